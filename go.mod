@@ -1,0 +1,3 @@
+module example.com/jvmsa
+
+go 1.26

@@ -1,0 +1,77 @@
+// Package jdktest gives tests the real JDKs that scripts/setup-jdks installs.
+package jdktest
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+)
+
+// A Release is a JDK feature release, such as 8 or 25.
+type Release int
+
+// Releases are the ones that the tests cover.
+var Releases = []Release{8, 11, 17, 21, 25}
+
+// A JDK is one installation.
+type JDK struct {
+	Release Release
+	Home    string
+}
+
+// Tool returns the path of one of the JDK's programs.
+func (j JDK) Tool(name string) string { return filepath.Join(j.Home, "bin", name) }
+
+// CacheDir is where the setup scripts keep what they install.
+func CacheDir() (string, error) {
+	if dir := os.Getenv("JVMSA_CACHE"); dir != "" {
+		return dir, nil
+	}
+	dir, err := os.UserCacheDir()
+	return filepath.Join(dir, "jvmsa"), err
+}
+
+// Find returns the installed JDK of a release.
+func Find(release Release) (JDK, error) {
+	cache, err := CacheDir()
+	if err != nil {
+		return JDK{}, err
+	}
+	// A conda prefix links to the real home, which is elsewhere from 9 on.
+	javac, err := filepath.EvalSymlinks(filepath.Join(cache, "jdk", fmt.Sprint(release), "bin", "javac"))
+	if err != nil {
+		return JDK{}, fmt.Errorf("JDK %d is not installed; run make setup", release)
+	}
+	return JDK{Release: release, Home: filepath.Dir(filepath.Dir(javac))}, nil
+}
+
+// Require is Find for a test that cannot run without that JDK.
+func Require(t testing.TB, release Release) JDK {
+	t.Helper()
+	jdk, err := Find(release)
+	if err != nil {
+		Unavailable(t, err)
+	}
+	return jdk
+}
+
+// RequireProgram returns the path of a program that the test cannot run without.
+func RequireProgram(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Unavailable(t, err)
+	}
+	return path
+}
+
+// Unavailable skips a test that lacks something on this machine. In CI it fails.
+func Unavailable(t testing.TB, why error) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
+}
