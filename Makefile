@@ -19,3 +19,5 @@ soak: setup
 
 install: build
 	install -D -t $(DESTDIR)$(PREFIX)/bin bin/*
+
+-include vm/vm.mk
