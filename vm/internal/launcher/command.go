@@ -1,0 +1,108 @@
+// Package launcher turns the command line of the java launcher into settings.
+package launcher
+
+// An Action is what a command line asks for.
+type Action int
+
+// The actions. Only ShowHelp needs no JDK.
+const (
+	RunMain        Action = iota
+	DryRun                // load the main class and stop
+	ShowVersion           // see Command.Version
+	ShowHelp              // print Usage on standard output
+	ListModules           // LauncherHelper.listModules
+	DescribeModule        // LauncherHelper.describeModule of Command.Main
+	BootOnly              // start the VM, which validates the modules, and stop
+)
+
+// A Mode says what names the main class. The values are those of
+// sun.launcher.LauncherHelper.checkAndLoadMain.
+type Mode int32
+
+// The launch modes.
+const (
+	ModeClass Mode = iota + 1
+	ModeJar
+	ModeModule
+	ModeSource
+)
+
+// A Stream is where a banner goes.
+type Stream int
+
+// The streams.
+const (
+	Nowhere Stream = iota
+	Stdout
+	Stderr
+)
+
+// A Command is a parsed command line.
+type Command struct {
+	Options
+	Action    Action
+	Mode      Mode
+	Main      string
+	Arguments []string
+	// Version is where to print the version before the action.
+	Version Stream
+	// ShowSettings is the whole -XshowSettings option, if there was one.
+	ShowSettings string
+	// Notices are lines for standard error.
+	Notices []string
+}
+
+// Options configure a VM. A size of 0 leaves the choice to the VM.
+type Options struct {
+	JavaHome string // as given by --java-home; see FindJDK
+	// Properties are in command line order, with no key twice.
+	Properties []Property
+	// InputArguments are the options as java.lang.management reports them.
+	InputArguments []string
+
+	MaxHeap, InitialHeap, YoungSize, StackSize int64
+
+	BootClassPath []string            // searched after the module image
+	Patches       map[string][]string // the --patch-module path of each module
+
+	Assertions       Assertions
+	EnablePreview    bool
+	NoFinalization   bool
+	SkipVerification bool // for classes outside the boot loader
+	VerifyBoot       bool
+	VerboseClass     bool
+	VerboseGC        bool
+	ReduceSignals    bool
+
+	ActiveProcessorCount   int
+	MaxJavaStackTraceDepth int
+	DisableExplicitGC      bool
+	ExitOnOutOfMemoryError bool
+	// ShowCodeDetails makes a NullPointerException say what was null.
+	ShowCodeDetails bool
+	// ScavengeALotInterval, if set, makes the VM collect after that many allocations.
+	ScavengeALotInterval int
+}
+
+// A Property is a system property.
+type Property struct{ Key, Value string }
+
+// Property returns the value that the command line gives a system property.
+func (o *Options) Property(key string) (value string, ok bool) {
+	for _, property := range o.Properties {
+		if property.Key == key {
+			return property.Value, true
+		}
+	}
+	return "", false
+}
+
+func (o *Options) setProperty(key, value string) {
+	for i := range o.Properties {
+		if o.Properties[i].Key == key {
+			o.Properties[i].Value = value
+			return
+		}
+	}
+	o.Properties = append(o.Properties, Property{key, value})
+}
