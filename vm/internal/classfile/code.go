@@ -2,7 +2,8 @@ package classfile
 
 import "encoding/binary"
 
-// Code is the body of a method.
+// Code is the body of a method. Parse inlines subroutines, so code that still
+// holds jsr or ret is not valid.
 type Code struct {
 	MaxStack, MaxLocals uint16
 	Bytes               []byte
@@ -17,6 +18,9 @@ type Handler struct {
 	Start, End, Target uint16
 	CatchType          Index // 0 catches everything
 }
+
+// Covers reports whether the handler applies to the instruction at bci.
+func (h Handler) Covers(bci int) bool { return bci >= int(h.Start) && bci < int(h.End) }
 
 // A LineTable holds the entries of a method's LineNumberTable attributes, in
 // file order and still encoded.

@@ -122,3 +122,49 @@ func SwitchCases(code []byte, bci int) iter.Seq2[int, int] {
 		}
 	}
 }
+
+// Targets yields where the well-formed instruction at bci can jump to.
+func Targets(code []byte, bci int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		switch op := Opcode(code[bci]); {
+		case op.IsBranch():
+			yield(BranchTarget(code, bci))
+		case op == OpTableswitch, op == OpLookupswitch:
+			for _, target := range SwitchCases(code, bci) {
+				if !yield(target) {
+					return
+				}
+			}
+			yield(SwitchDefault(code, bci))
+		}
+	}
+}
+
+// Successors is Targets followed by the next instruction, if that can run next.
+func Successors(code []byte, bci int) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for target := range Targets(code, bci) {
+			if !yield(target) {
+				return
+			}
+		}
+		if Opcode(code[bci]).FallsThrough() {
+			yield(bci + InstructionLength(code, bci))
+		}
+	}
+}
+
+// Boundaries reports for each offset whether an instruction starts there. bad is
+// the offset of the first malformed instruction, or -1.
+func Boundaries(code []byte) (starts []bool, bad int) {
+	starts = make([]bool, len(code))
+	for bci := 0; bci < len(code); {
+		length := InstructionLength(code, bci)
+		if length == 0 {
+			return starts, bci
+		}
+		starts[bci] = true
+		bci += length
+	}
+	return starts, -1
+}

@@ -115,6 +115,9 @@ func (p *parser) parseCode(c *Code) {
 	if !p.Trusted {
 		p.checkDebugTables(c, genericLocals)
 	}
+	if p.class.Major < Java7 {
+		inlineSubroutines(c)
+	}
 }
 
 // appendTable reads a table of which a method may have several. The first is not copied.
