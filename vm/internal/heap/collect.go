@@ -1,0 +1,121 @@
+package heap
+
+import (
+	"time"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// Roots are what the heap cannot find through layout.Shared.
+type Roots interface {
+	// VisitRoots passes each slot that holds an object to visit, exactly once, and
+	// the class of each running method to keep.
+	VisitRoots(visit func(*oop), keep func(*layout.Klass))
+	// Unload is told of each loader that has died.
+	Unload(*layout.ClassLoaderData)
+}
+
+// MakeRoom collects as much as it takes for an object to fit, and reports whether
+// one does. The world must be stopped and every TLAB retired.
+func (h *Heap) MakeRoom(roots Roots, size int) bool {
+	fits := func() bool { return h.Used()+size+h.smallestEden() <= h.limit }
+	h.CollectYoung(roots)
+	if !fits() || h.Old.Used()+size > h.oldGoal {
+		h.CollectAll(roots, false)
+	}
+	if !fits() {
+		h.CollectAll(roots, true)
+	}
+	if !fits() {
+		return false
+	}
+	h.oldGoal = max(h.oldGoal, h.Old.Used()+size)
+	return true
+}
+
+// CollectYoung empties eden.
+func (h *Heap) CollectYoung(roots Roots) {
+	start := h.begin()
+	h.scavenge(roots)
+	pause := time.Since(start)
+	// The cost of a pause follows the survivors, so a larger eden makes collecting cheaper.
+	if pause > start.Sub(h.lastFinish)/32 {
+		h.edenSize = min(2*h.edenSize, int(h.eden.End-h.eden.Start))
+	}
+	h.stats.Young++
+	h.stats.YoungTime += pause
+	h.finish(false)
+}
+
+// CollectAll compacts the whole heap and unloads classes.
+func (h *Heap) CollectAll(roots Roots, clearSoftReferences bool) {
+	start := h.begin()
+	h.mark(roots, clearSoftReferences)
+	h.compact(roots)
+	h.stats.Full++
+	h.stats.FullTime += time.Since(start)
+	h.finish(true)
+}
+
+func (h *Heap) begin() time.Time {
+	h.Collecting = true
+	h.Collections++
+	return time.Now()
+}
+
+func (h *Heap) finish(full bool) {
+	h.resize(full)
+	h.Collecting, h.lastFinish = false, time.Now()
+}
+
+func visitGlobalRoots(visit func(*oop)) {
+	layout.Shared.GlobalHandles.Visit(visit)
+	layout.Shared.VMHandles.Visit(visit)
+	if layout.Shared.PendingReferences != 0 {
+		visit(&layout.Shared.PendingReferences)
+	}
+}
+
+// visitAllRoots treats every loader as alive.
+func visitAllRoots(roots Roots, visit func(*oop)) {
+	roots.VisitRoots(visit, func(*layout.Klass) {})
+	visitGlobalRoots(visit)
+	for data := layout.Shared.LoaderData; data != nil; data = data.Next {
+		data.Handles.Visit(visit)
+	}
+}
+
+func visitWeakRoots(visit func(*oop)) {
+	layout.Shared.WeakHandles.Visit(visit)
+	layout.Shared.InternedStrings.Visit(visit)
+}
+
+// staticReferences views the static reference fields in a mirror.
+func staticReferences(mirror oop) []oop {
+	count := *mirror.Field(layout.Shared.MirrorStaticCountOffset).I32()
+	return layout.SliceAt[oop](mirror.Field(layout.Shared.MirrorStaticsOffset), int(count))
+}
+
+// visitFields passes each reference in an object that is not null, but for a referent.
+func visitFields(o oop, visit func(*oop)) {
+	var run []oop
+	switch k := o.Klass(); k.Kind {
+	case layout.TypeArrayKind:
+	case layout.ObjArrayKind:
+		run = o.References()
+	case layout.MirrorKind:
+		run = staticReferences(o)
+		fallthrough
+	default:
+		for _, offset := range k.References.Values() {
+			if slot := o.Field(offset).Oop(); *slot != 0 {
+				visit(slot)
+			}
+		}
+	}
+	for i := range run {
+		if run[i] != 0 {
+			visit(&run[i])
+		}
+	}
+}

@@ -1,0 +1,212 @@
+// Package heap allocates and collects Java objects.
+//
+// New objects go to eden. A young collection copies the survivors between two
+// small spaces and, after a few rounds, into the old generation; a card table
+// remembers where old objects point to young ones. A full collection marks
+// everything and slides it to the bottom of the old generation. Both stop the world.
+package heap
+
+import (
+	"fmt"
+	"sync"
+	"syscall"
+	"time"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+type (
+	oop     = layout.Oop
+	address = layout.Address
+)
+
+const (
+	megabyte     = 1 << 20
+	firstEden    = 32 * megabyte
+	largestEden  = 512 * megabyte
+	firstOldGoal = 64 * megabyte
+	largestTLAB  = 128 << 10
+	hugePage     = 2 * megabyte
+)
+
+// A Heap is the memory of all Java objects. A process has one.
+type Heap struct {
+	*layout.GenerationalHeap
+	mu sync.Mutex // for allocation outside a TLAB
+
+	// The old generation could hold the whole heap, so promotion never fails.
+	old, eden layout.Region
+	survivors [2]layout.Region
+	all       layout.Space
+	starts    objectStarts
+	marks     markBitmap
+
+	limit      int // on the bytes in all spaces together
+	edenSize   int
+	oldGoal    int // the size of the old generation that calls for a full collection
+	lastFinish time.Time
+	stats      Stats
+}
+
+// Stats count collections.
+type Stats struct {
+	Young, Full         int64
+	YoungTime, FullTime time.Duration
+}
+
+// New reserves a heap of at most limit bytes. A young size of 0 lets it adapt.
+func New(limit, young int) (*Heap, error) {
+	edenLimit := min(limit/4, largestEden)
+	h := &Heap{GenerationalHeap: layout.New[layout.GenerationalHeap](), limit: limit, edenSize: min(edenLimit, firstEden), lastFinish: time.Now()}
+	if young != 0 {
+		edenLimit = min(young, limit/2)
+		h.edenSize = edenLimit
+	}
+	sizes := []int{limit + megabyte, edenLimit, edenLimit / 4, edenLimit / 4}
+	total := 0
+	for i := range sizes {
+		sizes[i] = layout.AlignUp(sizes[i], hugePage)
+		total += sizes[i]
+	}
+	reserved, err := layout.Reserve(total+hugePage, 0)
+	if err != nil {
+		return nil, fmt.Errorf("no room for the object heap: %w", err)
+	}
+	next := layout.AlignUp(reserved.Start, hugePage)
+	h.all = layout.Space{Bottom: next, End: next.Plus(total)}
+	_ = syscall.Madvise(next.Bytes(total), syscall.MADV_HUGEPAGE) // only a hint
+	spaces := []*layout.Space{&h.Old, &h.Eden, &h.From, &h.To}
+	for i, region := range []*layout.Region{&h.old, &h.eden, &h.survivors[0], &h.survivors[1]} {
+		*region = layout.Region{Start: next, Committed: next, End: next.Plus(sizes[i])}
+		*spaces[i] = layout.Space{Bottom: next, Top: next, End: next}
+		next = region.End
+	}
+	if err := h.mapSideTables(); err != nil {
+		return nil, err
+	}
+	h.resize(true)
+	h.Vtable = layout.VtableOf("GenerationalHeap")
+	layout.Shared.Heap = &h.CollectedHeap
+	return h, nil
+}
+
+// Used returns the bytes that objects and TLABs take.
+func (h *Heap) Used() int { return h.Old.Used() + h.Eden.Used() + h.From.Used() }
+
+// Committed returns the bytes that the heap can hold without growing.
+func (h *Heap) Committed() int {
+	return min(h.limit, int(h.Old.End-h.Old.Bottom+h.Eden.End-h.Eden.Bottom+h.From.End-h.From.Bottom))
+}
+
+// Max returns the most that the heap may hold.
+func (h *Heap) Max() int { return h.limit }
+
+// Stats returns the work done so far.
+func (h *Heap) Stats() Stats { return h.stats }
+
+// Contains reports whether an address is in the heap's address space.
+func (h *Heap) Contains(a address) bool { return a >= h.all.Bottom && a < h.all.End }
+
+func (h *Heap) smallestEden() int { return min(h.limit/32, 4*megabyte) &^ (layout.PageSize - 1) }
+
+// grow commits a space up to end.
+func grow(space *layout.Space, region *layout.Region, end address) {
+	if err := region.Commit(min(layout.AlignUp(end, hugePage), region.End), syscall.PROT_READ|syscall.PROT_WRITE); err != nil {
+		panic(fmt.Errorf("cannot commit memory for the object heap: %w", err))
+	}
+	space.End = region.Committed
+}
+
+// resize fits the empty eden into what the limit leaves.
+func (h *Heap) resize(afterFull bool) {
+	if afterFull {
+		h.oldGoal = min(max(2*h.Old.Used(), firstOldGoal), h.limit-h.smallestEden())
+	}
+	room := h.limit - h.Old.Used() - h.From.Used()
+	end := h.Eden.Bottom.Plus(max(0, min(h.edenSize, room)) &^ (layout.PageSize - 1))
+	grow(&h.Eden, &h.eden, end)
+	h.Eden.End = end
+}
+
+// Allocate returns zeroed memory for an object, or 0 when a collection is due.
+// The caller must format it before the next safepoint.
+func (h *Heap) Allocate(thread *layout.Thread, size int) oop {
+	tlab := &thread.TLAB
+	if int(tlab.End-tlab.Top) < size {
+		tlabSize := min(largestTLAB, int(h.Eden.End-h.Eden.Bottom)/64) &^ (layout.WordSize - 1)
+		if size > tlabSize/4 {
+			return h.allocateShared(thread, size)
+		}
+		start := h.takeFromEden(tlabSize)
+		if start == 0 {
+			return 0
+		}
+		Retire(thread)
+		*tlab = layout.TLAB{Start: start, Top: start, End: start.Plus(tlabSize - layout.TLABReserve)}
+	}
+	tlab.Top = tlab.Top.Plus(size)
+	return oop(tlab.Top.Plus(-size))
+}
+
+func (h *Heap) allocateShared(thread *layout.Thread, size int) oop {
+	var start address
+	if size <= int(h.Eden.End-h.Eden.Bottom)/2 {
+		start = h.takeFromEden(size)
+	} else {
+		start = h.takeFromOld(size)
+	}
+	if start != 0 {
+		thread.Allocated += int64(size)
+	}
+	return oop(start)
+}
+
+func (h *Heap) takeFromEden(size int) address {
+	h.mu.Lock()
+	start := h.Eden.Top
+	if int(h.Eden.End-start) < size {
+		h.mu.Unlock()
+		return 0
+	}
+	h.Eden.Top = start.Plus(size)
+	h.mu.Unlock()
+	clear(start.Bytes(size))
+	return start
+}
+
+// takeFromOld places an object that is too large for eden, at eden's cost if need be.
+func (h *Heap) takeFromOld(size int) address {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	room := h.limit - h.Used() - size
+	if room < h.smallestEden() || h.Old.Used()+size > h.oldGoal {
+		return 0
+	}
+	h.Eden.End = min(h.Eden.End, h.Eden.Top.Plus(room&^(layout.WordSize-1)))
+	start := h.extendOld(size)
+	clear(start.Bytes(size))
+	return start
+}
+
+func (h *Heap) extendOld(size int) address {
+	start := h.Old.Top
+	h.Old.Top = start.Plus(size)
+	if h.Old.Top > h.Old.End {
+		grow(&h.Old, &h.old, h.Old.Top)
+	}
+	h.starts.record(start, h.Old.Top)
+	return start
+}
+
+// Retire gives up a thread's TLAB, and fills its rest so that eden stays walkable.
+func Retire(thread *layout.Thread) {
+	tlab := &thread.TLAB
+	if tlab.Start == 0 {
+		return
+	}
+	filler := oop(tlab.Top)
+	filler.Format(layout.Shared.FillerKlass.Address())
+	*filler.Field(layout.LengthOffset).I32() = int32(tlab.End-tlab.Top) / 4
+	thread.Allocated += int64(tlab.Top - tlab.Start)
+	*tlab = layout.TLAB{}
+}

@@ -1,0 +1,128 @@
+// Package thread has what Java threads need below the level of Java objects:
+// states, safepoints, handles, parking and monitors.
+package thread
+
+import (
+	"sync/atomic"
+	"syscall"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+const (
+	// stackReserve lies below the stack limit, for the code that makes a StackOverflowError.
+	stackReserve   = 64 << 10
+	handleAreaSize = 4 << 20
+)
+
+// A Thread is an OS thread that may run Java code.
+type Thread struct {
+	Java *layout.JavaThread
+	// Permit belongs to LockSupport. Wakeup ends a sleep or a wait.
+	Permit, Wakeup Event
+
+	memory     layout.Region // the Java stack, then the local handles
+	stackLimit layout.Address
+	hashState  uint32
+}
+
+var hashSeed atomic.Uint32
+
+// Init prepares a thread that is not yet in the registry.
+func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
+	stackSize = layout.AlignUp(stackSize+stackReserve, layout.PageSize)
+	if t.memory, err = layout.Map(stackSize + handleAreaSize); err != nil {
+		return err
+	}
+	base := t.memory.Start.Plus(stackSize)
+	t.stackLimit = t.memory.Start + stackReserve
+	t.hashState = hashSeed.Add(0x9e3779b9) | 1
+	t.Java = registry.newRecord()
+	*t.Java = layout.JavaThread{
+		Thread:        layout.Thread{Vtable: registry.vtable(kind), OS: t.Java.OS},
+		State:         layout.ThreadNew,
+		StackLimit:    t.stackLimit,
+		StackBase:     base,
+		StackSize:     uint64(stackSize),
+		Locks:         layout.LockStack{Top: layout.LockStackEmpty},
+		Handles:       layout.HandleArea{Bottom: base, Top: base, End: t.memory.End},
+		CarrierHandle: layout.OopHandle{Slot: layout.AddressOf(&t.Java.Carrier)},
+		CurrentHandle: layout.OopHandle{Slot: layout.AddressOf(&t.Java.Current)},
+	}
+	return nil
+}
+
+// Adopt ties the thread to the calling OS thread, which must be locked.
+func (t *Thread) Adopt() {
+	t.Java.OS.ID = int32(syscall.Gettid())
+	t.Resume()
+}
+
+// StackLimit returns the lowest address for a frame.
+func (t *Thread) StackLimit() layout.Address { return t.stackLimit }
+
+// WithStackReserve runs f with the reserve open. It does not if the reserve is already in use.
+func (t *Thread) WithStackReserve(f func()) bool {
+	const redZone = 4 << 10
+	normal := t.memory.Start + stackReserve
+	if t.stackLimit != normal {
+		return false
+	}
+	setLimit := func(limit layout.Address) { t.stackLimit, t.Java.StackLimit = limit, limit }
+	setLimit(t.memory.Start + redZone)
+	defer setLimit(normal)
+	f()
+	return true
+}
+
+// EnterNative promises not to touch the heap until LeaveNative.
+func (t *Thread) EnterNative() { atomic.StoreUint32(&t.Java.State, layout.InNative) }
+
+// LeaveNative waits out any safepoint.
+func (t *Thread) LeaveNative() { t.Resume() }
+
+// Block runs a function that may wait, and that does not touch the heap.
+func (t *Thread) Block(wait func()) {
+	atomic.StoreUint32(&t.Java.State, layout.Blocked)
+	defer t.Resume()
+	wait()
+}
+
+// Resume regains access to the heap.
+func (t *Thread) Resume() {
+	for {
+		atomic.StoreUint32(&t.Java.State, layout.InJava)
+		if atomic.LoadUint32(&t.Java.PollWord) == 0 {
+			return
+		}
+		atomic.StoreUint32(&t.Java.State, layout.Blocked)
+		if count := atomic.LoadUint32(&layout.Shared.SafepointCounter); count%2 == 1 {
+			futexWait(&layout.Shared.SafepointCounter, count, Forever)
+		}
+	}
+}
+
+// Poll stops for a safepoint, if one is wanted.
+func (t *Thread) Poll() {
+	if atomic.LoadUint32(&t.Java.PollWord) != 0 {
+		t.Resume()
+	}
+}
+
+// VisitRoots passes each reference that the thread holds outside its frames.
+func (t *Thread) VisitRoots(visit func(*layout.Oop)) {
+	java := t.Java
+	for _, slot := range [...]*layout.Oop{&java.Current, &java.Carrier, &java.ScopedValueCache, &java.Exception, &java.Pending} {
+		if *slot != 0 {
+			visit(slot)
+		}
+	}
+	for i := range t.thinLocks() {
+		visit(&java.Locks.Objects[i])
+	}
+	for slot := java.Handles.Bottom; slot < java.Handles.Top; slot += layout.WordSize {
+		if *slot.Oop() != 0 {
+			visit(slot.Oop())
+		}
+	}
+}
