@@ -1,0 +1,101 @@
+package debugger
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+	"github.com/pierrec/lz4/v4"
+	"github.com/ulikunitz/xz"
+)
+
+// maxDecompressed counts zeros too, which take no room on disk.
+const maxDecompressed = 4 << 40
+
+var decompressors = map[string]func(io.Reader) (io.Reader, error){
+	"\x28\xb5\x2f\xfd": func(r io.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) },
+	"\x04\x22\x4d\x18": func(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil },
+	"\xfd7zXZ\x00":     func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) },
+	"\x1f\x8b":         func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
+}
+
+// mapDecompressed maps a file's contents, by way of a nameless temporary file if it is compressed.
+func mapDecompressed(ctx context.Context, file *os.File) ([]byte, error) {
+	input := bufio.NewReaderSize(file, 1<<16)
+	head, _ := input.Peek(8) // a short file is told from a core later
+	for magic, decompress := range decompressors {
+		if !bytes.HasPrefix(head, []byte(magic)) {
+			continue
+		}
+		plain, err := decompress(input)
+		if err != nil {
+			return nil, Errorf(NotACore, "cannot decompress %s: %w", file.Name(), err)
+		}
+		temp, err := os.CreateTemp("", "sa-core-")
+		if err != nil {
+			return nil, fmt.Errorf("no place to decompress %s; set TMPDIR: %w", file.Name(), err)
+		}
+		defer temp.Close()
+		if err := os.Remove(temp.Name()); err != nil {
+			return nil, err
+		}
+		if err := expand(ctx, file.Name(), plain, temp); err != nil {
+			return nil, err
+		}
+		return mapFile(temp)
+	}
+	return mapFile(file)
+}
+
+// expand copies a core, leaving holes for its zeros. An archive that is cut short gives a core that is.
+func expand(ctx context.Context, name string, plain io.Reader, temp *os.File) error {
+	block := make([]byte, 1<<20)
+	for size := int64(0); size < maxDecompressed; {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		n, readErr := io.ReadFull(plain, block)
+		ended := errors.Is(readErr, io.EOF) || errors.Is(readErr, io.ErrUnexpectedEOF)
+		if readErr != nil && !ended {
+			return Errorf(NotACore, "cannot decompress %s: %w", name, readErr)
+		}
+		if size == 0 && !bytes.HasPrefix(block[:n], []byte(elf.ELFMAG)) {
+			return notACore(name, block[:n])
+		}
+		for from, to := range nonZeroRuns(block[:n]) {
+			if _, err := temp.WriteAt(block[from:to], size+int64(from)); err != nil {
+				return fmt.Errorf("cannot decompress %s; set TMPDIR to a place with room: %w", name, err)
+			}
+		}
+		if size += int64(n); ended {
+			return temp.Truncate(size)
+		}
+	}
+	return Errorf(NotACore, "%s decompresses to over %d TB, the limit", name, maxDecompressed>>40)
+}
+
+// nonZeroRuns yields the bounds of each run of pages that are not all zero.
+func nonZeroRuns(data []byte) func(yield func(from, to int) bool) {
+	return func(yield func(from, to int) bool) {
+		from := 0
+		for at := 0; at < len(data); at += pageSize {
+			page := data[at:min(at+pageSize, len(data))]
+			if bytes.Equal(page, zeros[:len(page)]) {
+				if from < at && !yield(from, at) {
+					return
+				}
+				from = at + pageSize
+			}
+		}
+		if from < len(data) {
+			yield(from, len(data))
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A process is a live target.
+type process struct {
+	pid int
+	// started tells this process from a later one with the same pid.
+	started time.Duration
+}
+
+// OpenProcess opens a live process without disturbing it.
+func OpenProcess(pid int) (Target, error) {
+	p := &process{pid: pid}
+	stat, err := readStat(p.path("stat"))
+	if err != nil {
+		return nil, noSuchProcess(strconv.Itoa(pid))
+	}
+	p.started = stat.started
+	if leader := p.status("Tgid"); leader != strconv.Itoa(pid) {
+		return nil, Errorf(NotFound, "%d is a thread, not a process; its process is %s", pid, leader)
+	}
+	return p, nil
+}
+
+func noSuchProcess(pid string) error {
+	return Errorf(NotFound, "there is no process %s; `sa ps` lists the JVMs here, and a file of that name is ./%[1]s", pid)
+}
+
+func (p *process) Live() bool      { return true }
+func (p *process) PID() int        { return p.pid }
+func (p *process) Time() time.Time { return time.Now() }
+func (p *process) Close() error    { return nil }
+
+func (p *process) Memory(ctx context.Context) *Memory {
+	return &Memory{ctx: ctx, source: newPageCache(p.read)}
+}
+
+func (p *process) Mappings() ([]Mapping, error) {
+	text, err := os.ReadFile(p.path("maps"))
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	if len(text) == 0 && !p.exists() {
+		return nil, p.exited()
+	}
+	return parseMaps(string(text))
+}
+
+func (p *process) filesFor(m Mapping) []string {
+	// The first works for a deleted file too, but needs more privilege.
+	return []string{p.path(fmt.Sprintf("map_files/%x-%x", uint64(m.Start), uint64(m.End))), p.path("root") + m.File()}
+}
+
+func (p *process) path(name string) string { return "/proc/" + strconv.Itoa(p.pid) + "/" + name }
+
+// status returns one value of /proc/PID/status, or "".
+func (p *process) status(key string) string {
+	text, _ := os.ReadFile(p.path("status"))
+	_, rest, _ := strings.Cut(string(text), "\n"+key+":")
+	value, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSpace(value)
+}
+
+func (p *process) exists() bool {
+	stat, err := readStat(p.path("stat"))
+	return err == nil && stat.started == p.started && stat.State != "Z"
+}
+
+func (p *process) exited() error { return Errorf(NotFound, "process %d has exited", p.pid) }
+
+// explain turns the kernel's refusal into its likely cause.
+func (p *process) explain(err error) error {
+	if !p.exists() {
+		return p.exited()
+	}
+	if !errors.Is(err, fs.ErrPermission) {
+		return fmt.Errorf("cannot read process %d: %w", p.pid, err)
+	}
+	advice := "sa needs CAP_SYS_PTRACE (in Docker, --cap-add=SYS_PTRACE)"
+	owner, _, _ := strings.Cut(p.status("Uid"), "\t")
+	yama, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope")
+	switch scope := strings.TrimSpace(string(yama)); {
+	case os.Geteuid() != 0 && owner != strconv.Itoa(os.Geteuid()):
+		advice = "it belongs to uid " + owner + ", so run sa as that user or with sudo"
+	case scope == "3":
+		advice = "kernel.yama.ptrace_scope is 3, which forbids it until reboot; read a core instead"
+	case os.Geteuid() != 0 && scope != "" && scope != "0":
+		advice = "kernel.yama.ptrace_scope is " + scope + ", so run sa with sudo"
+	}
+	return Errorf(Permission, "not allowed to read process %d: %s", p.pid, advice)
+}

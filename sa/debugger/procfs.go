@@ -1,0 +1,117 @@
+package debugger
+
+import (
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// clockTick is the unit of times in /proc, which is fixed on x86-64.
+const clockTick = 10 * time.Millisecond
+
+// parseMaps reads the format of /proc/PID/maps.
+func parseMaps(text string) ([]Mapping, error) {
+	var mappings []Mapping
+	for line := range strings.Lines(text) {
+		// The path comes last, and may hold spaces.
+		columns := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 6)
+		if len(columns) < 6 || len(columns[1]) != 4 {
+			return nil, fmt.Errorf("unexpected line in the memory map: %q", line)
+		}
+		from, to, _ := strings.Cut(columns[0], "-")
+		start, _ := strconv.ParseUint(from, 16, 64)
+		end, _ := strconv.ParseUint(to, 16, 64)
+		offset, _ := strconv.ParseInt(columns[2], 16, 64)
+		mode := columns[1]
+		mappings = append(mappings, Mapping{
+			Range:    Range{Address(start), Address(end)},
+			Readable: mode[0] == 'r', Writable: mode[1] == 'w', Executable: mode[2] == 'x', Shared: mode[3] == 's',
+			Path: strings.TrimLeft(columns[5], " "), Offset: offset,
+		})
+	}
+	return mappings, nil
+}
+
+type procStat struct {
+	ThreadStat
+	started time.Duration // since boot
+}
+
+func readStat(path string) (procStat, error) {
+	text, err := readSmallFile(path)
+	if err != nil {
+		return procStat{}, err
+	}
+	// The name is in parentheses, and may hold them too.
+	open, shut := strings.IndexByte(text, '('), strings.LastIndexByte(text, ')')
+	fields := strings.Fields(text[shut+1:])
+	if open < 0 || shut < open || len(fields) < 20 {
+		return procStat{}, fmt.Errorf("unexpected contents of %s", path)
+	}
+	// number takes a field by the number that proc(5) gives it.
+	number := func(field int) int { n, _ := strconv.Atoi(fields[field-3]); return n }
+	return procStat{
+		ThreadStat: ThreadStat{
+			Name: text[open+1 : shut], State: fields[0], Nice: number(19),
+			CPU: time.Duration(number(14)+number(15)) * clockTick,
+		},
+		started: time.Duration(number(22)) * clockTick,
+	}, nil
+}
+
+// readSmallFile takes three system calls where os.ReadFile takes nine, which counts with thousands of threads.
+func readSmallFile(path string) (string, error) {
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return "", err
+	}
+	defer unix.Close(fd)
+	var buffer [1024]byte
+	n, err := unix.Read(fd, buffer[:])
+	return string(buffer[:max(n, 0)]), err
+}
+
+func (p *process) threadIDs() ([]ThreadID, error) {
+	entries, err := os.ReadDir(p.path("task"))
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	ids := make([]ThreadID, 0, len(entries))
+	for _, entry := range entries {
+		if id, err := strconv.Atoi(entry.Name()); err == nil {
+			ids = append(ids, ThreadID(id))
+		}
+	}
+	return ids, nil
+}
+
+func (p *process) threadPath(id ThreadID, name string) string {
+	return p.path("task/" + strconv.Itoa(int(id)) + "/" + name)
+}
+
+func (p *process) ThreadStats() map[ThreadID]ThreadStat {
+	var uptime unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // cannot fail with a valid clock
+	ids, _ := p.threadIDs()                             // a process that has gone has no stats
+	stats := make(map[ThreadID]ThreadStat, len(ids))
+	for _, id := range ids {
+		stat, err := readStat(p.threadPath(id, "stat"))
+		if err != nil {
+			continue
+		}
+		stat.Age = max(time.Duration(uptime.Nano())-stat.started, 1)
+		// The scheduler counts nanoseconds, where the kernel has that file.
+		if text, err := readSmallFile(p.threadPath(id, "schedstat")); err == nil {
+			first, _, _ := strings.Cut(text, " ")
+			if ns, _ := strconv.Atoi(first); ns > 0 {
+				stat.CPU = time.Duration(ns)
+			}
+		}
+		stats[id] = stat.ThreadStat
+	}
+	return stats
+}

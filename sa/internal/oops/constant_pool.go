@@ -1,0 +1,40 @@
+package oops
+
+import (
+	"example.com/jvmsa/sa/types"
+)
+
+// A ConstantPool is a class's pool as the VM keeps it: a word for each entry, with the tags apart.
+type ConstantPool struct {
+	_          types.Struct `vm:"ConstantPool"`
+	Holder     Address      `vm:"_pool_holder"`
+	Length     int          `vm:"_length"`
+	SourceFile int          `vm:"_source_file_name_index,optional"`
+	HeaderSize int          `vm:"sizeof ConstantPool"`
+
+	Address Address
+	u       *Universe
+}
+
+func (u *Universe) constantPool(addr Address) (*ConstantPool, error) {
+	pool, err := types.Read[ConstantPool](u.DB, addr)
+	pool.Address, pool.u = addr, u
+	return &pool, err
+}
+
+// Entry reads the word of an entry.
+func (p *ConstantPool) Entry(index int) (Address, error) {
+	if index <= 0 || index >= p.Length {
+		return 0, corrupt("the constant pool at %v has no entry %d", p.Address, index)
+	}
+	return p.u.Memory.Pointer(p.Address.Plus(p.HeaderSize).Word(index))
+}
+
+// Text reads a Utf8 entry.
+func (p *ConstantPool) Text(index int) (string, error) {
+	symbol, err := p.Entry(index)
+	if err != nil {
+		return "", err
+	}
+	return p.u.Symbol(symbol)
+}

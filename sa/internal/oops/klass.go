@@ -1,0 +1,167 @@
+package oops
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/types"
+)
+
+// maxInheritanceDepth ends a chain of superclasses that loops.
+const maxInheritanceDepth = 4096
+
+// A Klass is the VM's description of a class, an interface or an array type.
+type Klass struct {
+	Address Address
+	// Name is as Class.getName gives it.
+	Name string
+	// Super is nil for java.lang.Object.
+	Super *Klass
+	Shape
+
+	u      *Universe
+	raw    klass
+	fields func() ([]Field, error)
+	module func() (Module, error)
+}
+
+type klass struct {
+	_            types.Struct `vm:"Klass"`
+	LayoutHelper int32        `vm:"_layout_helper"`
+	Name         Address      `vm:"_name"`
+	Super        Address      `vm:"_super"`
+	Mirror       Address      `vm:"_java_mirror"`
+	Access       uint16       `vm:"_access_flags"`
+	Subklass     Address      `vm:"_subklass,optional"`
+	NextSibling  Address      `vm:"_next_sibling,optional"`
+	NextLink     Address      `vm:"_next_link,optional"`
+}
+
+// Shape is what it takes to find the size of an instance.
+type Shape struct {
+	// Element is the type of an array's elements, and 0 for other classes.
+	Element BasicType
+	// Base is the size of an instance, or the offset of an array's first element.
+	Base int
+	// ElementShift is the logarithm of an element's size.
+	ElementShift uint8
+	Variable     Variability
+}
+
+// Variability marks the two classes whose instances differ in size.
+type Variability uint8
+
+// The ways that an instance can be larger than its class says.
+const (
+	Fixed      Variability = iota
+	Mirror                 // a java.lang.Class ends in its class's static fields
+	StackChunk             // a stack chunk ends in a virtual thread's frames
+)
+
+// Klass reads the class at addr.
+func (u *Universe) Klass(addr Address) (*Klass, error) { return u.klassAtDepth(addr, 0) }
+
+func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
+	return u.klasses.get(addr, func(addr Address) (*Klass, error) {
+		if addr == 0 || addr%debugger.WordSize != 0 || depth > maxInheritanceDepth {
+			return nil, corrupt("%v is not a class", addr)
+		}
+		raw, err := types.Read[klass](u.DB, addr)
+		if err != nil {
+			return nil, err
+		}
+		k := &Klass{Address: addr, u: u, raw: raw}
+		k.fields, k.module = sync.OnceValues(k.readFields), sync.OnceValues(k.readModule)
+		name, err := u.Symbol(raw.Name)
+		if err != nil {
+			return nil, err
+		}
+		var valid bool
+		if k.Shape, valid = shapeOf(raw.LayoutHelper, name); !valid || name == "" || (raw.Super == 0) != (name == "java/lang/Object") {
+			return nil, corrupt("%v is not a class", addr)
+		}
+		if raw.Super != 0 {
+			if k.Super, err = u.klassAtDepth(raw.Super, depth+1); err != nil {
+				return nil, err
+			}
+		}
+		k.Name = k.externalName(name)
+		return k, nil
+	})
+}
+
+// shapeOf decodes a layout helper: a size with a flag in its lowest bit, or for an array four packed bytes.
+func shapeOf(helper int32, name string) (shape Shape, valid bool) {
+	if helper < 0 {
+		shape = Shape{Element: byCode[int(helper>>8&0xff)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
+		return shape, shape.Element != 0 && shape.ElementShift <= 3 && shape.Base >= 12 && strings.HasPrefix(name, "[")
+	}
+	shape.Base = int(helper &^ 7)
+	switch name {
+	case "java/lang/Class":
+		shape.Variable = Mirror
+	case "jdk/internal/vm/StackChunk":
+		shape.Variable = StackChunk
+	}
+	return shape, shape.Base >= 8 && shape.Base < 1<<20
+}
+
+// hiddenSuffix is what the VM appends to the name of a hidden class.
+var hiddenSuffix = regexp.MustCompile(`\+(0x[0-9a-f]{16};?)$`)
+
+func (k *Klass) externalName(internal string) string {
+	name := strings.ReplaceAll(internal, "/", ".")
+	if strings.Contains(name, "+0x") {
+		return hiddenSuffix.ReplaceAllString(name, "/$1")
+	}
+	if !k.isAnonymous() {
+		return name
+	}
+	// The forerunner of hidden classes was told apart by its address, and at first by its mirror's hash.
+	if k.u.mirrorHandles {
+		return fmt.Sprintf("%s/%v", name, k.Address)
+	}
+	if mirror, err := k.Mirror(); err == nil {
+		if hash, err := mirror.identityHash(); err == nil {
+			return fmt.Sprintf("%s/%d", name, hash)
+		}
+	}
+	return name
+}
+
+// IsArray reports whether this is an array type.
+func (k *Klass) IsArray() bool { return k.Element != 0 }
+
+// Access returns the class's access flags.
+func (k *Klass) Access() AccessFlags { return AccessFlags(k.raw.Access) }
+
+// Extends reports whether the class, or a superclass, has a name.
+func (k *Klass) Extends(name string) bool {
+	for ; k != nil; k = k.Super {
+		if k.Name == name {
+			return true
+		}
+	}
+	return false
+}
+
+// Mirror returns the class's java.lang.Class object. It is null while the class is being loaded.
+func (k *Klass) Mirror() (Object, error) { return k.u.Held(k.raw.Mirror, k.u.mirrorHandles) }
+
+// AccessFlags are those of a class, field or method, as in a class file.
+type AccessFlags uint16
+
+// The flags that sa has a use for.
+const (
+	AccStatic       AccessFlags = 0x0008
+	AccSynchronized AccessFlags = 0x0020
+	AccNative       AccessFlags = 0x0100
+	AccInterface    AccessFlags = 0x0200
+	AccAbstract     AccessFlags = 0x0400
+)
+
+// Has reports whether a flag is set.
+func (f AccessFlags) Has(flag AccessFlags) bool { return f&flag != 0 }

@@ -1,0 +1,189 @@
+package oops
+
+import (
+	"encoding/binary"
+	"math"
+
+	"example.com/jvmsa/sa/debugger"
+)
+
+// An Object is a Java object. The zero value is null.
+type Object struct {
+	Address Address
+	Klass   *Klass
+}
+
+// Object reads the header of the object at addr.
+func (u *Universe) Object(addr Address) (Object, error) {
+	if addr == 0 {
+		return Object{}, nil
+	}
+	header, err := u.Memory.Bytes(addr, u.HeaderSize)
+	if err != nil {
+		return Object{}, err
+	}
+	k, err := u.Klass(u.KlassAddress(u.KlassWord(header)))
+	if debugger.KindOf(err) == debugger.Interrupted {
+		return Object{}, err
+	}
+	if err != nil || addr%debugger.WordSize != 0 {
+		return Object{}, corrupt("there is no object at %v", addr)
+	}
+	return Object{addr, k}, nil
+}
+
+// IsNull reports whether there is no object.
+func (o Object) IsNull() bool { return o.Address == 0 }
+
+// Is reports whether the object is an instance of the named class or a subclass.
+func (o Object) Is(class string) bool { return o.Klass.Extends(class) }
+
+// Has reports whether the object has a field.
+func (o Object) Has(field string) bool {
+	if o.IsNull() {
+		return false
+	}
+	_, _, err := o.Klass.Field(field)
+	return err == nil
+}
+
+// Get reads a field. The field of a null object is null.
+func (o Object) Get(name string) Value { return o.GetAs(o.Klass, name) }
+
+// GetFrom reads the field that the named superclass declares, even if a subclass has one of that name.
+func (o Object) GetFrom(class, name string) Value {
+	k := o.Klass
+	for k != nil && k.Name != class {
+		k = k.Super
+	}
+	if k == nil && !o.IsNull() {
+		return Value{err: corrupt("%v is a %s, and not a %s", o.Address, o.Klass.Name, class)}
+	}
+	return o.GetAs(k, name)
+}
+
+// GetAs is Get, with the search for the field starting at k.
+func (o Object) GetAs(k *Klass, name string) Value {
+	if o.IsNull() {
+		return Value{Type: Reference}
+	}
+	field, holder, err := k.Field(name)
+	switch {
+	case err != nil:
+		return Value{err: err}
+	case field.Static():
+		return holder.Static(name)
+	}
+	return o.Read(field)
+}
+
+// Read reads a field of the object, which for a static field is the class's mirror.
+func (o Object) Read(field Field) Value {
+	return o.Klass.u.valueAt(o.Address.Plus(field.Offset), field.Type)
+}
+
+// Static reads a static field.
+func (k *Klass) Static(name string) Value {
+	field, holder, err := k.Field(name)
+	if err == nil && !field.Static() {
+		err = debugger.Errorf(debugger.NotFound, "the field %s of %s is not static", name, k.Name)
+	}
+	if err != nil {
+		return Value{err: err}
+	}
+	mirror, err := holder.Mirror()
+	if err == nil && mirror.IsNull() {
+		err = debugger.Errorf(debugger.NotFound, "%s is still being loaded", k.Name)
+	}
+	if err != nil {
+		return Value{err: err}
+	}
+	return mirror.Read(field)
+}
+
+// Length returns the number of an array's elements.
+func (o Object) Length() (int, error) {
+	if o.IsNull() || !o.Klass.IsArray() {
+		return 0, corrupt("there is no array at %v", o.Address)
+	}
+	length, err := o.Klass.u.Memory.Int(o.Address.Plus(o.Klass.u.HeaderSize), 4)
+	if length < 0 {
+		return 0, corrupt("the array at %v has a length of %d", o.Address, length)
+	}
+	return length, err
+}
+
+// At reads an element of an array.
+func (o Object) At(index int) Value {
+	length, err := o.Length()
+	if err == nil && (index < 0 || index >= length) {
+		err = debugger.Errorf(debugger.NotFound, "index %d is outside an array of length %d", index, length)
+	}
+	if err != nil {
+		return Value{err: err}
+	}
+	return o.Klass.u.valueAt(o.Address.Plus(o.Klass.Base+index<<o.Klass.ElementShift), o.Klass.Element)
+}
+
+// Elements returns the bytes of an array's first elements, at most limit of them.
+func (o Object) Elements(limit int) ([]byte, error) {
+	length, err := o.Length()
+	if err != nil {
+		return nil, err
+	}
+	return o.Klass.u.Memory.Bytes(o.Address.Plus(o.Klass.Base), min(length, limit)<<o.Klass.ElementShift)
+}
+
+// Mirrored returns the class that a java.lang.Class stands for, which is nil for a primitive type.
+func (o Object) Mirrored() (*Klass, error) {
+	if o.IsNull() || o.Klass.Variable != Mirror {
+		return nil, corrupt("there is no java.lang.Class at %v", o.Address)
+	}
+	u := o.Klass.u
+	addr, err := u.Memory.Pointer(o.Address.Plus(u.KlassOffset))
+	if addr == 0 {
+		return nil, err
+	}
+	return u.Klass(addr)
+}
+
+// Size returns the bytes that the object takes in the heap.
+func (o Object) Size() (int, error) {
+	front, err := o.Klass.u.Memory.Bytes(o.Address, o.Klass.Base)
+	if err != nil {
+		return 0, err
+	}
+	if size := o.Klass.SizeOf(front); size > 0 {
+		return size, nil
+	}
+	return 0, corrupt("the size of the object at %v makes no sense", o.Address)
+}
+
+// SizeOf returns an instance's size from its first Base bytes, or 0 if they make no sense.
+func (k *Klass) SizeOf(front []byte) int {
+	number := func(offset int) int {
+		if offset < 0 || offset+4 > len(front) {
+			return math.MinInt32
+		}
+		return int(int32(binary.LittleEndian.Uint32(front[offset:])))
+	}
+	size := k.Base
+	switch {
+	case k.IsArray():
+		size += number(k.u.HeaderSize) << k.ElementShift
+	case k.Variable == Mirror:
+		size = number(k.u.SizeOffset) * debugger.WordSize
+	case k.Variable == StackChunk:
+		field, _, err := k.Field("size")
+		if err != nil {
+			return 0
+		}
+		// After the frames comes a bitmap with a bit for each place that a reference could be.
+		stack := number(field.Offset) * debugger.WordSize
+		size += stack + (stack/k.u.RefSize+63)/64*debugger.WordSize
+	}
+	if size < k.Base {
+		return 0
+	}
+	return k.u.Align(size)
+}

@@ -1,0 +1,79 @@
+// Package oops reads the VM's classes, methods and Java objects.
+package oops
+
+import (
+	"sync"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/stream"
+	"example.com/jvmsa/sa/types"
+)
+
+// Address is a place in the target's memory.
+type Address = debugger.Address
+
+// A Barrier does what the collector's load barrier would: it gives the present
+// address of the object that a stored reference means.
+type Barrier interface {
+	// Load is for a reference in an object or a handle. Compression has been undone.
+	Load(reference Address) (Address, error)
+	// LoadFromStack is for one in a frame, or another place that belongs to a thread.
+	LoadFromStack(thread, reference Address) (Address, error)
+}
+
+// A Universe is the classes and objects of one moment. It is safe for concurrent use.
+type Universe struct {
+	DB     *types.Database
+	Memory *debugger.Memory
+	Layout
+	barrier  Barrier
+	encoding stream.Encoding
+
+	klasses cache[*Klass]
+	methods cache[*Method]
+	symbols cache[string]
+	loaded  func() ([]*Klass, error)
+}
+
+// NewUniverse reads how objects are laid out. A nil barrier is for collectors that leave no stale references.
+func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
+	u := &Universe{DB: db, Memory: db.Memory(), barrier: barrier, encoding: stream.EncodingOf(db)}
+	u.loaded = sync.OnceValues(u.loadedKlasses)
+	var err error
+	u.Layout, err = readLayout(db)
+	return u, err
+}
+
+// A cache remembers what was built from an address.
+type cache[T any] struct {
+	mu    sync.RWMutex
+	known map[Address]T
+}
+
+func (c *cache[T]) get(addr Address, build func(Address) (T, error)) (T, error) {
+	c.mu.RLock()
+	value, ok := c.known[addr]
+	c.mu.RUnlock()
+	if ok {
+		return value, nil
+	}
+	value, err := build(addr)
+	if err != nil {
+		return value, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	// Pointers are compared for identity, so the first one built must win.
+	if first, ok := c.known[addr]; ok {
+		return first, nil
+	}
+	if c.known == nil {
+		c.known = map[Address]T{}
+	}
+	c.known[addr] = value
+	return value, nil
+}
+
+func corrupt(format string, args ...any) error {
+	return debugger.Errorf(debugger.Corrupt, format, args...)
+}

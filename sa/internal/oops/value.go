@@ -1,0 +1,130 @@
+package oops
+
+import (
+	"math"
+	"strconv"
+	"unicode/utf16"
+
+	"example.com/jvmsa/sa/debugger"
+)
+
+// maxText is the most characters that Text returns.
+const maxText = 1 << 20
+
+// A Value is what a field or element holds, or why that could not be read.
+// Steps can be chained: an error, like null, passes through to the end.
+type Value struct {
+	Type   BasicType
+	bits   uint64
+	object Object
+	err    error
+}
+
+// Primitive makes a value from its bits.
+func Primitive(t BasicType, bits uint64) Value { return Value{Type: t, bits: bits} }
+
+// ValueOf makes a value from the outcome of reading a reference.
+func ValueOf(o Object, err error) Value { return Value{Type: Reference, object: o, err: err} }
+
+func (u *Universe) valueAt(addr Address, t BasicType) Value {
+	if t == Reference {
+		return ValueOf(u.RefAt(addr))
+	}
+	bits, err := u.Memory.Uint(addr, u.SizeOf(t))
+	return Value{Type: t, bits: bits, err: err}
+}
+
+// Err reports why there is no value.
+func (v Value) Err() error { return v.err }
+
+// Object returns a reference's target.
+func (v Value) Object() (Object, error) {
+	if v.err == nil && v.Type != Reference {
+		return Object{}, debugger.Errorf(debugger.NotFound, "a value of type %v is not an object", v.Type)
+	}
+	return v.object, v.err
+}
+
+// Get reads a field of a reference's target.
+func (v Value) Get(name string) Value {
+	o, err := v.Object()
+	if err != nil {
+		return Value{err: err}
+	}
+	return o.Get(name)
+}
+
+// Int returns an integral value or a boolean as a number. For null it is 0.
+func (v Value) Int() (int, error) {
+	switch v.Type {
+	case Byte:
+		return int(int8(v.bits)), v.err
+	case Short:
+		return int(int16(v.bits)), v.err
+	case Int:
+		return int(int32(v.bits)), v.err
+	}
+	return int(v.bits), v.err
+}
+
+// Bool reports whether a value is not zero.
+func (v Value) Bool() (bool, error) { return v.bits != 0, v.err }
+
+// Text returns the characters of a String or a char array, and "" for null.
+func (v Value) Text() (string, error) {
+	o, err := v.Object()
+	if err != nil {
+		return "", err
+	}
+	text, _, err := o.Text(maxText)
+	return text, err
+}
+
+// Literal formats a primitive value as Java source would have it.
+func (v Value) Literal() string {
+	switch v.Type {
+	case Boolean:
+		return strconv.FormatBool(uint8(v.bits) != 0)
+	case Char:
+		return strconv.QuoteRune(rune(uint16(v.bits)))
+	case Float:
+		return strconv.FormatFloat(float64(math.Float32frombits(uint32(v.bits))), 'g', -1, 32)
+	case Double:
+		return strconv.FormatFloat(math.Float64frombits(v.bits), 'g', -1, 64)
+	}
+	n, _ := v.Int()
+	return strconv.Itoa(n)
+}
+
+// Text returns at most limit UTF-16 units of a String or a char array, and how many there are in all.
+func (o Object) Text(limit int) (text string, length int, err error) {
+	if o.IsNull() {
+		return "", 0, nil
+	}
+	array, wide := o, true
+	if o.Klass.Element != Char {
+		if array, err = o.GetFrom("java.lang.String", "value").Object(); err != nil {
+			return "", 0, err
+		}
+	}
+	if length, err = array.Length(); err != nil {
+		return "", 0, err
+	}
+	if array.Klass.Element == Byte {
+		if wide, err = o.Get("coder").Bool(); err != nil {
+			return "", 0, err
+		}
+		if wide {
+			length, limit = length/2, limit*2
+		}
+	}
+	data, err := array.Elements(limit)
+	if wide {
+		return string(utf16.Decode(shorts(data))), length, err
+	}
+	latin1 := make([]rune, len(data))
+	for i, b := range data {
+		latin1[i] = rune(b)
+	}
+	return string(latin1), length, err
+}
