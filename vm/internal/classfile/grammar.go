@@ -100,3 +100,6 @@ func (g grammar) methodDescriptor(s string) bool {
 	rest, ok = g.skipType(rest[1:])
 	return ok && rest == ""
 }
+
+// IsClassName reports whether name could be that of a class or an array.
+func IsClassName(name string) bool { return grammar{}.className(name) }

@@ -74,6 +74,8 @@ type Options struct {
 	VerboseGC        bool
 	ReduceSignals    bool
 
+	InterpretOnly bool
+
 	ActiveProcessorCount   int
 	MaxJavaStackTraceDepth int
 	DisableExplicitGC      bool

@@ -107,7 +107,9 @@ func (p *parser) applySwitch(option string) (known bool) {
 		p.SkipVerification, p.VerifyBoot = true, false
 	case "-Xrs":
 		p.ReduceSignals = true
-	case "-Xint", "-Xmixed", "-Xbatch", "-Xshare:off", "-Xshare:auto": // what the VM does anyway
+	case "-Xint", "-Xmixed":
+		p.InterpretOnly = option == "-Xint"
+	case "-Xbatch", "-Xshare:off", "-Xshare:auto": // what the VM does anyway
 	default:
 		return false
 	}

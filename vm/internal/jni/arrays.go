@@ -1,0 +1,138 @@
+package jni
+
+import (
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// unsafeSlice views C memory. A null pointer is empty.
+func unsafeSlice[T any](memory layout.Address, length int) []T {
+	if memory == 0 || length <= 0 {
+		return nil
+	}
+	return unsafe.Slice(layout.At[T](memory), length)
+}
+
+func getArrayLength(t *rt.Thread, a *arguments) rt.Value { return rt.Int(int32(a.nonNull(t).Len())) }
+
+func newObjectArray(t *rt.Thread, a *arguments) rt.Value {
+	length, element, initial := a.int(), a.class(t), a.ref()
+	array := t.NewObjectArray(element, length)
+	for i := 0; initial != 0 && i < length; i++ {
+		t.SetElement(array, i, initial)
+	}
+	return array.Value()
+}
+
+func element(t *rt.Thread, a *arguments) (array rt.Ref, index int) {
+	array, index = a.nonNull(t), a.int()
+	if index < 0 || index >= array.Len() {
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, array.Len())
+	}
+	return array, index
+}
+
+func getObjectArrayElement(t *rt.Thread, a *arguments) rt.Value {
+	return t.Element(element(t, a)).Value()
+}
+
+func setObjectArrayElement(t *rt.Thread, a *arguments) rt.Value {
+	array, index := element(t, a)
+	value, component := a.ref(), array.Class().Component
+	if value != 0 && !value.IsA(component) {
+		t.Throw(rt.ArrayStoreException, "type mismatch: can not store %s to %s[%d]", value.Class().ExternalName(), component.ExternalName(), index)
+	}
+	t.SetElement(array, index, value)
+	return rt.Void
+}
+
+func newPrimitiveArray(kind byte) body {
+	return func(t *rt.Thread, a *arguments) rt.Value {
+		return t.NewArray(t.ArrayOf(theVM.Primitive(kind)), a.int()).Value()
+	}
+}
+
+func elementBytes(array rt.Ref, start, length int) []byte {
+	size := rt.SizeOf(array.Class().Component.Primitive)
+	return array.Oop().Field(layout.ElementsOffset).Plus(start * size).Bytes(length * size)
+}
+
+func getArrayElements(t *rt.Thread, a *arguments) rt.Value {
+	array := a.nonNull(t)
+	data := elementBytes(array, 0, array.Len())
+	memory := newCopy(t, len(data), a.pointer())
+	copy(memory.Bytes(len(data)), data)
+	return rt.Value(memory)
+}
+
+// The modes of Release<Type>ArrayElements, beside 0, which copies back and frees.
+const (
+	commitOnly = 1
+	abort      = 2
+)
+
+func releaseArrayElements(t *rt.Thread, a *arguments) rt.Value {
+	array, memory, mode := a.nonNull(t), a.pointer(), a.int()
+	if data := elementBytes(array, 0, array.Len()); mode != abort {
+		copy(data, memory.Bytes(len(data)))
+	}
+	if mode != commitOnly {
+		free(memory)
+	}
+	return rt.Void
+}
+
+func arrayRegion(t *rt.Thread, a *arguments) (java, c []byte) {
+	const outOfBounds = "java/lang/ArrayIndexOutOfBoundsException"
+	array, start, length := a.nonNull(t), a.int(), a.int()
+	if length < 0 {
+		t.Throw(outOfBounds, "Length %d is negative", length)
+	}
+	if start < 0 || start+length > array.Len() {
+		t.Throw(outOfBounds, "Array region %d..%d out of bounds for length %d", start, start+length, array.Len())
+	}
+	java = elementBytes(array, start, length)
+	return java, unsafeSlice[byte](a.pointer(), len(java))
+}
+
+func getArrayRegion(t *rt.Thread, a *arguments) rt.Value {
+	java, c := arrayRegion(t, a)
+	copy(c, java)
+	return rt.Void
+}
+
+func setArrayRegion(t *rt.Thread, a *arguments) rt.Value {
+	copy(arrayRegion(t, a))
+	return rt.Void
+}
+
+func getPrimitiveArrayCritical(t *rt.Thread, a *arguments) rt.Value {
+	array := a.nonNull(t)
+	if isCopy := a.pointer(); isCopy != 0 {
+		*isCopy.U8() = 0
+	}
+	envOf(t).critical++
+	return rt.Value(array.Oop().Field(layout.ElementsOffset))
+}
+
+func releasePrimitiveArrayCritical(t *rt.Thread, _ *arguments) rt.Value {
+	e := envOf(t)
+	e.critical = max(0, e.critical-1)
+	return rt.Void
+}
+
+func newDirectByteBuffer(t *rt.Thread, a *arguments) rt.Value {
+	return t.Construct("java/nio/DirectByteBuffer", "(JJ)V", a.value('J'), a.value('J')).Value()
+}
+
+func directBufferField(name string, otherwise int64) body {
+	return func(t *rt.Thread, a *arguments) rt.Value {
+		buffer := a.ref()
+		if buffer == 0 || !buffer.IsA(t.BootClass("sun/nio/ch/DirectBuffer")) {
+			return rt.Long(otherwise)
+		}
+		return t.BootClass("java/nio/Buffer").Field(name).Get(t, buffer)
+	}
+}

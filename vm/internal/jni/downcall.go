@@ -1,0 +1,130 @@
+package jni
+
+/*
+#include <signal.h>
+#include "boundary.h"
+static int last_realtime_signal(void) { return SIGRTMAX; }
+*/
+import "C"
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// link finds the C function of a native method, in libjava or through its class's loader.
+func (l library) link(t *rt.Thread, m *rt.Method) rt.Native {
+	short := "Java_" + mangle(m.Class.Name) + "_" + mangle(m.Name)
+	parameters := m.Descriptor[1 : len(m.Descriptor)-len(classfile.ReturnType(m.Descriptor))-1]
+	for _, symbol := range []string{short, short + "__" + mangle(parameters)} {
+		var function uintptr
+		if m.Class.Loader == theVM.Boot {
+			function = l.find(symbol)
+		}
+		if function == 0 {
+			function = uintptr(t.CallStatic("java/lang/ClassLoader", "findNative",
+				"(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
+				m.Class.Loader.Object().Value(), m.Class.Mirror().Value(), t.NewString(symbol).Value(), t.NewString(m.Name).Value()).Long())
+		}
+		if function != 0 {
+			return withFixes(symbol, bind(m, function))
+		}
+	}
+	t.Throw(rt.UnsatisfiedLinkError, "'%s'", classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor))
+	return nil
+}
+
+func mangle(name string) string {
+	var symbol strings.Builder
+	for _, unit := range classfile.AppendUTF16(nil, name) {
+		switch escape := strings.IndexRune("_;[", rune(unit)); {
+		case unit == '/':
+			symbol.WriteByte('_')
+		case escape >= 0:
+			fmt.Fprintf(&symbol, "_%d", escape+1)
+		case unit >= '0' && unit <= '9', unit|0x20 >= 'a' && unit|0x20 <= 'z':
+			symbol.WriteByte(byte(unit))
+		default:
+			fmt.Fprintf(&symbol, "_0%04x", unit)
+		}
+	}
+	return symbol.String()
+}
+
+// withFixes moves the handler with which libnio wakes blocked threads to the signal stack.
+func withFixes(symbol string, native rt.Native) rt.Native {
+	if symbol != "Java_sun_nio_ch_NativeThread_init" {
+		return native
+	}
+	return func(t *rt.Thread, a rt.Args) rt.Value {
+		defer C.jni_use_signal_stack(C.last_realtime_signal() - 2)
+		return native(t, a)
+	}
+}
+
+// bind returns the Native that calls a C function with a method's arguments.
+func bind(m *rt.Method, function uintptr) rt.Native {
+	return func(t *rt.Thread, a rt.Args) rt.Value {
+		env := envOf(t)
+		var in C.struct_registers
+		var stack []C.uint64_t
+		integers, floats := append(in.integers[:0], C.uint64_t(uintptr(unsafe.Pointer(env)))), in.floats[:0]
+		if m.IsStatic() {
+			integers = append(integers, C.uint64_t(t.Local(m.Class.Mirror().Oop())))
+		}
+		for i, kind := range m.Kinds {
+			switch word, isReal := C.uint64_t(a.Value(i)), kind == 'F' || kind == 'D'; {
+			case isReal && len(floats) < cap(floats):
+				floats = floats[:len(floats)+1]
+				floats[len(floats)-1] = word
+			case !isReal && len(integers) < cap(integers):
+				integers = integers[:len(integers)+1]
+				integers[len(integers)-1] = word
+			default:
+				stack = append(stack, word)
+			}
+		}
+		frames := env.frames
+		t.EnterNative()
+		out := C.jni_call(C.uintptr_t(function), in, unsafe.SliceData(stack), C.int(len(stack)))
+		if env.critical == 0 {
+			t.LeaveNative()
+		}
+		env.critical = 0
+		env.dropFrames(frames)
+		if thrown := t.Pending(); thrown != 0 {
+			t.SetPending(0)
+			t.ThrowRef(thrown)
+		}
+		if m.Result == 'F' || m.Result == 'D' {
+			return narrow(m.Result, math.Float64bits(float64(out.real)))
+		}
+		return narrow(m.Result, uint64(out.integer))
+	}
+}
+
+// narrow drops the bits that C leaves undefined in a value of a type.
+func narrow(kind byte, word uint64) rt.Value {
+	switch kind {
+	case 'V':
+		return rt.Void
+	case 'Z':
+		return rt.Bool(uint8(word) != 0)
+	case 'B':
+		return rt.Int(int32(int8(word)))
+	case 'C':
+		return rt.Int(int32(uint16(word)))
+	case 'S':
+		return rt.Int(int32(int16(word)))
+	case 'I':
+		return rt.Int(int32(word))
+	case 'F':
+		return rt.Value(uint32(word))
+	}
+	return rt.Value(word)
+}

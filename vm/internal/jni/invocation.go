@@ -1,0 +1,97 @@
+package jni
+
+/*
+#include "boundary.h"
+extern uint8_t JVM_IsSupportedJNIVersion(int32_t);
+*/
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// The slots of JavaVM's table.
+const (
+	attachCurrentThread = iota + 4
+	detachCurrentThread
+	getEnv
+	attachCurrentThreadAsDaemon
+)
+
+// attachArguments is JavaVMAttachArgs.
+type attachArguments struct {
+	version int32
+	name    layout.Address
+	group   rt.Ref
+}
+
+func getJavaVM(_ *rt.Thread, a *arguments) rt.Value {
+	*a.pointer().U64() = uint64(uintptr(unsafe.Pointer(&C.jni_java_vm)))
+	return rt.Int(0)
+}
+
+// invocation runs a function of JavaVM's table, on a thread that may have no env.
+func invocation(slot int, a *arguments, current layout.Address) int64 {
+	switch slot {
+	case attachCurrentThread, attachCurrentThreadAsDaemon:
+		out := a.pointer()
+		if current == 0 {
+			if current = attach(layout.At[attachArguments](a.pointer()), slot == attachCurrentThreadAsDaemon); current == 0 {
+				return statusError
+			}
+		}
+		*out.U64() = uint64(current)
+		return 0
+	case detachCurrentThread:
+		return detach(current)
+	case getEnv:
+		out := a.pointer().U64()
+		*out = 0
+		if current == 0 {
+			return statusDetached
+		}
+		if C.JVM_IsSupportedJNIVersion(C.int32_t(a.int())) == 0 {
+			return statusVersion
+		}
+		*out = uint64(current)
+		return 0
+	}
+	return statusError // the launcher alone destroys the VM
+}
+
+func attach(given *attachArguments, daemon bool) layout.Address {
+	if given == nil {
+		given = &attachArguments{}
+	}
+	runtime.LockOSThread()
+	t := theVM.Attach(goString(given.name), given.group, daemon)
+	if t == nil {
+		runtime.UnlockOSThread()
+		return 0
+	}
+	env := uintptr(unsafe.Pointer(envOf(t)))
+	C.jni_set_current_env(C.uintptr_t(env))
+	t.EnterNative()
+	return layout.Address(env)
+}
+
+func detach(current layout.Address) int64 {
+	if current == 0 {
+		return 0
+	}
+	t := threadOf(current)
+	t.LeaveNative()
+	for range t.Frames() {
+		t.EnterNative()
+		return statusError // Java code is still running on it
+	}
+	envOf(t).dropFrames(nil)
+	t.Detach()
+	C.jni_set_current_env(0)
+	runtime.UnlockOSThread()
+	return 0
+}

@@ -1,0 +1,174 @@
+package jni
+
+/*
+#include <stdlib.h>
+#include "boundary.h"
+*/
+import "C"
+
+import (
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// An env is what a JNIEnv* points to. It lies inside the thread's JavaThread.
+type env struct {
+	functions layout.Address
+	// critical counts the open critical regions. Inside one the thread stays in the
+	// VM's state, so that no safepoint can start and nothing moves.
+	critical int
+	frames   *localFrame // those from PushLocalFrame, in C memory
+}
+
+func envOf(t *rt.Thread) *env {
+	e := (*env)(unsafe.Pointer(&t.Java.JNIEnv))
+	e.functions = layout.Address(uintptr(unsafe.Pointer(&C.jni_functions)))
+	return e
+}
+
+func threadOf(env layout.Address) *rt.Thread {
+	return rt.ThreadOf(layout.At[layout.JavaThread](env - layout.Address(unsafe.Offsetof(layout.JavaThread{}.JNIEnv))))
+}
+
+// arguments is the System V va_list.
+type arguments struct {
+	integerOffset, floatOffset uint32
+	stack, registers           layout.Address
+}
+
+const (
+	integerRegistersEnd = 6 * 8
+	floatRegistersEnd   = integerRegistersEnd + 8*16
+)
+
+func (a *arguments) word() uint64 {
+	if a.integerOffset == integerRegistersEnd {
+		return a.fromStack()
+	}
+	a.integerOffset += 8
+	return *(a.registers + layout.Address(a.integerOffset-8)).U64()
+}
+
+func (a *arguments) floatWord() uint64 {
+	if a.floatOffset == floatRegistersEnd {
+		return a.fromStack()
+	}
+	a.floatOffset += 16
+	return *(a.registers + layout.Address(a.floatOffset-16)).U64()
+}
+
+func (a *arguments) fromStack() uint64 {
+	a.stack += 8
+	return *(a.stack - 8).U64()
+}
+
+func (a *arguments) int() int                { return int(int32(a.word())) }
+func (a *arguments) pointer() layout.Address { return layout.Address(a.word()) }
+func (a *arguments) text() string            { return goString(a.pointer()) }
+
+// ref turns a cleared weak handle into null.
+func (a *arguments) ref() rt.Ref {
+	if ref := rt.Ref(a.word()); ref != 0 && ref.Oop() != 0 {
+		return ref
+	}
+	return 0
+}
+
+func (a *arguments) nonNull(t *rt.Thread) rt.Ref {
+	ref := a.ref()
+	if ref == 0 {
+		t.Throw(rt.NullPointerException, "")
+	}
+	return t.Local(ref.Oop()) // it may be weak
+}
+
+func (a *arguments) class(t *rt.Thread) *rt.Class { return rt.ClassOf(a.nonNull(t)) }
+
+// value reads a fixed parameter. Variadic floats come as doubles instead.
+func (a *arguments) value(kind byte) rt.Value {
+	switch kind {
+	case 'F', 'D':
+		return narrow(kind, a.floatWord())
+	case 'L':
+		return a.ref().Value()
+	}
+	return narrow(kind, a.word())
+}
+
+func goString(address layout.Address) string { return C.GoString(layout.At[C.char](address)) }
+
+func malloc(t *rt.Thread, size int) layout.Address {
+	memory := C.calloc(C.size_t(size)+1, 1)
+	if memory == nil {
+		t.Throw(rt.OutOfMemoryError, "C heap space")
+	}
+	return layout.Address(uintptr(memory))
+}
+
+func free(memory layout.Address) { C.free(unsafe.Pointer(layout.At[byte](memory))) }
+
+// A function is one entry of the table.
+type function struct {
+	run    func(t *rt.Thread, a *arguments) rt.Value
+	result resultKind
+}
+
+type resultKind uint8
+
+const (
+	plain       resultKind = iota // 0 after an exception
+	status                        // negative after an exception
+	local                         // a local handle
+	keepsLocals                   // the function manages local handles, and cannot throw
+)
+
+const (
+	statusError    = -1
+	statusDetached = -2
+	statusVersion  = -3
+)
+
+//export jniUpcall
+func jniUpcall(slot C.int, list, currentEnv C.uintptr_t) C.uint64_t {
+	a := layout.At[arguments](layout.Address(list))
+	first := a.pointer()
+	if slot >= C.ENV_SLOTS && slot < C.ENV_SLOTS+C.VM_SLOTS {
+		return C.uint64_t(invocation(int(slot-C.ENV_SLOTS), a, layout.Address(currentEnv)))
+	}
+	t, e := threadOf(first), layout.At[env](first)
+	if e.critical == 0 {
+		t.LeaveNative()
+	}
+	result := functions[slot].call(t, a)
+	if e.critical == 0 {
+		t.EnterNative()
+	}
+	return C.uint64_t(result)
+}
+
+func (f *function) call(t *rt.Thread, a *arguments) (result rt.Value) {
+	if f.result == keepsLocals {
+		return f.run(t, a)
+	}
+	mark := t.Mark()
+	// An exception that is pending stays so, and is out of the way of any Java code that runs.
+	pending := t.Pending()
+	t.SetPending(0)
+	if thrown := t.Try(func() { result = f.run(t, a) }); thrown != 0 {
+		if pending = thrown; f.result == status {
+			result = rt.Int(statusError)
+		}
+	}
+	if pending != 0 {
+		t.SetPending(pending)
+	}
+	if f.result != local || result == 0 {
+		t.Release(mark)
+		return result
+	}
+	object := result.Ref().Oop()
+	t.Release(mark)
+	return t.RecycledLocal(object).Value()
+}

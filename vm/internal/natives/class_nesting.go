@@ -1,0 +1,108 @@
+package natives
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+func init() {
+	register("java/lang/Class", table{
+		"getEnclosingMethod0":     ofClassFile(getEnclosingMethod),
+		"getDeclaringClass0":      ofClassFile(getDeclaringClass),
+		"getSimpleBinaryName0":    ofClassFile(getSimpleBinaryName),
+		"getDeclaredClasses0":     getDeclaredClasses,
+		"getNestHost0":            func(t *rt.Thread, a rt.Args) rt.Value { return nestHost(t, a.Class(0)).Mirror().Value() },
+		"getNestMembers0":         ofClassFile(getNestMembers),
+		"getPermittedSubclasses0": ofClassFile(getPermittedSubclasses),
+	})
+}
+
+func getEnclosingMethod(t *rt.Thread, c *rt.Class) rt.Value {
+	if c.File.EnclosingClass == 0 {
+		return rt.Null.Value()
+	}
+	parts := []rt.Ref{t.ResolveClass(c, c.File.EnclosingClass).Mirror(), rt.Null, rt.Null}
+	if c.File.EnclosingMethod != 0 {
+		name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
+		parts[1], parts[2] = t.NewString(name), t.NewString(descriptor)
+	}
+	return t.NewRefs(t.BootClass(classfile.ObjectClass), parts).Value()
+}
+
+// innerEntry returns what the InnerClasses of holder say of the class inner.
+func innerEntry(holder, inner *rt.Class) classfile.InnerClass {
+	for _, entry := range holder.File.InnerClasses {
+		if !inner.Hidden && holder.File.Pool.ClassName(entry.Inner) == inner.Name {
+			return entry
+		}
+	}
+	return classfile.InnerClass{}
+}
+
+func checkMembership(t *rt.Thread, outer, inner *rt.Class) {
+	if outer.File != nil {
+		if entry := innerEntry(outer, inner); entry.Outer != 0 && outer.File.Pool.ClassName(entry.Outer) == outer.File.Name {
+			return
+		}
+	}
+	t.Throw(rt.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer.ExternalName(), inner.ExternalName())
+}
+
+func getDeclaringClass(t *rt.Thread, c *rt.Class) rt.Value {
+	entry := innerEntry(c, c)
+	if entry.Outer == 0 {
+		return rt.Null.Value()
+	}
+	outer := t.ResolveClass(c, entry.Outer)
+	checkMembership(t, outer, c)
+	return outer.Mirror().Value()
+}
+
+func getSimpleBinaryName(t *rt.Thread, c *rt.Class) rt.Value {
+	return t.PoolString(c, innerEntry(c, c).Name).Value()
+}
+
+func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
+	var members []*rt.Class
+	if c := a.Class(0); c.File != nil {
+		for _, entry := range c.File.InnerClasses {
+			if entry.Outer != 0 && c.File.Pool.ClassName(entry.Outer) == c.Name {
+				members = append(members, t.ResolveClass(c, entry.Inner))
+			}
+		}
+	}
+	return t.NewMirrors(members).Value()
+}
+
+func nestHost(t *rt.Thread, c *rt.Class) *rt.Class {
+	if c.File == nil {
+		return c
+	}
+	return t.NestHost(c)
+}
+
+// resolvable returns the classes that can be loaded among some that c names.
+func resolvable(t *rt.Thread, c *rt.Class, names []classfile.Index) (classes []*rt.Class) {
+	for _, i := range names {
+		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c, i)) })
+		if thrown != 0 && thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
+			t.ThrowRef(thrown)
+		}
+	}
+	return slices.DeleteFunc(classes, (*rt.Class).IsArray)
+}
+
+func getNestMembers(t *rt.Thread, c *rt.Class) rt.Value {
+	host := t.NestHost(c)
+	members := slices.DeleteFunc(resolvable(t, host, host.File.NestMembers), func(member *rt.Class) bool { return t.NestHost(member) != host })
+	return t.NewMirrors(append([]*rt.Class{host}, members...)).Value()
+}
+
+func getPermittedSubclasses(t *rt.Thread, c *rt.Class) rt.Value {
+	if c.File.PermittedSubclasses == nil {
+		return rt.Null.Value()
+	}
+	return t.NewMirrors(resolvable(t, c, c.File.PermittedSubclasses)).Value()
+}

@@ -1,0 +1,182 @@
+package natives
+
+import (
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+const threadInfoClass = "java/lang/management/ThreadInfo"
+
+// Measuring costs nothing here, so the switches only keep the state that Java checks.
+var cpuTimeDisabled, allocationDisabled atomic.Bool
+
+func init() {
+	register("sun/management/VMManagementImpl", table{
+		"isThreadContentionMonitoringEnabled": returning(rt.Bool(false)),
+		"isThreadCpuTimeEnabled":              func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(!cpuTimeDisabled.Load()) },
+		"isThreadAllocatedMemoryEnabled":      func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(!allocationDisabled.Load()) },
+		"getLiveThreadCount":                  func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(len(visibleSnapshots(t, 0)))) },
+		"getDaemonThreadCount":                countDaemons,
+		"getTotalThreadCount":                 func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(t.VM.ThreadCounts.Started()) },
+		"getPeakThreadCount":                  func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(t.VM.ThreadCounts.Peak())) },
+	})
+	natives := table{
+		"getThreads": func(t *rt.Thread, _ rt.Args) rt.Value { return threadObjects(t, visibleSnapshots(t, 0)) },
+		"getThreadInfo1": func(t *rt.Thread, a rt.Args) rt.Value {
+			details := withStacks
+			if a.Int(1) == 0 {
+				details = 0
+			}
+			for i, s := range selectThreads(visibleSnapshots(t, details), a.Ref(0)) {
+				t.SetElement(a.Ref(2), i, s.info(t, a.Int(1), false))
+			}
+			return rt.Void
+		},
+		"dumpThreads0":                  dumpThreadInfo,
+		"findDeadlockedThreads0":        findDeadlocked(false),
+		"findMonitorDeadlockedThreads0": findDeadlocked(true),
+		"resetPeakThreadCount0": func(t *rt.Thread, _ rt.Args) rt.Value {
+			t.VM.ThreadCounts.ResetPeak()
+			return rt.Void
+		},
+		"getTotalThreadAllocatedMemory":    returning(rt.Long(unknownAmount)),
+		"setThreadCpuTimeEnabled0":         disabling(&cpuTimeDisabled),
+		"setThreadAllocatedMemoryEnabled0": disabling(&allocationDisabled),
+	}
+	for name, measure := range map[string]func(*threadSnapshot) int64{
+		"getThreadTotalCpuTime":    func(s *threadSnapshot) int64 { return cpuTime(s.nativeID, totalClock) },
+		"getThreadUserCpuTime":     func(s *threadSnapshot) int64 { return cpuTime(s.nativeID, userClock) },
+		"getThreadAllocatedMemory": func(s *threadSnapshot) int64 { return s.allocated },
+	} {
+		natives[name+"0"], natives[name+"1"] = measureOne(measure), measureMany(measure)
+	}
+	register("sun/management/ThreadImpl", natives)
+}
+
+func disabling(disabled *atomic.Bool) rt.Native {
+	return func(_ *rt.Thread, a rt.Args) rt.Value {
+		disabled.Store(!a.Bool(0))
+		return rt.Void
+	}
+}
+
+func visibleSnapshots(t *rt.Thread, details detail) []*threadSnapshot {
+	return slices.DeleteFunc(snapshotThreads(t, details), func(s *threadSnapshot) bool { return s.hidden })
+}
+
+// selectThreads gives nil for an id that no thread has.
+func selectThreads(all []*threadSnapshot, ids rt.Ref) []*threadSnapshot {
+	byID := map[int64]*threadSnapshot{}
+	for _, s := range all {
+		byID[s.id] = s
+	}
+	selected := make([]*threadSnapshot, ids.Len())
+	for i, id := range rt.Elements[int64](ids) {
+		selected[i] = byID[id]
+	}
+	return selected
+}
+
+func threadObjects(t *rt.Thread, all []*threadSnapshot) rt.Value {
+	return rt.NewArrayOf(t, "java/lang/Thread", all, func(s *threadSnapshot) rt.Ref { return s.object }).Value()
+}
+
+func countDaemons(t *rt.Thread, _ rt.Args) rt.Value {
+	daemons := slices.DeleteFunc(visibleSnapshots(t, 0), func(s *threadSnapshot) bool { return !t.CallMethod(s.object, "isDaemon", "()Z").Bool() })
+	return rt.Int(int32(len(daemons)))
+}
+
+func findDeadlocked(monitorsOnly bool) rt.Native {
+	return func(t *rt.Thread, _ rt.Args) rt.Value {
+		if cycles := deadlocks(snapshotThreads(t, 0), monitorsOnly); cycles != nil {
+			return threadObjects(t, slices.Concat(cycles...))
+		}
+		return rt.Null.Value()
+	}
+}
+
+func dumpThreadInfo(t *rt.Thread, a rt.Args) rt.Value {
+	details := withStacks
+	if a.Bool(2) {
+		details |= withSynchronizers
+	}
+	all := visibleSnapshots(t, details)
+	if a.Ref(0) != 0 {
+		all = selectThreads(all, a.Ref(0))
+	}
+	return rt.NewArrayOf(t, threadInfoClass, all, func(s *threadSnapshot) rt.Ref { return s.info(t, a.Int(3), a.Bool(1)) }).Value()
+}
+
+// info makes a ThreadInfo. A negative depth means the whole stack.
+func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) rt.Ref {
+	const statusInNative = 0x400000
+	if s == nil {
+		return rt.Null
+	}
+	frames, status, owner := s.frames, s.status, rt.Null
+	if depth >= 0 {
+		frames = frames[:min(int(depth), len(frames))]
+	}
+	if s.inNative {
+		status |= statusInNative
+	}
+	if s.owner != nil {
+		owner = s.owner.object
+	}
+	held := slices.DeleteFunc(slices.Clone(s.monitors), func(m heldMonitor) bool { return !withMonitors || m.depth >= len(frames) })
+	monitors := rt.NewArrayOf(t, classfile.ObjectClass, held, func(m heldMonitor) rt.Ref { return m.object })
+	depths := t.NewArray(t.ArrayOf(t.VM.Primitive('I')), len(held))
+	for i, m := range held {
+		rt.Elements[int32](depths)[i] = int32(m.depth)
+	}
+	unknown := rt.Long(unknownAmount) // blocking and waiting are neither counted nor timed
+	return t.Construct(threadInfoClass,
+		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+		s.object.Value(), rt.Int(int32(status)), s.awaited.Value(), owner.Value(), unknown, unknown, unknown, unknown,
+		t.NewStackTrace(frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.BootClass(classfile.ObjectClass), s.synchronizers).Value())
+}
+
+// The kinds of a thread's CPU clock, as Linux encodes them in a clock id.
+const (
+	userClock  = 5
+	totalClock = 6
+)
+
+func cpuTime(nativeID, kind int32) int64 {
+	var now unix.Timespec
+	if unix.ClockGettime(^nativeID<<3|kind, &now) != nil {
+		return unknownAmount
+	}
+	return now.Nano()
+}
+
+// measureOne takes an id of 0 for the current thread.
+func measureOne(measure func(*threadSnapshot) int64) rt.Native {
+	return func(t *rt.Thread, a rt.Args) rt.Value {
+		if a.Long(0) == 0 {
+			return rt.Long(measure(snapshotThread(t, t, 0)))
+		}
+		for _, s := range visibleSnapshots(t, 0) {
+			if s.id == a.Long(0) {
+				return rt.Long(measure(s))
+			}
+		}
+		return rt.Long(unknownAmount)
+	}
+}
+
+func measureMany(measure func(*threadSnapshot) int64) rt.Native {
+	return func(t *rt.Thread, a rt.Args) rt.Value {
+		for i, s := range selectThreads(visibleSnapshots(t, 0), a.Ref(0)) {
+			if s != nil {
+				rt.Elements[int64](a.Ref(1))[i] = measure(s)
+			}
+		}
+		return rt.Void
+	}
+}

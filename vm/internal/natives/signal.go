@@ -1,0 +1,103 @@
+package natives
+
+import (
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A disposition is Signal's code for a way to handle a signal.
+type disposition int64
+
+const (
+	refused disposition = iota - 1
+	byDefault
+	ignored
+	dispatched
+)
+
+var signals = struct {
+	sync.Mutex
+	dispositions map[syscall.Signal]disposition
+	received     chan os.Signal
+}{dispositions: map[syscall.Signal]disposition{}, received: make(chan os.Signal, 64)}
+
+var (
+	shutdownSignals = []syscall.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGTERM}
+	reservedSignals = []syscall.Signal{unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG}
+)
+
+func init() {
+	register("jdk/internal/misc/Signal", table{
+		"findSignal0": func(_ *rt.Thread, a rt.Args) rt.Value {
+			if number := unix.SignalNum("SIG" + rt.StringOf(a.NonNull(0))); number != 0 {
+				return rt.Int(int32(number))
+			}
+			return rt.Int(-1)
+		},
+		"handle0": func(t *rt.Thread, a rt.Args) rt.Value {
+			var old disposition
+			number, wanted := syscall.Signal(a.Int(0)), disposition(a.Long(1))
+			t.Block(func() { old = handleSignal(number, wanted, t.VM.Options.ReduceSignals) })
+			return rt.Long(int64(old))
+		},
+		"raise0": func(_ *rt.Thread, a rt.Args) rt.Value {
+			_ = unix.Kill(os.Getpid(), syscall.Signal(a.Int(0))) // Signal has checked the number
+			return rt.Void
+		},
+	})
+}
+
+func handleSignal(number syscall.Signal, wanted disposition, reduced bool) (old disposition) {
+	signals.Lock()
+	defer signals.Unlock()
+	old, known := signals.dispositions[number]
+	switch shutdown := slices.Contains(shutdownSignals, number); {
+	case slices.Contains(reservedSignals, number), shutdown && reduced:
+		return refused
+	case shutdown && !known && signal.Ignored(number): // as under nohup
+		return ignored
+	case wanted == dispatched:
+		signal.Notify(signals.received, number)
+	case wanted == ignored:
+		signal.Ignore(number)
+	default:
+		signal.Reset(number)
+	}
+	signals.dispositions[number] = wanted
+	return old
+}
+
+// DispatchSignals starts the thread that runs Java's signal handlers, and that
+// prints a thread dump on SIGQUIT.
+func DispatchSignals(t *rt.Thread) {
+	if t.VM.Options.ReduceSignals {
+		return
+	}
+	signal.Notify(signals.received, unix.SIGQUIT)
+	t.Spawn("Signal Dispatcher", layout.OrdinaryThread, func(t *rt.Thread) {
+		for {
+			var received os.Signal
+			t.Block(func() { received = <-signals.received })
+			mark := t.Mark()
+			thrown := t.Try(func() {
+				if received == unix.SIGQUIT {
+					os.Stdout.WriteString(threadDump(t))
+				} else {
+					t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", rt.Int(int32(received.(syscall.Signal))))
+				}
+			})
+			if thrown != 0 {
+				t.Describe(thrown)
+			}
+			t.Release(mark)
+		}
+	})
+}

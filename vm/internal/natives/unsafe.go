@@ -1,0 +1,170 @@
+package natives
+
+// #include <stdlib.h>
+import "C"
+
+import (
+	"slices"
+	"sync/atomic"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// Parameter 0 of each of these natives is the Unsafe itself.
+func init() {
+	natives := table{
+		"compareAndSetInt": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Bool(atomic.CompareAndSwapInt32(addressArgument(a, 1).I32(), a.Int(3), a.Int(4)))
+		},
+		"compareAndSetLong": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Bool(atomic.CompareAndSwapInt64(addressArgument(a, 1).I64(), a.Long(3), a.Long(4)))
+		},
+		"compareAndSetReference": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(exchangeReference(a) == a.Ref(3).Oop()) },
+		"compareAndExchangeInt": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Int(exchange(addressArgument(a, 1).I32(), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32))
+		},
+		"compareAndExchangeLong": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Long(exchange(addressArgument(a, 1).I64(), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64))
+		},
+		"compareAndExchangeReference": func(t *rt.Thread, a rt.Args) rt.Value { return t.Local(exchangeReference(a)).Value() },
+		"fullFence": func(*rt.Thread, rt.Args) rt.Value {
+			fence()
+			return rt.Void
+		},
+
+		"allocateMemory0":   func(_ *rt.Thread, a rt.Args) rt.Value { return reallocate(0, a.Long(1)) },
+		"reallocateMemory0": func(_ *rt.Thread, a rt.Args) rt.Value { return reallocate(layout.Address(a.Long(1)), a.Long(2)) },
+		"freeMemory0": func(_ *rt.Thread, a rt.Args) rt.Value {
+			C.free(unsafe.Pointer(layout.Address(a.Long(1)).U8()))
+			return rt.Void
+		},
+		"setMemory0":      setMemory,
+		"copyMemory0":     copyMemory,
+		"copySwapMemory0": copySwapMemory,
+
+		"objectFieldOffset0": func(t *rt.Thread, a rt.Args) rt.Value { return fieldOffset(t, a, false) },
+		"staticFieldOffset0": func(t *rt.Thread, a rt.Args) rt.Value { return fieldOffset(t, a, true) },
+		"objectFieldOffset1": namedFieldOffset,
+		"staticFieldBase0":   staticFieldBase,
+		"arrayBaseOffset0":   func(t *rt.Thread, a rt.Args) rt.Value { arrayClassArgument(t, a); return rt.Int(layout.ElementsOffset) },
+		"arrayIndexScale0": func(t *rt.Thread, a rt.Args) rt.Value {
+			return rt.Int(1 << arrayClassArgument(t, a).Klass.ElementShift())
+		},
+		"allocateInstance": func(t *rt.Thread, a rt.Args) rt.Value { return t.Instantiate(a.Class(1)).Value() },
+		"shouldBeInitialized0": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Bool(a.Class(1).File != nil && !a.Class(1).Initialized())
+		},
+		"ensureClassInitialized0": func(t *rt.Thread, a rt.Args) rt.Value {
+			t.Initialize(a.Class(1))
+			return rt.Void
+		},
+		"throwException": func(t *rt.Thread, a rt.Args) rt.Value {
+			t.ThrowRef(a.NonNull(1))
+			return rt.Void
+		},
+		"getLoadAverage0": func(_ *rt.Thread, a rt.Args) rt.Value {
+			return rt.Int(int32(C.getloadavg((*C.double)(unsafe.SliceData(rt.Elements[float64](a.Ref(1)))), C.int(a.Int(2)))))
+		},
+	}
+	addAccessors(natives, "Reference", 'L')
+	for name, kind := range primitiveTypes {
+		addAccessors(natives, name, kind)
+	}
+	register("jdk/internal/misc/Unsafe", natives)
+}
+
+// addAccessors relies on x86-64, where only a volatile store needs a fence.
+func addAccessors(natives table, name string, kind byte) {
+	get := func(t *rt.Thread, a rt.Args) rt.Value { return t.LoadValue(addressArgument(a, 1), kind) }
+	put := func(_ *rt.Thread, a rt.Args) rt.Value {
+		rt.StoreValue(addressArgument(a, 1), kind, a.Value(3))
+		return rt.Void
+	}
+	natives["get"+name], natives["get"+name+"Volatile"], natives["put"+name] = get, get, put
+	natives["put"+name+"Volatile"] = func(t *rt.Thread, a rt.Args) rt.Value {
+		defer fence()
+		return put(t, a)
+	}
+}
+
+func fence() { atomic.AddUint32(new(uint32), 0) }
+
+// addressArgument adds up a base, which may be null, and the offset after it.
+func addressArgument(a rt.Args, base int) layout.Address {
+	return layout.Address(a.Ref(base).Oop()) + layout.Address(a.Long(base+1))
+}
+
+func exchange[T comparable](slot *T, expected, value T, load func(*T) T, swap func(*T, T, T) bool) (witness T) {
+	for {
+		if witness = load(slot); witness != expected || swap(slot, expected, value) {
+			return witness
+		}
+	}
+}
+
+func exchangeReference(a rt.Args) layout.Oop {
+	slot := addressArgument(a, 1)
+	defer heap.MarkCard(slot)
+	return layout.Oop(exchange(slot.U64(), uint64(a.Ref(3).Oop()), uint64(a.Ref(4).Oop()), atomic.LoadUint64, atomic.CompareAndSwapUint64))
+}
+
+func reallocate(memory layout.Address, size int64) rt.Value {
+	return rt.Long(int64(uintptr(C.realloc(unsafe.Pointer(memory.U8()), C.size_t(size)))))
+}
+
+func setMemory(_ *rt.Thread, a rt.Args) rt.Value {
+	memory := addressArgument(a, 1).Bytes(int(a.Long(3)))
+	memory[0] = byte(a.Int(4))
+	for done := 1; done < len(memory); done *= 2 {
+		copy(memory[done:], memory[:done])
+	}
+	return rt.Void
+}
+
+func copyMemory(_ *rt.Thread, a rt.Args) rt.Value {
+	size := int(a.Long(5))
+	copy(addressArgument(a, 3).Bytes(size), addressArgument(a, 1).Bytes(size))
+	return rt.Void
+}
+
+func copySwapMemory(t *rt.Thread, a rt.Args) rt.Value {
+	copyMemory(t, a)
+	for element := range slices.Chunk(addressArgument(a, 3).Bytes(int(a.Long(5))), int(a.Long(6))) {
+		slices.Reverse(element)
+	}
+	return rt.Void
+}
+
+func fieldOffset(t *rt.Thread, a rt.Args, static bool) rt.Value {
+	f := t.ReflectedField(a.NonNull(1))
+	if f.IsStatic() != static {
+		t.Throw(rt.IllegalArgumentException, "")
+	}
+	return rt.Long(int64(f.Offset))
+}
+
+func staticFieldBase(t *rt.Thread, a rt.Args) rt.Value {
+	fieldOffset(t, a, true)
+	return t.ReflectedField(a.Ref(1)).Class.Mirror().Value()
+}
+
+func namedFieldOffset(t *rt.Thread, a rt.Args) rt.Value {
+	name := rt.StringOf(a.NonNull(2))
+	for _, f := range a.Class(1).Fields {
+		if f.Name == name && !f.Injected {
+			return rt.Long(int64(f.Offset))
+		}
+	}
+	t.Throw(rt.InternalError, "%s", name)
+	return rt.Void
+}
+
+func arrayClassArgument(t *rt.Thread, a rt.Args) *rt.Class {
+	if !a.Class(1).IsArray() {
+		t.Throw(rt.IllegalArgumentException, "not an array class")
+	}
+	return a.Class(1)
+}

@@ -1,0 +1,115 @@
+package rt
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"example.com/jvmsa/vm/internal/classfile"
+)
+
+// constraints record which loaders must agree on the class of a name.
+type constraints struct {
+	sync.Mutex
+	byName map[string][]*constraint
+}
+
+type constraint struct {
+	loaders []*Loader
+	class   *Class // nil until one of them has loaded it
+}
+
+func (all *constraints) find(name string, l *Loader) *constraint {
+	for _, c := range all.byName[name] {
+		if slices.Contains(c.loaders, l) {
+			return c
+		}
+	}
+	return nil
+}
+
+// constrainLoaders requires two loaders to agree on each class in a field or method descriptor.
+func (t *Thread) constrainLoaders(descriptor string, a, b *Loader, what func(className string) string) {
+	if a == b {
+		return
+	}
+	types := []string{descriptor}
+	if descriptor[0] == '(' {
+		types = append(slices.Collect(classfile.ParameterTypes(descriptor)), classfile.ReturnType(descriptor))
+	}
+	for _, descriptor := range types {
+		element := strings.TrimLeft(descriptor, "[")
+		if element[0] != 'L' {
+			continue
+		}
+		if name := classfile.ClassNameOf(element); !t.VM.constraints.add(name, a, b) {
+			t.Throw(LinkageError, "%s", what(classfile.ExternalName(name)))
+		}
+	}
+}
+
+func (all *constraints) add(name string, a, b *Loader) (satisfiable bool) {
+	all.Lock()
+	defer all.Unlock()
+	var sides [2]*constraint
+	for i, l := range []*Loader{a, b} {
+		if sides[i] = all.find(name, l); sides[i] == nil {
+			sides[i] = &constraint{loaders: []*Loader{l}}
+		}
+		if sides[i].class == nil {
+			sides[i].class = l.Loaded(name)
+		}
+	}
+	first, second := sides[0], sides[1]
+	switch {
+	case first == second, first.class != nil && a.Loaded(name) == first.class && b.Loaded(name) == first.class:
+		return true
+	case first.class == nil:
+		first.class = second.class
+	case second.class != nil && second.class != first.class:
+		return false
+	}
+	first.loaders = append(first.loaders, second.loaders...)
+	if all.byName == nil {
+		all.byName = map[string][]*constraint{}
+	}
+	others := slices.DeleteFunc(all.byName[name], func(c *constraint) bool { return c == first || c == second })
+	all.byName[strings.Clone(name)] = append(others, first)
+	return true
+}
+
+// checkConstraints is called before a loader records a class as its answer for that name.
+func (t *Thread) checkConstraints(l *Loader, c *Class) {
+	all := &t.VM.constraints
+	all.Lock()
+	agreed := c
+	if known := all.find(c.Name, l); known != nil {
+		if known.class == nil {
+			known.class = c
+		}
+		agreed = known.class
+	}
+	all.Unlock()
+	if agreed != c {
+		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. A different class with the same name was previously loaded by %s.",
+			l.Name(), c.ExternalName(), agreed.Loader.Name())
+	}
+}
+
+// forget drops an unloaded loader, and the classes that it defined.
+func (all *constraints) forget(dead *Loader) {
+	all.Lock()
+	defer all.Unlock()
+	for name, list := range all.byName {
+		list = slices.DeleteFunc(list, func(c *constraint) bool {
+			if c.class != nil && c.class.Loader == dead {
+				c.class = nil
+			}
+			c.loaders = slices.DeleteFunc(c.loaders, func(l *Loader) bool { return l == dead })
+			return len(c.loaders) < 2
+		})
+		if all.byName[name] = list; len(list) == 0 {
+			delete(all.byName, name)
+		}
+	}
+}

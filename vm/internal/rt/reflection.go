@@ -1,0 +1,112 @@
+package rt
+
+import "example.com/jvmsa/vm/internal/classfile"
+
+// Get reads a field that the VM knows an object of the class library to have.
+func (t *Thread) Get(object Ref, field string) Value {
+	return object.Class().Field(field).Get(t, object)
+}
+
+// Set is the counterpart of Get.
+func Set(object Ref, field string, value Value) { object.Class().Field(field).Set(object, value) }
+
+// Instantiate is New for a class that a program chose.
+func (t *Thread) Instantiate(c *Class) Ref {
+	switch {
+	case c.File == nil || c.Flags.Has(classfile.Abstract|classfile.Interface):
+		t.Throw("java/lang/InstantiationException", "%s", c.ExternalName())
+	case c.Name == "java/lang/Class":
+		t.Throw("java/lang/IllegalAccessException", "%s", c.ExternalName())
+	}
+	return t.New(c)
+}
+
+// ReflectedMethod returns the method of a Method or a Constructor.
+func (t *Thread) ReflectedMethod(object Ref) *Method {
+	return ClassOf(t.Get(object, "clazz").Ref()).Methods[t.Get(object, "slot").Int()]
+}
+
+// ReflectedField returns the field of a Field.
+func (t *Thread) ReflectedField(object Ref) *Field {
+	return ClassOf(t.Get(object, "clazz").Ref()).Fields[t.Get(object, "slot").Int()]
+}
+
+// ReflectField makes a java.lang.reflect.Field.
+func (t *Thread) ReflectField(f *Field) Ref {
+	object := t.newMember("java/lang/reflect/Field", f.Class, f.Slot, &f.File.Member)
+	Set(object, "name", t.Intern(f.Name).Value())
+	Set(object, "type", t.TypeClass(f.Class.Loader, f.Descriptor).Mirror().Value())
+	Set(object, "trustedFinal", Bool(f.TrustedFinal()))
+	return object
+}
+
+// ReflectMethod makes a java.lang.reflect.Method or Constructor.
+func (t *Thread) ReflectMethod(m *Method) Ref {
+	var object Ref
+	if m.Name == classfile.ConstructorName {
+		object = t.newMember("java/lang/reflect/Constructor", m.Class, m.Slot, &m.File.Member)
+	} else {
+		object = t.newMember("java/lang/reflect/Method", m.Class, m.Slot, &m.File.Member)
+		Set(object, "name", t.Intern(m.Name).Value())
+		Set(object, "returnType", t.TypeClass(m.Class.Loader, classfile.ReturnType(m.Descriptor)).Mirror().Value())
+		Set(object, "annotationDefault", t.BytesOrNull(m.File.AnnotationDefault).Value())
+	}
+	var parameters, exceptions []*Class
+	for descriptor := range classfile.ParameterTypes(m.Descriptor) {
+		parameters = append(parameters, t.TypeClass(m.Class.Loader, descriptor))
+	}
+	for _, i := range m.File.Exceptions {
+		exceptions = append(exceptions, t.ResolveClass(m.Class, i))
+	}
+	Set(object, "parameterTypes", t.NewMirrors(parameters).Value())
+	Set(object, "exceptionTypes", t.NewMirrors(exceptions).Value())
+	Set(object, "parameterAnnotations", t.BytesOrNull(m.File.ParameterAnnotations).Value())
+	return object
+}
+
+func (t *Thread) newMember(className string, holder *Class, slot int, member *classfile.Member) Ref {
+	object := t.New(t.BootClass(className))
+	Set(object, "clazz", holder.Mirror().Value())
+	Set(object, "slot", Int(int32(slot)))
+	Set(object, "modifiers", Int(int32(member.Flags)))
+	Set(object, "signature", t.PoolString(holder, member.Signature).Value())
+	Set(object, "annotations", t.BytesOrNull(member.Annotations).Value())
+	return object
+}
+
+// PoolString returns a UTF8 constant of a class, and null for index 0.
+func (t *Thread) PoolString(c *Class, i classfile.Index) Ref {
+	if i == 0 {
+		return Null
+	}
+	return t.NewString(c.File.Pool.UTF8(i))
+}
+
+// BytesOrNull is NewBytes, with null for nil.
+func (t *Thread) BytesOrNull(data []byte) Ref {
+	if data == nil {
+		return Null
+	}
+	return t.NewBytes(data)
+}
+
+// NewMirrors makes a Class[].
+func (t *Thread) NewMirrors(classes []*Class) Ref {
+	return NewArrayOf(t, "java/lang/Class", classes, (*Class).Mirror)
+}
+
+// NewStrings makes a String[] from modified UTF-8.
+func (t *Thread) NewStrings(texts []string) Ref {
+	return NewArrayOf(t, "java/lang/String", texts, t.NewString)
+}
+
+// NewArrayOf makes an array of a boot class, with one element for each item.
+func NewArrayOf[Item any](t *Thread, element string, items []Item, convert func(Item) Ref) Ref {
+	array := t.NewObjectArray(t.BootClass(element), len(items))
+	for i, item := range items {
+		mark := t.Mark()
+		t.SetElement(array, i, convert(item))
+		t.Release(mark)
+	}
+	return array
+}

@@ -1,0 +1,58 @@
+package vm
+
+import (
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// helper is the part of the launcher that the class library has.
+const helper = "sun/launcher/LauncherHelper"
+
+func launch(t *rt.Thread, command *launcher.Command) {
+	toStderr := rt.Bool(true)
+	if command.ShowSettings != "" {
+		t.CallStatic(helper, "showSettings", "(ZLjava/lang/String;JJJ)V", toStderr, t.NewString(command.ShowSettings).Value(),
+			rt.Long(command.InitialHeap), rt.Long(command.MaxHeap), rt.Long(command.StackSize))
+	}
+	if command.Version != launcher.Nowhere {
+		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", rt.Bool(command.Version == launcher.Stderr))
+	}
+	switch command.Action {
+	case launcher.ListModules:
+		t.CallStatic(helper, "listModules", "()V")
+	case launcher.DescribeModule:
+		t.CallStatic(helper, "describeModule", "(Ljava/lang/String;)V", platformString(t, command.Main).Value())
+	case launcher.RunMain, launcher.DryRun:
+		main := t.CallStatic(helper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
+			toStderr, rt.Int(int32(command.Mode)), platformString(t, command.Main).Value())
+		if command.Action == launcher.RunMain {
+			callMain(t, rt.ClassOf(main.Ref()), command.Arguments)
+		}
+	}
+}
+
+// platformString decodes an argument in the locale's encoding.
+func platformString(t *rt.Thread, text string) rt.Ref {
+	if classfile.IsASCII(text) {
+		return t.NewString(text)
+	}
+	return t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;", rt.Bool(true), t.NewBytes([]byte(text)).Value()).Ref()
+}
+
+// callMain calls whichever of the four forms of main the helper has chosen.
+func callMain(t *rt.Thread, class *rt.Class, arguments []string) {
+	chosen := func(form string) bool { return t.BootClass(helper).Field(form).Get(t, rt.Null).Bool() }
+	t.Initialize(class)
+	call, descriptor, values := t.Call, "()V", []rt.Value(nil)
+	if !chosen("isStaticMain") {
+		object := t.New(class).Value()
+		t.Call(class.DeclaredMethod(classfile.ConstructorName, "()V"), object)
+		call, values = t.CallVirtual, append(values, object)
+	}
+	if !chosen("noArgMain") {
+		array := rt.NewArrayOf(t, "java/lang/String", arguments, func(argument string) rt.Ref { return platformString(t, argument) })
+		descriptor, values = "([Ljava/lang/String;)V", append(values, array.Value())
+	}
+	call(class.LookupMethod("main", descriptor), values...)
+}

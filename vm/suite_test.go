@@ -1,0 +1,42 @@
+package vm_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"example.com/jvmsa/internal/jdktest"
+)
+
+var suiteModes = []mode{interpreted, mixed, collecting}
+
+func TestSuite(t *testing.T) {
+	statuses := map[string]int{"StackTraces": 1, "Library": 143}
+	sources, _ := filepath.Glob("testdata/suite/*.java")
+	for _, source := range sources {
+		if text, _ := os.ReadFile(source); !bytes.Contains(text, []byte("void main(")) {
+			continue
+		}
+		name := strings.TrimSuffix(filepath.Base(source), ".java")
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			expectAsHotSpot(t, suiteModes, statuses[name], asIs, "-Xmx64m", "-cp", classes(t, "suite"), name)
+		})
+	}
+}
+
+// nativeArguments start a class of testdata/jni, with the library that it needs.
+func nativeArguments(t *testing.T, class string) []string {
+	t.Helper()
+	dir, include := classes(t, "jni"), filepath.Join(jdktest.Require(t, 25).Home, "include")
+	build(t, jdktest.RequireProgram(t, "gcc"), "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, "linux"),
+		"-o", filepath.Join(dir, "libnatives.so"), "testdata/jni/natives.c")
+	return []string{"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=" + dir, "-cp", dir, class}
+}
+
+func TestJNI(t *testing.T) {
+	t.Parallel()
+	expectAsHotSpot(t, suiteModes, 0, asIs, append([]string{"-Xmx64m"}, nativeArguments(t, "Natives")...)...)
+}

@@ -1,0 +1,4 @@
+module app {
+    requires lib;
+    uses java.util.function.Supplier;
+}

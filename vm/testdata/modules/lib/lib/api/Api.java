@@ -1,0 +1,5 @@
+package lib.api;
+
+public class Api {
+    public static String where() { return new Throwable().getStackTrace()[0].toString(); }
+}

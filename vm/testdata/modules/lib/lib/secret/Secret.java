@@ -1,0 +1,5 @@
+package lib.secret;
+
+public class Secret implements java.util.function.Supplier<String> {
+    public String get() { return "provided"; }
+}

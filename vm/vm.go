@@ -1,0 +1,86 @@
+// Package vm is a Java virtual machine for the class library of JDK 25.
+//
+// Like HotSpot it takes over its process: it handles signals, a process can run
+// only one, and the Java program's end is the process's.
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+
+	"example.com/jvmsa/vm/internal/fatal"
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jni"
+	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/natives"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A VM is a virtual machine that is ready to run one command.
+type VM struct {
+	command *launcher.Command
+	jdk     launcher.JDK
+}
+
+// New takes the arguments of the java launcher, and finds the class library. An
+// error is a whole message for the user.
+func New(args []string) (*VM, error) {
+	command, err := launcher.Parse(args, os.Getenv)
+	if err != nil {
+		return nil, err
+	}
+	vm := &VM{command: command}
+	if command.Action != launcher.ShowHelp {
+		vm.jdk, err = launcher.FindJDK(command.JavaHome, os.Getenv)
+	}
+	return vm, err
+}
+
+// Run runs the command, and exits the process with its status. It returns only
+// when the VM cannot start.
+func (vm *VM) Run() error {
+	for _, notice := range vm.command.Notices {
+		fmt.Fprintln(os.Stderr, notice)
+	}
+	if vm.command.Action == launcher.ShowHelp {
+		fmt.Print(launcher.Usage)
+		os.Exit(0)
+	}
+	runtime.LockOSThread()
+	fatal.Install()
+	defer fatal.OnPanic()
+	t, err := vm.boot()
+	if errors.Is(err, rt.ErrBootLayer) {
+		os.Exit(1) // the class library has said why
+	}
+	if err != nil {
+		return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
+	}
+	status := 0
+	if thrown := t.Try(func() { launch(t, vm.command) }); thrown != 0 {
+		t.Uncaught(thrown)
+		status = 1
+	}
+	t.Destroy()
+	t.VM.Halt(status)
+	return nil
+}
+
+func (vm *VM) boot() (*rt.Thread, error) {
+	machine, err := rt.New(&vm.command.Options, vm.jdk)
+	if err != nil {
+		return nil, err
+	}
+	natives.Install(machine)
+	interp.Install(machine)
+	if err := jni.Install(machine); err != nil {
+		return nil, err
+	}
+	t, err := machine.Start()
+	if err == nil {
+		natives.DispatchSignals(t)
+	}
+	return t, err
+}
