@@ -49,7 +49,7 @@ func (o Oop) Ref(offset int32) Oop { return *(*Oop)(unsafe.Add(nil, o+Oop(offset
 
 // Element returns the address of an element that is 1<<shift bytes long.
 func (o Oop) Element(index int32, shift uint8) Address {
-	return Address(o) + ElementsOffset + Address(uint32(index))<<shift
+	return Address(o) + ElementsOffset + Address(index)<<shift
 }
 
 // References views an array of references.

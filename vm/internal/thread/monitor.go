@@ -16,13 +16,20 @@ type Monitor struct {
 	notified []*Waiter // to be woken when the monitor is released
 
 	mu        sync.Mutex
-	unmounted []func() // each resumes a virtual thread that wants the monitor
+	unmounted []contender
+}
+
+// A contender is a virtual thread that left its carrier to wait for a monitor.
+type contender struct {
+	id     int64
+	resume func()
 }
 
 // A Waiter is a thread in Object.wait.
 type Waiter struct {
 	Wake       func()
 	Notified   atomic.Bool
+	Monitor    *Monitor
 	recursions int64
 }
 
@@ -62,6 +69,7 @@ func (t *Thread) Enter(m *Monitor) {
 // EnterOrQueue takes the monitor, or arranges for resume to be called when it is
 // worth another try. It is for a thread that blocks by leaving its carrier.
 func (m *Monitor) EnterOrQueue(owner int64, resume func()) (entered bool) {
+	m.Dequeue(owner)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	atomic.AddInt32(&m.Contentions, 1)
@@ -69,8 +77,18 @@ func (m *Monitor) EnterOrQueue(owner int64, resume func()) (entered bool) {
 		atomic.AddInt32(&m.Contentions, -1)
 		return true
 	}
-	m.unmounted = append(m.unmounted, resume)
+	m.unmounted = append(m.unmounted, contender{owner, resume})
 	return false
+}
+
+// Dequeue withdraws a contender that something other than Exit has woken.
+func (m *Monitor) Dequeue(id int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.unmounted, func(c contender) bool { return c.id == id }); i >= 0 {
+		m.unmounted = slices.Delete(m.unmounted, i, i+1)
+		atomic.AddInt32(&m.Contentions, -1)
+	}
 }
 
 // Exit releases the monitor and wakes a contender.
@@ -90,7 +108,7 @@ func (m *Monitor) Exit() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if len(m.unmounted) > 0 {
-		m.unmounted[0]()
+		m.unmounted[0].resume()
 		m.unmounted = m.unmounted[1:]
 		atomic.AddInt32(&m.Contentions, -1)
 	}
@@ -98,7 +116,7 @@ func (m *Monitor) Exit() {
 
 // BeginWait joins the wait set and releases the monitor entirely.
 func (m *Monitor) BeginWait(wake func()) *Waiter {
-	waiter := &Waiter{Wake: wake, recursions: m.Recursions}
+	waiter := &Waiter{Wake: wake, Monitor: m, recursions: m.Recursions}
 	m.waiting = append(m.waiting, waiter)
 	m.Waiters++
 	m.Recursions = 0

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+	"unsafe"
 
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -129,3 +130,9 @@ func (t *Thread) AtSafepoint(f func()) {
 
 // Yield offers the processor to another thread.
 func Yield() { _, _, _ = syscall.Syscall(syscall.SYS_SCHED_YIELD, 0, 0, 0) }
+
+// SetName names the calling OS thread, as far as the kernel has room.
+func SetName(name string) {
+	text := append([]byte(name), 0)
+	_, _, _ = syscall.RawSyscall(syscall.SYS_PRCTL, syscall.PR_SET_NAME, uintptr(unsafe.Pointer(&text[0])), 0)
+}

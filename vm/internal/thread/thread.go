@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// stackReserve lies below the stack limit, for the code that makes a StackOverflowError.
-	stackReserve   = 64 << 10
+	// stackReserve lies below the stack limit, for arguments that are pushed before the limit is checked.
+	stackReserve   = 16 << 10
 	handleAreaSize = 4 << 20
 )
 
@@ -60,20 +60,6 @@ func (t *Thread) Adopt() {
 
 // StackLimit returns the lowest address for a frame.
 func (t *Thread) StackLimit() layout.Address { return t.stackLimit }
-
-// WithStackReserve runs f with the reserve open. It does not if the reserve is already in use.
-func (t *Thread) WithStackReserve(f func()) bool {
-	const redZone = 4 << 10
-	normal := t.memory.Start + stackReserve
-	if t.stackLimit != normal {
-		return false
-	}
-	setLimit := func(limit layout.Address) { t.stackLimit, t.Java.StackLimit = limit, limit }
-	setLimit(t.memory.Start + redZone)
-	defer setLimit(normal)
-	f()
-	return true
-}
 
 // EnterNative promises not to touch the heap until LeaveNative.
 func (t *Thread) EnterNative() { atomic.StoreUint32(&t.Java.State, layout.InNative) }

@@ -1,0 +1,201 @@
+// Package interp runs bytecode, and passes control to and from compiled code.
+//
+// All Java frames are on the thread's own stack, outside Go's: a call from Java to
+// Java is no Go call. The state of a running thread is therefore just its anchor,
+// and an engine repeats one step: run the top frame until it needs help, and help it.
+package interp
+
+import (
+	"math"
+
+	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// firstCountdown is the number of calls and iterations before a method counts as hot.
+var firstCountdown int32 = math.MaxInt32
+
+// Install makes the interpreter a VM's way to run methods.
+func Install(vm *rt.VM) { vm.Execute = execute }
+
+// An engine serves one call from Go into Java.
+type engine struct {
+	*rt.Thread
+	result uint64
+	done   bool
+}
+
+// entryRecordSize is more than an Anchor needs. It stands for the Go and C frames
+// between two Java frames, so that recursion through them ends in a StackOverflowError.
+const entryRecordSize = 256
+
+func execute(t *rt.Thread, m *rt.Method, arguments []uint64) uint64 {
+	outer, record := t.Java.Anchor, t.StackTop()-entryRecordSize
+	if record < t.StackLimit() {
+		t.ThrowStackOverflow()
+	}
+	*layout.At[layout.Anchor](record) = outer
+	t.Java.Anchor = layout.Anchor{PC: layout.EntryPC, SP: record}
+	e := engine{Thread: t}
+	e.guard(func() { e.invoke(m, e.pushArguments(m, arguments)) })
+	for !e.done {
+		e.guard(nil)
+	}
+	t.Java.Anchor = outer
+	return e.result
+}
+
+// guard runs until the call is done or Go code throws an exception.
+func (e *engine) guard(start func()) {
+	mark := e.Mark()
+	defer func() {
+		rt.IsThrown(recover())
+		e.Release(mark)
+	}()
+	if start != nil {
+		start()
+	}
+	for java := e.Java; !e.done; java.Handles.Top = mark.Top() {
+		switch {
+		case java.Exception != 0:
+			e.unwind()
+		case loop(java):
+			e.atLoopHead()
+		default:
+			e.help(e.frame().IP.Instruction())
+		}
+	}
+}
+
+func (e *engine) frame() *layout.Frame { return e.Java.Anchor.SP.Frame() }
+func (e *engine) method() *rt.Method   { return rt.MethodOf(e.frame().Method.Method()) }
+
+// location returns the bytecode that the top frame is at.
+func (e *engine) location() rt.Location {
+	return rt.Location{Method: e.method(), BCI: int(e.frame().IP.Instruction().BCI)}
+}
+
+// operand returns the slot at a depth in the top frame's operand stack.
+func (e *engine) operand(depth int) address {
+	return e.Java.Anchor.SP.Plus(int(e.frame().SPOffset) + depth*layout.WordSize)
+}
+
+// reference returns a handle for an operand, and throws if it is null.
+func (e *engine) reference(depth int) rt.Ref {
+	if *e.operand(depth).Oop() == 0 {
+		e.Throw(rt.NullPointerException, "")
+	}
+	return rt.Ref(e.operand(depth))
+}
+
+// finish completes the current instruction, replacing its operands by a result.
+func (e *engine) finish(popped, pushed int, result uint64) {
+	frame := e.frame()
+	frame.SPOffset += int32(popped-pushed) * layout.WordSize
+	frame.IP += step
+	if pushed > 0 {
+		*e.operand(0).U64() = result
+	}
+}
+
+func (e *engine) atLoopHead() {
+	e.Poll()
+	if arena := e.frame().Method.Method(); arena.Countdown < 0 {
+		arena.Countdown = firstCountdown
+	}
+}
+
+// pushArguments puts arguments below the top frame, where a callee's first locals go.
+func (e *engine) pushArguments(m *rt.Method, arguments []uint64) (top address) {
+	top = e.StackTop()
+	for i, bits := range arguments {
+		*top.Plus(-int(m.Slots[i]+1) * layout.WordSize).U64() = bits
+	}
+	return top
+}
+
+// invoke calls a method whose arguments are just below top. The caller no longer
+// owns them, so nothing may collect until they are in a frame.
+func (e *engine) invoke(m *rt.Method, top address) {
+	for m.Intrinsic != rt.NoIntrinsic && m.Intrinsic <= rt.LinkToNative {
+		m = e.follow(m, top)
+	}
+	arena, code := m.Arena, m.Decoded.Load()
+	if code == nil {
+		if m.IsAbstract() {
+			e.Throw(rt.AbstractMethodError, "'%s'", m)
+		}
+		code = new(Instructions(m))
+	}
+	if top.Plus(-int(arena.FrameSize)) < e.StackLimit() {
+		e.ThrowStackOverflow()
+	}
+	fp, sender := top.Plus(-int(arena.LocalsSize)-layout.FrameHeaderSize), e.Java.Anchor
+	*fp.Frame() = layout.Frame{Method: layout.AddressOf(arena), SenderPC: sender.PC, SenderOffset: int32(sender.SP - fp), SPOffset: -arena.MonitorsSize}
+	if len(*code) > 0 {
+		fp.Frame().IP = layout.AddressOf(&(*code)[0])
+		clear(rt.LockSlots(fp))
+	}
+	e.Java.Anchor = layout.Anchor{SP: fp}
+	e.Poll()
+	if len(*code) == 0 {
+		e.callNative(m, top-layout.WordSize)
+	} else if arena.Countdown--; arena.Countdown <= 0 {
+		arena.Countdown = firstCountdown
+	}
+}
+
+// follow returns the method to which a method handle intrinsic passes its arguments.
+func (e *engine) follow(intrinsic *rt.Method, top address) *rt.Method {
+	first := *(top - layout.WordSize).Oop()
+	if first == 0 && intrinsic.Intrinsic != rt.LinkToStatic && intrinsic.Intrinsic != rt.LinkToNative {
+		e.Throw(rt.NullPointerException, "")
+	}
+	switch intrinsic.Intrinsic {
+	case rt.InvokeBasic:
+		return e.VM.HandleTarget(first)
+	case rt.LinkToNative:
+		e.Throw(rt.UnsupportedOperationException, "this VM cannot call foreign functions")
+	}
+	m := e.VM.MemberTarget(*top.Plus(-int(intrinsic.Arena.ArgumentsSize)).Oop())
+	if intrinsic.Intrinsic == rt.LinkToVirtual || intrinsic.Intrinsic == rt.LinkToInterface {
+		return e.Select(rt.ClassOfKlass(first.Klass()), m) // collects only if it throws
+	}
+	return m
+}
+
+func (e *engine) callNative(m *rt.Method, firstLocal address) {
+	body, args := e.NativeBody(m), e.ArgsAt(m, firstLocal)
+	if m.Flags.Has(cf.Synchronized) {
+		body = synchronized(m, body)
+	}
+	e.leaveFrame(body(e.Thread, args).Bits(m.Result), rt.SlotsOf(m.Result))
+}
+
+func synchronized(m *rt.Method, body rt.Native) rt.Native {
+	return func(t *rt.Thread, a rt.Args) rt.Value {
+		lock := m.Class.Mirror()
+		if !m.IsStatic() {
+			lock = a.Ref(0)
+		}
+		t.Lock(lock)
+		defer t.Unlock(lock)
+		return body(t, a)
+	}
+}
+
+// leaveFrame returns from the top frame.
+func (e *engine) leaveFrame(result uint64, slots int) {
+	e.Java.Anchor = rt.Sender(e.Java.Anchor.SP)
+	e.deliver(result, slots)
+}
+
+// deliver completes the call that the top frame is making.
+func (e *engine) deliver(result uint64, slots int) {
+	if e.Java.Anchor.PC == layout.EntryPC {
+		e.result, e.done = result, true
+	} else {
+		e.finish(0, slots, result)
+	}
+}

@@ -1,0 +1,26 @@
+// Package natives implements the native methods that are the VM's own, and those
+// that the class library's C code would only pass on to the VM.
+package natives
+
+import (
+	"maps"
+
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A table holds a class's natives by name, or by name and descriptor.
+type table map[string]rt.Native
+
+var registered = map[string]rt.Native{}
+
+func register(className string, natives table) {
+	registered[className+".registerNatives"] = nop
+	for name, body := range natives {
+		registered[className+"."+name] = body
+	}
+}
+
+// Install gives a VM its natives.
+func Install(vm *rt.VM) { maps.Copy(vm.Natives, registered) }
+
+func nop(*rt.Thread, rt.Args) rt.Value { return rt.Void }

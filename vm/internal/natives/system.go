@@ -1,0 +1,106 @@
+package natives
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+func init() {
+	setStream := func(name string) rt.Native {
+		return func(t *rt.Thread, a rt.Args) rt.Value {
+			t.BootClass("java/lang/System").Field(name).Set(rt.Null, a.Value(0))
+			return rt.Void
+		}
+	}
+	// Go reads the monotonic clock without a system call, but shows only its differences.
+	started, origin := time.Now(), monotonicNanoseconds()
+	register("java/lang/System", table{
+		"setIn0":            setStream("in"),
+		"setOut0":           setStream("out"),
+		"setErr0":           setStream("err"),
+		"currentTimeMillis": func(*rt.Thread, rt.Args) rt.Value { return rt.Long(time.Now().UnixMilli()) },
+		"nanoTime":          func(*rt.Thread, rt.Args) rt.Value { return rt.Long(origin + int64(time.Since(started))) },
+		"identityHashCode":  identityHash,
+		"arraycopy":         arraycopy,
+	})
+}
+
+func monotonicNanoseconds() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // every Linux has this clock
+	return now.Nano()
+}
+
+func arraycopy(t *rt.Thread, a rt.Args) rt.Value {
+	source, target := a.NonNull(0).Oop(), a.NonNull(2).Oop()
+	from, to, count := a.Int(1), a.Int(3), a.Int(4)
+	sourceType, targetType := source.Klass(), target.Klass()
+	if sourceType.LayoutHelper >= 0 || sourceType.LayoutHelper != targetType.LayoutHelper {
+		throwCopyTypes(t, rt.ClassOfKlass(sourceType), rt.ClassOfKlass(targetType))
+	}
+	if from|to|count < 0 || count > source.Length()-from || count > target.Length()-to {
+		throwCopyBounds(t, a)
+	}
+	shift := sourceType.ElementShift()
+	switch {
+	case sourceType.Kind == layout.TypeArrayKind:
+		copy(target.Element(to, shift).Bytes(int(count)<<shift), source.Element(from, shift).Bytes(int(count)<<shift))
+	case sourceType.IsSubtypeOf(targetType):
+		heap.CopyReferences(target.Element(to, shift), source.Element(from, shift), int(count))
+	default:
+		for i, element := range source.References()[from : from+count] {
+			if element != 0 && !element.Klass().IsSubtypeOf(targetType.Array().Element) {
+				throwCopyElement(t, rt.ClassOfKlass(sourceType).Component, rt.ClassOfKlass(targetType).Component)
+			}
+			heap.Store(target.Element(to+int32(i), shift), element)
+		}
+	}
+	return rt.Void
+}
+
+func elementName(array *rt.Class) string {
+	if array.Component.Primitive != 0 {
+		return array.Component.Name
+	}
+	return "object array"
+}
+
+func throwCopyTypes(t *rt.Thread, source, target *rt.Class) {
+	switch {
+	case !source.IsArray():
+		t.Throw(rt.ArrayStoreException, "arraycopy: source type %s is not an array", source)
+	case !target.IsArray():
+		t.Throw(rt.ArrayStoreException, "arraycopy: destination type %s is not an array", target)
+	}
+	t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", elementName(source), elementName(target))
+}
+
+func throwCopyElement(t *rt.Thread, source, target *rt.Class) {
+	if !target.IsSubtypeOf(source) {
+		t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
+	}
+	t.Throw(rt.ArrayStoreException, "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
+}
+
+func throwCopyBounds(t *rt.Thread, a rt.Args) {
+	source, from, target, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
+	outside := func(what string, index int, array rt.Ref) {
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: %s index %d out of bounds for %s[%d]", what, index, elementName(array.Class()), array.Len())
+	}
+	switch {
+	case from < 0:
+		outside("source", from, source)
+	case to < 0:
+		outside("destination", to, target)
+	case count < 0:
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: length %d is negative", count)
+	case from+count > source.Len():
+		outside("last source", from+count, source)
+	}
+	outside("last destination", to+count, target)
+}

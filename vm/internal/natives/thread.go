@@ -1,0 +1,189 @@
+package natives
+
+import (
+	"iter"
+	"time"
+
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+func init() {
+	const firstThreadID = 4 // after the main thread's
+	nextThreadID := layout.NewSlice([]int64{firstThreadID})
+	register("java/lang/Thread", table{
+		"currentThread":        func(t *rt.Thread, _ rt.Args) rt.Value { return t.Current().Value() },
+		"currentCarrierThread": func(t *rt.Thread, _ rt.Args) rt.Value { return t.Object().Value() },
+		"setCurrentThread":     func(t *rt.Thread, a rt.Args) rt.Value { t.SetCurrent(a.Ref(1)); return rt.Void },
+		"scopedValueCache":     func(t *rt.Thread, _ rt.Args) rt.Value { return t.Local(t.Java.ScopedValueCache).Value() },
+		"setScopedValueCache":  func(t *rt.Thread, a rt.Args) rt.Value { t.Java.ScopedValueCache = a.Ref(0).Oop(); return rt.Void },
+		"holdsLock":            func(t *rt.Thread, a rt.Args) rt.Value { return rt.Bool(t.HoldsLock(a.NonNull(0))) },
+		"yield0":               func(t *rt.Thread, _ rt.Args) rt.Value { t.Block(thread.Yield); return rt.Void },
+		"sleepNanos0":          func(t *rt.Thread, a rt.Args) rt.Value { t.Sleep(time.Duration(a.Long(0))); return rt.Void },
+		"start0":               func(t *rt.Thread, a rt.Args) rt.Value { t.StartThread(a.Ref(0)); return rt.Void },
+		"interrupt0":           interrupt,
+		"setNativeName":        setNativeName,
+		"getThreads":           allThreads,
+		"getStackTrace0":       stackTraceOfThread,
+		"dumpThreads":          dumpThreads,
+
+		"getNextThreadIdOffset":          func(*rt.Thread, rt.Args) rt.Value { return rt.Value(nextThreadID) },
+		"findScopedValueBindings":        findScopedValueBindings,
+		"ensureMaterializedForStackWalk": nop,
+		"setPriority0":                   setPriority,
+		"clearInterruptEvent":            nop,
+	})
+	register("jdk/internal/misc/Unsafe", table{"park": park, "unpark": unpark})
+
+	register("java/lang/VirtualThread", table{
+		"takeVirtualThreadListToUnblock": takeUnblocked,
+		"postPinnedEvent":                nop,
+		"notifyJvmtiStart":               nop,
+		"notifyJvmtiEnd":                 nop,
+		"notifyJvmtiMount":               nop,
+		"notifyJvmtiUnmount":             nop,
+		"notifyJvmtiDisableSuspend":      nop,
+	})
+	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(true) }})
+	register("jdk/internal/vm/Continuation", table{
+		"pin":       func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, 1) },
+		"unpin":     func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, -1) },
+		"isPinned0": func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(t.Pinned())) },
+	})
+}
+
+func interrupt(t *rt.Thread, a rt.Args) rt.Value {
+	if target := t.VM.Running(a.Ref(0)); target != nil {
+		target.Interrupt()
+	}
+	return rt.Void
+}
+
+func setNativeName(t *rt.Thread, a rt.Args) rt.Value {
+	if t.VM.Running(a.Ref(0)) == t {
+		t.SetNativeName(rt.StringOf(a.Ref(1)))
+	}
+	return rt.Void
+}
+
+// setPriority only records it: Linux gives an ordinary process no use for priorities.
+func setPriority(t *rt.Thread, a rt.Args) rt.Value {
+	holder := t.VM.Known.ThreadHolder.Get(t, a.Ref(0)).Ref()
+	holder.Class().Field("priority").Set(holder, a.Value(1))
+	return rt.Void
+}
+
+func park(t *rt.Thread, a rt.Args) rt.Value {
+	absolute, when := a.Bool(1), a.Long(2)
+	switch {
+	case absolute:
+		t.Park(time.Until(time.UnixMilli(when)))
+	case when == 0:
+		t.Park(thread.Forever)
+	default:
+		t.Park(time.Duration(when))
+	}
+	return rt.Void
+}
+
+func unpark(t *rt.Thread, a rt.Args) rt.Value {
+	if a.Ref(1).IsA(t.VM.Known.Thread) {
+		if target := t.VM.Running(a.Ref(1)); target != nil {
+			target.Permit.Signal()
+		}
+	}
+	return rt.Void
+}
+
+func allThreads(t *rt.Thread, _ rt.Args) rt.Value {
+	var objects []rt.Ref
+	for _, other := range t.VM.Threads() {
+		if object := t.Local(other.Java.Carrier); !other.Hidden && object != rt.Null && t.VM.Running(object) == other {
+			objects = append(objects, object)
+		}
+	}
+	return t.NewRefs(t.VM.Known.Thread, objects).Value()
+}
+
+// traceOf returns the stack of a live platform thread or a mounted virtual one. It needs a safepoint.
+func traceOf(t *rt.Thread, object rt.Ref) (locations []rt.Location, found bool) {
+	var frames iter.Seq[rt.Frame]
+	for _, other := range t.VM.Threads() {
+		if other.Object().Same(object) {
+			frames = other.CarrierFrames()
+		} else if other.Current().Same(object) {
+			frames = other.Frames()
+		}
+	}
+	if frames == nil {
+		return nil, false
+	}
+	for frame := range frames {
+		if !frame.Method.Hidden {
+			locations = append(locations, frame.Location)
+		}
+		if limit := t.VM.Options.MaxJavaStackTraceDepth; limit > 0 && len(locations) == limit {
+			break
+		}
+	}
+	return locations, true
+}
+
+func stackTraceOfThread(t *rt.Thread, a rt.Args) rt.Value {
+	var locations []rt.Location
+	var found bool
+	t.AtSafepoint(func() { locations, found = traceOf(t, a.Ref(0)) })
+	if !found {
+		return rt.Null.Value()
+	}
+	return t.NewStackTrace(locations).Value()
+}
+
+func dumpThreads(t *rt.Thread, a rt.Args) rt.Value {
+	threads := a.NonNull(0)
+	traces, found := make([][]rt.Location, threads.Len()), make([]bool, threads.Len())
+	t.AtSafepoint(func() {
+		for i := range traces {
+			traces[i], found[i] = traceOf(t, t.Element(threads, i))
+		}
+	})
+	result := t.NewObjectArray(t.BootClass("[Ljava/lang/StackTraceElement;"), len(traces))
+	for i, trace := range traces {
+		if found[i] {
+			t.SetElement(result, i, t.NewStackTrace(trace))
+		}
+	}
+	return result.Value()
+}
+
+// findScopedValueBindings recovers the innermost bindings after a StackOverflowError.
+func findScopedValueBindings(t *rt.Thread, _ rt.Args) rt.Value {
+	for frame := range t.Frames() {
+		m := frame.Method
+		if m.Name == "runWith" && (m.Class == t.VM.Known.Thread || m.Class.Name == "java/lang/ScopedValue$Carrier") {
+			if bindings := frame.Reference(1); bindings != 0 {
+				return t.Local(bindings).Value()
+			}
+		}
+	}
+	return rt.Null.Value()
+}
+
+func takeUnblocked(t *rt.Thread, _ rt.Args) rt.Value {
+	object := t.NextUnblocked()
+	object.Class().Field("onWaitingList").Set(object, rt.Bool(true))
+	return object.Value()
+}
+
+func addPins(t *rt.Thread, step int32) rt.Value {
+	continuation := t.VM.Known.Thread.Field("cont").Get(t, t.Object()).Ref()
+	if continuation != rt.Null {
+		count := continuation.Class().Field("pin_count").Address(continuation).I32()
+		if *count+step < 0 {
+			t.Throw(rt.IllegalStateException, "Not pinned")
+		}
+		*count += step
+	}
+	return rt.Void
+}

@@ -1,0 +1,116 @@
+package rt
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/classfile"
+)
+
+// classAccessError returns "" if c may use target. It is "package" for a class that is not public.
+func (c *Class) classAccessError(target *Class) string {
+	switch target = target.Element(); {
+	case target.Primitive != 0 || c.inSamePackage(target):
+		return ""
+	case !target.Flags.Has(classfile.Public):
+		return notPublic
+	}
+	return c.moduleAccessError(&c.Loader.vm.modules, target)
+}
+
+const notPublic = "package"
+
+func (t *Thread) checkClassAccess(from, target *Class) {
+	switch problem := from.classAccessError(target); problem {
+	case "":
+	case notPublic:
+		t.Throw(IllegalAccessError, "failed to access class %s from class %s (%s)", target.Element(), from, t.placesOf(target.Element(), from))
+	default:
+		t.Throw(IllegalAccessError, "%s", problem)
+	}
+}
+
+func (t *Thread) checkSupertypeAccess(c *Class) {
+	for _, super := range append([]*Class{c.Super}, c.Interfaces...) {
+		relation, verb := "superclass", "inherit from sealed class"
+		if super.IsInterface() {
+			relation, verb = "superinterface", "implement sealed interface"
+			if c.IsInterface() {
+				verb = "extend sealed interface"
+			}
+		}
+		if !super.permits(c) {
+			t.Throw(IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super)
+		}
+		switch problem := c.classAccessError(super); problem {
+		case "":
+		case notPublic:
+			if super.kindName() == "abstract class" {
+				relation = "abstract superclass"
+			}
+			t.Throw(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, relation, super, t.placesOf(c, super))
+		default:
+			t.Throw(IllegalAccessError, "%s access check failed: %s", relation, problem)
+		}
+	}
+}
+
+func (c *Class) permits(subclass *Class) bool {
+	if c.File.PermittedSubclasses == nil {
+		return true
+	}
+	return c.Module == subclass.Module && (subclass.Flags.Has(classfile.Public) || c.inSamePackage(subclass)) &&
+		c.lists(c.File.PermittedSubclasses, subclass)
+}
+
+func (c *Class) lists(entries []classfile.Index, other *Class) bool {
+	return slices.ContainsFunc(entries, func(i classfile.Index) bool { return c.File.Pool.ClassName(i) == other.Name })
+}
+
+// canAccess reports whether a class may use a member of holder that it names through another class.
+func (t *Thread) canAccess(from, named, holder *Class, flags classfile.Flags) bool {
+	switch {
+	case flags.Has(classfile.Public) || from == holder:
+		return true
+	case flags.Has(classfile.Private):
+		return t.NestHost(from) == t.NestHost(holder)
+	case from.inSamePackage(holder):
+		return true
+	}
+	return flags.Has(classfile.Protected) && from.IsSubtypeOf(holder) &&
+		(flags.Has(classfile.Static) || named.IsSubtypeOf(from) || from.IsSubtypeOf(named))
+}
+
+// NestHost returns the host of a class's nest. A class whose claim fails is its own.
+func (t *Thread) NestHost(c *Class) *Class {
+	if host := c.nestHost.Load(); host != nil {
+		return host
+	}
+	host := c
+	if c.File != nil && c.File.NestHost != 0 && !c.Hidden {
+		thrown := t.Try(func() {
+			claimed := t.ResolveClass(c, c.File.NestHost)
+			if claimed.File != nil && claimed.inSamePackage(c) && claimed.lists(claimed.File.NestMembers, c) {
+				host = claimed
+			}
+		})
+		if thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
+			t.ThrowRef(thrown)
+		}
+	}
+	c.nestHost.CompareAndSwap(nil, host)
+	return c.nestHost.Load()
+}
+
+// accessWords returns the modifiers that an IllegalAccessError mentions.
+func accessWords(flags classfile.Flags) (words string) {
+	if flags.Has(classfile.Abstract) {
+		words = "abstract "
+	}
+	if flags.Has(classfile.Protected) {
+		words += "protected "
+	}
+	if flags.Has(classfile.Private) {
+		words += "private "
+	}
+	return words
+}

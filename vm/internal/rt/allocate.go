@@ -1,0 +1,230 @@
+package rt
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"time"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+// Allocate returns a zeroed object of a size. The caller must make the size
+// evident, by a length for instance, before the next safepoint.
+func (t *Thread) Allocate(k *layout.Klass, size int) layout.Oop {
+	vm := t.VM
+	interval := vm.Options.ScavengeALotInterval
+	if t.allocations++; interval > 0 && t.allocations%interval == 0 {
+		t.collectForStress()
+	}
+	o := vm.Heap.Allocate(&t.Java.Thread, size)
+	if o == 0 {
+		o = t.collectAndAllocate(size)
+	}
+	if interval > 0 {
+		heap.Retire(&t.Java.Thread) // so that the next allocation is counted too
+	}
+	o.Format(k.Address())
+	return o
+}
+
+func (t *Thread) collectAndAllocate(size int) (o layout.Oop) {
+	h := t.VM.Heap
+	for roomy := !t.outOfMemory; o == 0 && roomy; {
+		seen := h.Collections
+		t.AtSafepoint(func() {
+			if h.Collections == seen {
+				t.VM.collect("Allocation Failure", func() { roomy = h.MakeRoom(roots{t.VM}, size) })
+			}
+			if roomy {
+				o = h.Allocate(&t.Java.Thread, size)
+			}
+		})
+	}
+	if o == 0 {
+		t.throwOutOfMemory("Java heap space")
+	}
+	return o
+}
+
+func (t *Thread) throwOutOfMemory(message string) {
+	t.requireJava()
+	if t.VM.Options.ExitOnOutOfMemoryError {
+		fmt.Println("Terminating due to java.lang.OutOfMemoryError: " + message)
+		os.Exit(3)
+	}
+	if t.outOfMemory {
+		t.ThrowRef(t.VM.outOfMemory)
+	}
+	t.outOfMemory = true
+	defer func() { t.outOfMemory = false }()
+	t.Throw(OutOfMemoryError, "%s", message)
+}
+
+func (t *Thread) collectForStress() {
+	const fullEvery = 16
+	t.AtSafepoint(func() {
+		h := t.VM.Heap
+		t.VM.collect("ScavengeALot", func() {
+			if h.CollectYoung(roots{t.VM}); h.Stats().Young%fullEvery == 0 {
+				h.CollectAll(roots{t.VM}, false)
+			}
+		})
+	})
+}
+
+// Collect is System.gc.
+func (t *Thread) Collect() {
+	t.AtSafepoint(func() { t.VM.collect("System.gc()", func() { t.VM.Heap.CollectAll(roots{t.VM}, false) }) })
+}
+
+// collect surrounds the heap's work with the runtime's, at a safepoint.
+func (vm *VM) collect(cause string, work func()) {
+	for _, t := range thread.All() {
+		heap.Retire(&t.Java.Thread)
+	}
+	thread.DeflateMonitors()
+	start, before, fullBefore := time.Now(), vm.Heap.Used(), vm.Heap.Stats().Full
+	work()
+	kind := "Young"
+	if vm.Heap.Stats().Full != fullBefore {
+		kind = "Full"
+		vm.strings.purge()
+	}
+	if layout.Shared.PendingReferences != 0 {
+		vm.referencesPending.Signal()
+	}
+	if vm.Options.VerboseGC {
+		fmt.Printf("[%.3fs][info][gc] GC(%d) Pause %s (%s) %dM->%dM(%dM) %.3fms\n", vm.Uptime().Seconds(), vm.Heap.Collections-1,
+			kind, cause, before>>20, vm.Heap.Used()>>20, vm.Heap.Committed()>>20, time.Since(start).Seconds()*1000)
+	}
+}
+
+// AwaitPendingReferences blocks until the collector has cleared some references.
+func (t *Thread) AwaitPendingReferences() {
+	for layout.Shared.PendingReferences == 0 {
+		t.Block(func() { t.VM.referencesPending.Wait(thread.Forever) })
+	}
+}
+
+// roots is the VM as the collector sees it.
+type roots struct{ vm *VM }
+
+func (r roots) VisitRoots(visit func(*layout.Oop), keep func(*layout.Klass)) {
+	for _, t := range thread.All() {
+		t.VisitRoots(visit)
+		for a := range activations(t.Java.Anchor) {
+			a.visitReferences(visit, keep)
+		}
+	}
+	thread.VisitMonitors(visit)
+}
+
+func (r roots) Unload(data *layout.ClassLoaderData) { r.vm.unload((*Loader)(data.Peer)) }
+
+// New makes an instance without running a constructor.
+func (t *Thread) New(c *Class) Ref {
+	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
+		t.Throw(InstantiationError, "%s", c)
+	}
+	if c == t.VM.Known.Class {
+		t.Throw(IllegalAccessError, "%s", c)
+	}
+	t.Initialize(c)
+	object := t.Local(t.Allocate(c.Klass, c.Klass.InstanceSize()))
+	t.registerFinalizer(object)
+	return object
+}
+
+func (t *Thread) registerFinalizer(object Ref) {
+	if object.Class().finalizable {
+		t.CallStatic("java/lang/ref/Finalizer", "register", "("+objectType+")V", object.Value())
+	}
+}
+
+// NewArray makes an array of an array type.
+func (t *Thread) NewArray(c *Class, length int) Ref {
+	if length < 0 {
+		t.Throw(NegativeArraySizeException, "%d", length)
+	}
+	if length > math.MaxInt32-2 {
+		t.throwOutOfMemory("Requested array size exceeds VM limit")
+	}
+	o := t.Allocate(c.Klass, c.Klass.ArraySize(length))
+	*o.Field(layout.LengthOffset).I32() = int32(length)
+	return t.Local(o)
+}
+
+// NewMultiArray makes nested arrays.
+func (t *Thread) NewMultiArray(c *Class, lengths []int32) Ref {
+	for _, length := range lengths {
+		if length < 0 {
+			t.Throw(NegativeArraySizeException, "%d", length)
+		}
+	}
+	array := t.NewArray(c, int(lengths[0]))
+	for i := 0; len(lengths) > 1 && i < int(lengths[0]); i++ {
+		element := t.NewMultiArray(c.Component, lengths[1:])
+		t.SetElement(array, i, element)
+		t.DeleteLocal(element)
+	}
+	return array
+}
+
+// NewObjectArray makes an array of a class.
+func (t *Thread) NewObjectArray(element *Class, length int) Ref {
+	return t.NewArray(t.ArrayOf(element), length)
+}
+
+// NewBytes makes a byte[].
+func (t *Thread) NewBytes(content []byte) Ref {
+	array := t.NewArray(t.VM.Known.ByteArray, len(content))
+	copy(Elements[byte](array), content)
+	return array
+}
+
+// NewRefs makes an array of objects.
+func (t *Thread) NewRefs(element *Class, content []Ref) Ref {
+	array := t.NewObjectArray(element, len(content))
+	for i, r := range content {
+		t.SetElement(array, i, r)
+	}
+	return array
+}
+
+// Elements views an array of primitives until the next safepoint.
+func Elements[T any](array Ref) []T {
+	return layout.SliceAt[T](array.Oop().Field(layout.ElementsOffset), array.Len())
+}
+
+// Element reads an array of references.
+func (t *Thread) Element(array Ref, i int) Ref { return t.Local(array.Oop().References()[i]) }
+
+// SetElement writes an array of references, without a store check.
+func (t *Thread) SetElement(array Ref, i int, element Ref) {
+	heap.Store(layout.AddressOf(&array.Oop().References()[i]), element.Oop())
+}
+
+// Clone is Object.clone.
+func (t *Thread) Clone(object Ref) Ref {
+	if c := object.Class(); !object.IsA(t.VM.Known.Cloneable) || c.Klass.Kind == layout.ReferenceKind {
+		t.Throw(CloneNotSupportedException, "%s", c)
+	}
+	clone := t.shallowCopy(object)
+	t.registerFinalizer(clone)
+	return clone
+}
+
+func (t *Thread) shallowCopy(object Ref) Ref {
+	size := object.Oop().Size()
+	o := t.Allocate(object.Oop().Klass(), size)
+	body := size - layout.KlassOffset
+	copy(o.Field(layout.KlassOffset).Bytes(body), object.Oop().Field(layout.KlassOffset).Bytes(body))
+	if o.Klass().Kind != layout.TypeArrayKind {
+		heap.MarkCards(layout.Address(o), size)
+	}
+	return t.Local(o)
+}

@@ -1,0 +1,133 @@
+package rt
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/bytecode"
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// A Location is a point in a method.
+type Location struct {
+	Method *Method
+	BCI    int
+}
+
+// A throwable's backtrace is an Object[]: a long[] with a packed Location for each
+// frame, then the class loaders of those frames, to keep their classes loaded.
+const (
+	bciBits     = 16
+	belowHidden = 1 << 62 // on the first entry, if the true top frame is not shown
+)
+
+// FillInStackTrace records the thread's stack in a throwable.
+func (t *Thread) FillInStackTrace(throwable Ref) {
+	var (
+		entries []int64
+		loaders []*Loader
+		flags   int64
+	)
+	class, limit := throwable.Class(), t.VM.Options.MaxJavaStackTraceDepth
+	making := true
+	for frame := range t.Frames() {
+		m := frame.Method
+		if making = making && (m.Name == "fillInStackTrace" || m.Name == "<init>") && class.IsSubtypeOf(m.Class); making {
+			continue
+		}
+		if m.Hidden {
+			if len(entries) == 0 {
+				flags = belowHidden
+			}
+			continue
+		}
+		entries = append(entries, flags|int64(layout.AddressOf(m.Arena))<<bciBits|int64(uint16(frame.BCI)))
+		flags = 0
+		if loader := m.Class.Loader; loader != t.VM.Boot && !slices.Contains(loaders, loader) {
+			loaders = append(loaders, loader)
+		}
+		if len(entries) == limit {
+			break
+		}
+	}
+	known := &t.VM.Known
+	packed := t.NewArray(t.ArrayOf(t.VM.Primitive('J')), len(entries))
+	copy(Elements[int64](packed), entries)
+	backtrace := t.NewObjectArray(known.Object, 1+len(loaders))
+	t.SetElement(backtrace, 0, packed)
+	for i, loader := range loaders {
+		t.SetElement(backtrace, 1+i, loader.Object())
+	}
+	known.ThrowableBacktrace.Set(throwable, backtrace.Value())
+	known.ThrowableDepth.Set(throwable, Int(int32(len(entries))))
+}
+
+func packedLocations(backtrace Ref) []int64 {
+	packed := backtrace.Oop().References()[0]
+	return layout.SliceAt[int64](packed.Field(layout.ElementsOffset), int(packed.Length()))
+}
+
+func unpackLocation(entry int64) Location {
+	return Location{MethodOf(layout.Address(uint32(entry >> bciBits)).Method()), int(uint16(entry))}
+}
+
+// Locations decodes a backtrace.
+func Locations(backtrace Ref) []Location {
+	var locations []Location
+	for _, entry := range packedLocations(backtrace) {
+		locations = append(locations, unpackLocation(entry))
+	}
+	return locations
+}
+
+// NullMessage says what was null where an exception was thrown, or returns "".
+func (t *Thread) NullMessage(exception Ref) string {
+	backtrace := t.VM.Known.ThrowableBacktrace.Get(t, exception).Ref()
+	if backtrace == Null || !t.VM.Options.ShowCodeDetails {
+		return ""
+	}
+	entries := packedLocations(backtrace)
+	if len(entries) == 0 || entries[0]&belowHidden != 0 {
+		return ""
+	}
+	top := unpackLocation(entries[0])
+	if top.Method.IsNative() {
+		return ""
+	}
+	return bytecode.NullMessage(&top.Method.Class.File.Pool, top.Method.File, top.BCI)
+}
+
+// FillStackTraceElement describes a location in a java.lang.StackTraceElement.
+func (t *Thread) FillStackTraceElement(element Ref, at Location) {
+	defer t.Release(t.Mark())
+	c := at.Method.Class
+	set := func(name string, v Value) { element.Class().Field(name).Set(element, v) }
+	set("declaringClassObject", c.Mirror().Value())
+	set("declaringClass", t.Intern(c.ExternalName()).Value())
+	set("methodName", t.Intern(at.Method.Name).Value())
+	set("lineNumber", Int(int32(at.Method.Line(at.BCI))))
+	if c.File.SourceFile != 0 {
+		set("fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
+	}
+	if c.Loader != t.VM.Boot {
+		set("classLoaderName", t.VM.Known.ClassLoader.Field("name").Get(t, c.Loader.Object()))
+	}
+	if c.Module != nil && c.Module.Name != "" {
+		set("moduleName", t.Intern(c.Module.Name).Value())
+		if c.Module.Version != "" {
+			set("moduleVersion", t.Intern(c.Module.Version).Value())
+		}
+	}
+}
+
+// NewStackTrace makes a StackTraceElement[].
+func (t *Thread) NewStackTrace(locations []Location) Ref {
+	class := t.BootClass("java/lang/StackTraceElement")
+	trace := t.NewObjectArray(class, len(locations))
+	for i, at := range locations {
+		element := t.New(class)
+		t.FillStackTraceElement(element, at)
+		t.SetElement(trace, i, element)
+		t.DeleteLocal(element)
+	}
+	return trace
+}

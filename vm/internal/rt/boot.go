@@ -1,0 +1,218 @@
+package rt
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// Known holds the classes and fields that the VM itself uses often.
+type Known struct {
+	Object, Class, String, Cloneable, Serializable, Throwable, ClassLoader, Thread, ByteArray *Class
+
+	ClassModule, StringValue, StringCoder                                *Field
+	ThrowableBacktrace, ThrowableDepth, ThrowableCause, ThrowableMessage *Field
+	ThreadAddress, ThreadID, ThreadName, ThreadInterrupted, ThreadHolder *Field
+	ThreadStatus, ThreadDaemon                                           *Field
+	MemberClass, MemberName, MemberType, MemberFlags, MemberIndex        *Field
+	HandleForm, FormEntry                                                *Field
+}
+
+// lifecycle knows when the VM started and when it may end.
+type lifecycle struct {
+	start                  time.Time
+	systemGroup, mainGroup Ref
+
+	mu         sync.Mutex
+	changed    sync.Cond
+	nonDaemons int
+}
+
+func (l *lifecycle) init() { l.start, l.changed.L = time.Now(), &l.mu }
+
+func (l *lifecycle) count(t *Thread, step int) {
+	if !t.Hidden {
+		t.VM.ThreadCounts.change(int64(step))
+	}
+	if !t.daemon {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.nonDaemons += step
+		l.changed.Broadcast()
+	}
+}
+
+func (l *lifecycle) started(t *Thread) { l.count(t, 1) }
+func (l *lifecycle) ended(t *Thread)   { l.count(t, -1) }
+
+// Uptime returns the time since the VM was made.
+func (vm *VM) Uptime() time.Duration { return time.Since(vm.lifecycle.start) }
+
+// ErrBootLayer means that the module system did not start. It has said why.
+var ErrBootLayer = errors.New("the boot layer could not be initialised")
+
+// Start boots the class library on the calling OS thread, which must be locked and becomes the main thread.
+func (vm *VM) Start() (*Thread, error) {
+	t, err := vm.newThread(layout.OrdinaryThread, 0)
+	if err != nil {
+		return nil, err
+	}
+	t.Register()
+	t.Adopt()
+	vm.lifecycle.started(t)
+	vm.unblocked.init()
+	defer t.Release(t.Mark())
+	t.loadFirstClasses()
+	thrown := t.Try(func() {
+		t.initializeFirstClasses()
+		if t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
+			err = ErrBootLayer
+			return
+		}
+		t.CallStatic("java/lang/System", "initPhase3", "()V")
+		if vm.Compiler != nil {
+			vm.Compiler.Start(t)
+		}
+	})
+	if thrown != Null {
+		return nil, errors.New(t.describeEarly(thrown))
+	}
+	return t, err
+}
+
+// describeEarly prints a throwable without the help of the class library.
+func (t *Thread) describeEarly(thrown Ref) string {
+	known := &t.VM.Known
+	text := thrown.Class().ExternalName() + ": " + StringOf(known.ThrowableMessage.Get(t, thrown).Ref())
+	if backtrace := known.ThrowableBacktrace.Get(t, thrown).Ref(); backtrace != Null {
+		for _, at := range Locations(backtrace) {
+			text += fmt.Sprintf("\n\tat %s.%s(line %d)", at.Method.Class, at.Method.Name, at.Method.Line(at.BCI))
+		}
+	}
+	if cause := known.ThrowableCause.Get(t, thrown).Ref(); cause != Null && !cause.Same(thrown) {
+		text += "\nCaused by: " + t.describeEarly(cause)
+	}
+	return text
+}
+
+// loadFirstClasses breaks the circle in which a class needs a mirror and a mirror needs java.lang.Class.
+func (t *Thread) loadFirstClasses() {
+	vm, known, shared := t.VM, &t.VM.Known, layout.Shared
+	known.Object = t.BootClass(classfile.ObjectClass)
+	known.Cloneable, known.Serializable = t.BootClass("java/lang/Cloneable"), t.BootClass("java/io/Serializable")
+	class := t.BootClass("java/lang/Class")
+	shared.MirrorKlassOffset, shared.MirrorArrayKlassOffset = class.Field("klass").Offset, class.Field("array_klass").Offset
+	shared.MirrorSizeOffset, shared.MirrorStaticCountOffset = class.Field("oop_size").Offset, class.Field("static_oop_field_count").Offset
+	shared.MirrorStaticsOffset = int32(class.Klass.InstanceSize())
+	known.Class, known.ClassModule = class, class.Field("module")
+
+	// Nothing may be collected until a TLAB's end can be filled.
+	interval := vm.Options.ScavengeALotInterval
+	vm.Options.ScavengeALotInterval = 0
+	for _, c := range vm.unmirrored {
+		t.newMirror(c, Null, Null)
+	}
+	for _, kind := range []byte(primitiveKinds) {
+		c := &Class{Name: classfile.SourceType(string(kind)), Primitive: kind, Loader: vm.Boot, Flags: classfile.Public | classfile.Final | classfile.Abstract}
+		vm.primitives[kind] = c
+		t.newMirror(c, Null, Null)
+	}
+	shared.FillerKlass = t.ArrayOf(vm.primitives['I']).Klass
+	for _, kind := range []byte(primitiveKinds[:len(primitiveKinds)-1]) {
+		t.ArrayOf(vm.primitives[kind])
+	}
+	vm.Options.ScavengeALotInterval = interval
+	t.findKnownFields()
+}
+
+func (t *Thread) findKnownFields() {
+	known, shared := &t.VM.Known, layout.Shared
+	find := func(className string, fields map[string]**Field) *Class {
+		c := t.BootClass(className)
+		for name, field := range fields {
+			*field = c.Field(name)
+		}
+		return c
+	}
+	known.ByteArray = t.VM.PrimitiveArray(classfile.ArrayOfByte)
+	known.String = find("java/lang/String", map[string]**Field{"value": &known.StringValue, "coder": &known.StringCoder})
+	known.ClassLoader = t.BootClass("java/lang/ClassLoader")
+	known.Thread = find("java/lang/Thread", map[string]**Field{
+		"eetop": &known.ThreadAddress, "tid": &known.ThreadID, "name": &known.ThreadName, "interrupted": &known.ThreadInterrupted, "holder": &known.ThreadHolder,
+	})
+	find("java/lang/Thread$FieldHolder", map[string]**Field{"threadStatus": &known.ThreadStatus, "daemon": &known.ThreadDaemon})
+	find("java/lang/invoke/MemberName", map[string]**Field{
+		"clazz": &known.MemberClass, "name": &known.MemberName, "type": &known.MemberType, "flags": &known.MemberFlags, "vmindex": &known.MemberIndex,
+	})
+	find("java/lang/invoke/MethodHandle", map[string]**Field{"form": &known.HandleForm})
+	find("java/lang/invoke/LambdaForm", map[string]**Field{"vmentry": &known.FormEntry})
+	known.Throwable = find("java/lang/Throwable", map[string]**Field{
+		"backtrace": &known.ThrowableBacktrace, "depth": &known.ThrowableDepth, "cause": &known.ThrowableCause, "detailMessage": &known.ThrowableMessage,
+	})
+
+	reference := t.BootClass(referenceClass)
+	shared.ReferentOffset, shared.NextOffset = reference.Field("referent").Offset, reference.Field("next").Offset
+	shared.DiscoveredOffset, shared.LoaderDataOffset = reference.Field("discovered").Offset, known.ClassLoader.Field("loader_data").Offset
+	shared.ObjectKlass, shared.StringKlass, shared.ClassKlass = known.Object.Klass, known.String.Klass, known.Class.Klass
+	shared.ClassLoaderKlass, shared.ThreadKlass = known.ClassLoader.Klass, known.Thread.Klass
+	shared.SystemKlass, shared.ThreadGroupKlass = t.BootClass("java/lang/System").Klass, t.BootClass("java/lang/ThreadGroup").Klass
+}
+
+func (t *Thread) initializeFirstClasses() {
+	vm := t.VM
+	initialize := func(names ...string) {
+		for _, name := range names {
+			t.Initialize(t.BootClass(name))
+		}
+	}
+	initialize("java/lang/String", "java/lang/System", "java/lang/Class", "jdk/internal/misc/UnsafeConstants")
+	constants := t.BootClass("jdk/internal/misc/UnsafeConstants")
+	constants.Field("ADDRESS_SIZE0").Set(Null, Int(layout.WordSize))
+	constants.Field("PAGE_SIZE").Set(Null, Int(layout.PageSize))
+	constants.Field("UNALIGNED_ACCESS").Set(Null, Bool(true))
+
+	life := &vm.lifecycle
+	life.systemGroup = vm.Boot.Keep(t.Construct("java/lang/ThreadGroup", "()V"))
+	life.mainGroup = vm.Boot.Keep(t.Construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;"+stringType+")V",
+		life.systemGroup.Value(), t.NewString("main").Value()))
+	t.constructObject("main", life.mainGroup)
+
+	initialize("java/lang/Module", "java/lang/reflect/Method", "java/lang/ref/Finalizer", OutOfMemoryError, StackOverflowError)
+	vm.outOfMemory = vm.Boot.Keep(t.New(t.BootClass(OutOfMemoryError)))
+	vm.Known.ThrowableMessage.Set(vm.outOfMemory, t.NewString("Java heap space").Value())
+	t.CallStatic("java/lang/System", "initPhase1", "()V")
+	initialize("java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", linkerClass)
+}
+
+// Destroy is DestroyJavaVM: it ends the thread, waits for all others but daemons, and runs the shutdown hooks.
+func (t *Thread) Destroy() {
+	vm, life := t.VM, &t.VM.lifecycle
+	t.terminate()
+	t.Try(func() { t.constructObject("DestroyJavaVM", life.mainGroup) }) // the old object will do if memory is short
+	life.ended(t)
+	t.Block(func() {
+		life.mu.Lock()
+		defer life.mu.Unlock()
+		for life.nonDaemons > 0 {
+			life.changed.Wait()
+		}
+	})
+	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }) // hooks report their own failures
+	if vm.Compiler != nil {
+		vm.Compiler.Stop()
+	}
+	t.EnterNative()
+}
+
+// Halt ends the process.
+func (vm *VM) Halt(code int) {
+	if vm.Compiler != nil {
+		vm.Compiler.Stop()
+	}
+	os.Exit(code)
+}

@@ -1,0 +1,147 @@
+package rt
+
+import (
+	"fmt"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// A Native is the body of a native method.
+type Native func(t *Thread, a Args) Value
+
+// Args are the arguments of a native method, by position. The receiver is the first.
+type Args struct {
+	t     *Thread
+	m     *Method
+	first layout.Address // of local 0
+}
+
+// ArgsAt views the arguments of a call whose first local is at an address.
+func (t *Thread) ArgsAt(m *Method, first layout.Address) Args { return Args{t, m, first} }
+
+func (a Args) slot(i int) layout.Address {
+	return a.first - layout.Address(a.m.Slots[i])*layout.WordSize
+}
+
+func (a Args) Int(i int) int32      { return *a.slot(i).I32() }
+func (a Args) Long(i int) int64     { return *a.slot(i).I64() }
+func (a Args) Bool(i int) bool      { return *a.slot(i).I32() != 0 }
+func (a Args) Float(i int) float32  { return *a.slot(i).F32() }
+func (a Args) Double(i int) float64 { return *a.slot(i).F64() }
+
+// Ref returns a reference argument. Its handle is its slot in the frame.
+func (a Args) Ref(i int) Ref {
+	if slot := a.slot(i); *slot.Oop() != 0 {
+		return Ref(slot)
+	}
+	return Null
+}
+
+// NonNull is Ref, but throws for null.
+func (a Args) NonNull(i int) Ref {
+	r := a.Ref(i)
+	if r == Null {
+		a.t.Throw(NullPointerException, "")
+	}
+	return r
+}
+
+// Class returns the class that an argument mirrors.
+func (a Args) Class(i int) *Class { return ClassOf(a.NonNull(i)) }
+
+// Value returns an argument of any type.
+func (a Args) Value(i int) Value {
+	if a.m.Kinds[i] == 'L' {
+		return a.Ref(i).Value()
+	}
+	return primitiveValue(*a.slot(i).U64(), a.m.Kinds[i])
+}
+
+// Call runs exactly the given method, after initialising the class of a static one.
+func (t *Thread) Call(m *Method, args ...Value) Value {
+	if len(args) != len(m.Kinds) {
+		panic(fmt.Sprintf("%d arguments for %s", len(args), m))
+	}
+	t.requireJava()
+	if m.IsStatic() {
+		t.Initialize(m.Class)
+	} else if args[0].Ref().Oop() == 0 {
+		t.Throw(NullPointerException, "")
+	}
+	raw := t.Java.Arguments[:len(args)]
+	for i, arg := range args {
+		raw[i] = arg.Bits(m.Kinds[i])
+	}
+	result := t.VM.Execute(t, m, raw)
+	if t.Java.Exception != 0 {
+		panic(Thrown{})
+	}
+	return t.valueOf(result, m.Result)
+}
+
+// CallVirtual runs the implementation that the receiver's class has.
+func (t *Thread) CallVirtual(m *Method, args ...Value) Value {
+	if args[0].Ref().Oop() == 0 {
+		t.Throw(NullPointerException, "")
+	}
+	return t.Call(t.Select(args[0].Ref().Class(), m), args...)
+}
+
+// CallStatic calls a static method of a boot class.
+func (t *Thread) CallStatic(className, name, descriptor string, args ...Value) Value {
+	return t.Call(t.requireMethod(t.BootClass(className), name, descriptor), args...)
+}
+
+// CallMethod calls an instance method by name.
+func (t *Thread) CallMethod(receiver Ref, name, descriptor string, args ...Value) Value {
+	return t.CallVirtual(t.requireMethod(receiver.Class(), name, descriptor), append([]Value{receiver.Value()}, args...)...)
+}
+
+// Construct makes an instance of a boot class.
+func (t *Thread) Construct(className, descriptor string, args ...Value) Ref {
+	return t.construct(t.BootClass(className), descriptor, args...)
+}
+
+func (t *Thread) construct(c *Class, descriptor string, args ...Value) Ref {
+	constructor := c.DeclaredMethod("<init>", descriptor)
+	if constructor == nil {
+		t.throwNoSuchMethod(c, "<init>", descriptor)
+	}
+	object := t.New(c)
+	t.Call(constructor, append([]Value{object.Value()}, args...)...)
+	return object
+}
+
+func (t *Thread) requireMethod(c *Class, name, descriptor string) *Method {
+	m := c.LookupMethod(name, descriptor)
+	if m == nil {
+		t.throwNoSuchMethod(c, name, descriptor)
+	}
+	return m
+}
+
+// needsJava is the panic with which Speculate gives up.
+type needsJava struct{}
+
+// Speculate runs f for as long as it runs no Java code and throws nothing, and
+// reports whether it finished. A compiler resolves references this way, leaving
+// no trace that the program could see.
+func (t *Thread) Speculate(f func()) (finished bool) {
+	mark, was := t.Mark(), t.speculating
+	t.speculating = true
+	defer func() {
+		t.speculating = was
+		t.Release(mark)
+		if problem := recover(); problem != nil && problem != (needsJava{}) {
+			panic(problem)
+		}
+	}()
+	f()
+	return true
+}
+
+func (t *Thread) requireJava() {
+	if t.speculating {
+		panic(needsJava{})
+	}
+}

@@ -1,0 +1,187 @@
+package rt
+
+import (
+	"iter"
+	"slices"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// A continuation's frames run on the thread's own stack, below a frame of
+// enterSpecial. Yielding copies them into a StackChunk as two ordinary arrays, so
+// the collector need not know of frozen frames: the words, and the references
+// among them. The words start with a header and end with the references' places.
+
+// A Pin is why a continuation cannot yield. The numbers are the class library's.
+type Pin int32
+
+// The reasons.
+const (
+	NotPinned         Pin = 0
+	InCriticalSection Pin = 2
+	UnderNativeFrame  Pin = 3
+)
+
+type chunkHeader struct {
+	pc         layout.Address
+	anchor     int32 // how far above the lowest word the top frame's anchor points
+	words      int32
+	references int
+}
+
+// continuationEntry finds the innermost frame of enterSpecial.
+func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
+	for a := range activations(t.Java.Anchor) {
+		if a.PC == layout.EntryPC {
+			break
+		}
+		if m := a.method(); m != nil && m.Intrinsic == EnterContinuation {
+			if continuation := Ref(LocalAddress(a.SP, 0)); continuation.Class().Field("pin_count").Get(t, continuation).Int() > 0 {
+				return a.SP, InCriticalSection
+			}
+			return a.SP, NotPinned
+		}
+	}
+	return 0, UnderNativeFrame
+}
+
+// Pinned says whether the running continuation could yield.
+func (t *Thread) Pinned() Pin {
+	_, pin := t.continuationEntry()
+	return pin
+}
+
+// StackTop returns the lowest address of the Java stack that is in use.
+func (t *Thread) StackTop() layout.Address {
+	switch top := t.Java.Anchor; {
+	case top.SP == 0:
+		return t.Java.StackBase
+	case top.PC == layout.InterpretedPC:
+		return top.SP.Plus(int(top.SP.Frame().SPOffset))
+	default:
+		return top.SP
+	}
+}
+
+// A frozenStack is a chunk that has been allocated for the running continuation.
+type frozenStack struct {
+	entry             layout.Address
+	places            []layout.Address
+	chunk             Ref
+	words, references Ref
+	loaders           []*Loader
+}
+
+// prepareFreeze does all of freezing that can fail.
+func (t *Thread) prepareFreeze(entry layout.Address) *frozenStack {
+	known := &t.VM.Known
+	f := &frozenStack{entry: entry}
+	for a := range activations(t.Java.Anchor) {
+		if a.SP == entry {
+			break
+		}
+		a.visitReferences(func(slot *layout.Oop) { f.places = append(f.places, layout.AddressOf(slot)) }, func(k *layout.Klass) {
+			if loader := ClassOfKlass(k).Loader; !loader.IsPrivileged() && !slices.Contains(f.loaders, loader) {
+				f.loaders = append(f.loaders, loader)
+			}
+		})
+	}
+	size := (layout.SizeOf[chunkHeader]()+int(entry-t.StackTop()))/layout.WordSize + len(f.places)
+	continuation := Ref(LocalAddress(entry, 0))
+	f.chunk = continuation.Class().Field("tail").Get(t, continuation).Ref()
+	f.words = f.chunk.Class().Field("words").Get(t, f.chunk).Ref()
+	if f.words == Null || f.words.Len() < size {
+		f.words = t.NewArray(t.VM.PrimitiveArray(classfile.ArrayOfLong), size)
+	}
+	f.references = t.NewObjectArray(known.Object, len(f.places)+len(f.loaders))
+	return f
+}
+
+// freeze moves the frames into the chunk, and leaves enterSpecial as the top frame.
+func (t *Thread) freeze(f *frozenStack) {
+	t.InflateAll()
+	top := t.StackTop()
+	header := layout.At[chunkHeader](f.words.Oop().Field(layout.ElementsOffset))
+	*header = chunkHeader{t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, len(f.places)}
+	copy(header.stack(), layout.SliceAt[uint64](top, int(header.words)))
+	references := f.references.Oop().References()
+	for i, place := range f.places {
+		header.places()[i], references[i] = place-top, *place.Oop()
+	}
+	for i, loader := range f.loaders {
+		references[len(f.places)+i] = loader.Object().Oop()
+	}
+	heap.MarkCards(layout.Address(f.references.Oop()), f.references.Oop().Size())
+	class := f.chunk.Class()
+	class.Field("words").Set(f.chunk, f.words.Value())
+	class.Field("references").Set(f.chunk, f.references.Value())
+	class.Field("bottom").Set(f.chunk, Int(header.words))
+	t.Java.Anchor = layout.Anchor{SP: f.entry}
+}
+
+func (h *chunkHeader) stack() []uint64 {
+	return layout.SliceAt[uint64](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()), int(h.words))
+}
+
+func (h *chunkHeader) places() []layout.Address {
+	return layout.SliceAt[layout.Address](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()+int(h.words)*layout.WordSize), h.references)
+}
+
+// Yield freezes the running continuation, unless it is pinned.
+func (t *Thread) Yield() Pin {
+	defer t.Release(t.Mark())
+	entry, pin := t.continuationEntry()
+	if pin == NotPinned {
+		t.freeze(t.prepareFreeze(entry))
+	}
+	return pin
+}
+
+// BeginContinuation marks the continuation of the top frame, an enterSpecial, as started.
+func (t *Thread) BeginContinuation() {
+	defer t.Release(t.Mark())
+	continuation := Ref(LocalAddress(t.Java.Anchor.SP, 0))
+	continuation.Class().Field("tail").Set(continuation, t.New(t.BootClass("jdk/internal/vm/StackChunk")).Value())
+}
+
+// Thaw puts a continuation's frames back below the top frame, an enterSpecial.
+func (t *Thread) Thaw() {
+	defer t.Release(t.Mark())
+	entry := t.Java.Anchor.SP
+	continuation := Ref(LocalAddress(entry, 0))
+	chunk := continuation.Class().Field("tail").Get(t, continuation).Ref()
+	class := chunk.Class()
+	header := layout.At[chunkHeader](class.Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
+	top := entry.Plus(-int(header.words) * layout.WordSize)
+	if top < t.StackLimit() {
+		t.ThrowStackOverflow()
+	}
+	copy(layout.SliceAt[uint64](top, int(header.words)), header.stack())
+	references := class.Field("references").Get(t, chunk).Ref().Oop().References()
+	for i, place := range header.places() {
+		*(top + place).Oop() = references[i]
+	}
+	class.Field("references").Set(chunk, Null.Value())
+	class.Field("bottom").Set(chunk, Int(0))
+	t.Java.Anchor = layout.Anchor{PC: header.pc, SP: top.Plus(int(header.anchor))}
+}
+
+// FrozenFrames yields the frames of a continuation that has yielded. Their locks are not valid.
+func (t *Thread) FrozenFrames(continuation Ref) iter.Seq[Frame] {
+	return func(yield func(Frame) bool) {
+		chunk := continuation.Class().Field("tail").Get(t, continuation).Ref()
+		if chunk == Null || chunk.Class().Field("references").Get(t, chunk).Ref() == Null {
+			return
+		}
+		header := layout.At[chunkHeader](chunk.Class().Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
+		top := layout.AddressOf(&header.stack()[0])
+		end := top.Plus(int(header.words) * layout.WordSize)
+		for frame := range framesFrom(layout.Anchor{PC: header.pc, SP: top.Plus(int(header.anchor))}) {
+			if !yield(frame) || frame.activation.sender().SP == end && frame.outermost {
+				return
+			}
+		}
+	}
+}

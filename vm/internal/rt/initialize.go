@@ -1,0 +1,141 @@
+package rt
+
+import (
+	"fmt"
+	"slices"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// State returns how far the class has come.
+func (c *Class) State() layout.ClassState {
+	if c.File == nil {
+		return layout.FullyInitialized
+	}
+	return c.Klass.Instance().State
+}
+
+// Initialized reports whether the class's initialiser has returned.
+func (c *Class) Initialized() bool { return c.State() == layout.FullyInitialized }
+
+// Link verifies a class and its supertypes.
+func (t *Thread) Link(c *Class) {
+	if c.State() >= layout.Linked {
+		return
+	}
+	if c.Super != nil {
+		t.Link(c.Super)
+	}
+	for _, super := range c.Interfaces {
+		t.Link(super)
+	}
+	t.verify(c)
+	if !c.IsInterface() && c.Super != nil {
+		for i, super := range c.Super.vtable {
+			t.constrainOverride(c, c.vtable[i], super)
+		}
+	}
+	c.initLock.Lock()
+	defer c.initLock.Unlock()
+	k := c.Klass.Instance()
+	k.State = max(k.State, layout.Linked)
+}
+
+// Initialize returns once a class is initialised, or is being initialised by this thread.
+func (t *Thread) Initialize(c *Class) {
+	if c.Initialized() {
+		return
+	}
+	t.requireJava()
+	t.Link(c)
+	if !t.claimInitialization(c) {
+		return
+	}
+	defer t.Release(t.Mark())
+	var byInitializer bool
+	thrown := t.Try(func() {
+		t.setConstantValues(c)
+		if !c.IsInterface() && c.Super != nil {
+			t.Initialize(c.Super)
+			t.initializeInterfaces(c)
+		}
+		byInitializer = true
+		if initializer := c.DeclaredMethod(classfile.InitializerName, "()V"); initializer != nil && initializer.IsStatic() {
+			t.Call(initializer)
+		}
+	})
+	if thrown == Null {
+		c.finishInitialization(layout.FullyInitialized)
+		if t.VM.Compiler != nil {
+			t.VM.Compiler.Initialized(t, c)
+		}
+		return
+	}
+	t.Try(func() { c.initError = c.Loader.Keep(t.summarizeFailure(thrown)) }) // without memory, the cause goes unsaid
+	c.finishInitialization(layout.InitializationError)
+	if byInitializer && !thrown.IsA(t.BootClass("java/lang/Error")) {
+		thrown = t.Construct(ExceptionInInitializerError, "(Ljava/lang/Throwable;)V", thrown.Value())
+	}
+	t.ThrowRef(thrown)
+}
+
+// claimInitialization waits for any other initialising thread, and reports whether this one must run the initialiser.
+func (t *Thread) claimInitialization(c *Class) bool {
+	k := c.Klass.Instance()
+	c.initLock.Lock()
+	state, owner, done := k.State, k.InitThread, c.initDone
+	if state == layout.Linked {
+		k.State, k.InitThread, c.initDone = layout.BeingInitialized, t.Java, make(chan struct{})
+	}
+	c.initLock.Unlock()
+	if state == layout.BeingInitialized && owner != t.Java {
+		t.Java.AwaitedClass = c.Klass
+		t.Block(func() { <-done })
+		t.Java.AwaitedClass, state = nil, k.State
+	}
+	if state == layout.InitializationError {
+		t.throwWithCause(NoClassDefFoundError, "Could not initialize class "+c.ExternalName(), c.initError)
+	}
+	return state == layout.Linked
+}
+
+func (c *Class) finishInitialization(state layout.ClassState) {
+	c.initLock.Lock()
+	defer c.initLock.Unlock()
+	k := c.Klass.Instance()
+	k.State, k.InitThread = state, nil
+	close(c.initDone)
+}
+
+// initializeInterfaces covers the superinterfaces that declare a default method.
+func (t *Thread) initializeInterfaces(c *Class) {
+	for _, super := range c.Interfaces {
+		t.initializeInterfaces(super)
+		if !super.Initialized() && slices.ContainsFunc(super.Methods, func(m *Method) bool { return !m.IsAbstract() && !m.IsStatic() }) {
+			t.Initialize(super)
+		}
+	}
+}
+
+func (t *Thread) setConstantValues(c *Class) {
+	for _, f := range c.Fields {
+		if f.IsStatic() && f.File.ConstantValue != 0 {
+			f.Set(Null, t.ResolveConstant(c, f.File.ConstantValue))
+		}
+	}
+}
+
+// summarizeFailure makes the cause that later users of a failed class are given.
+func (t *Thread) summarizeFailure(thrown Ref) Ref {
+	known := &t.VM.Known
+	text := thrown.Class().ExternalName()
+	if message := known.ThrowableMessage.Get(t, thrown).Ref(); message != Null {
+		text += ": " + StringOf(message)
+	}
+	summary := t.NewThrowable(ExceptionInInitializerError, fmt.Sprintf("Exception %s [in thread \"%s\"]", text, t.Name()))
+	for _, f := range []*Field{known.ThrowableBacktrace, known.ThrowableDepth} {
+		f.Set(summary, f.Get(t, thrown))
+	}
+	return summary
+}

@@ -1,0 +1,190 @@
+package rt
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/bytecode"
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// A Method is a declared method, or one signature of a method handle intrinsic.
+type Method struct {
+	Class            *Class
+	Name, Descriptor string
+	Flags            classfile.Flags
+	Slot             int
+	File             *classfile.Method
+	Arena            *layout.Method
+	// Kinds and Slots have an entry for each parameter, the receiver included: its
+	// KindOf, and the local that holds it (for a long or a double, the second).
+	Kinds  []byte
+	Slots  []uint16
+	Result byte
+	// Intrinsic is set for a native method that has to work on the Java stack itself.
+	Intrinsic Intrinsic
+
+	// These come from annotations that only the class library may use.
+	Hidden, CallerSensitive, ForceInline, DontInline, ChangesCurrentThread, LambdaForm bool
+
+	// Overridden is set once a loaded class overrides the method.
+	Overridden atomic.Bool
+	// Decoded is the method's instructions, from when the interpreter first needs them.
+	Decoded atomic.Pointer[[]layout.Instruction]
+
+	native  atomic.Pointer[Native]
+	refMaps atomic.Pointer[bytecode.RefMaps]
+}
+
+// An Intrinsic is a method that the execution engines implement.
+type Intrinsic uint8
+
+// The intrinsics.
+const (
+	NoIntrinsic Intrinsic = iota
+	InvokeBasic
+	LinkToStatic
+	LinkToSpecial
+	LinkToVirtual
+	LinkToInterface
+	LinkToNative
+	EnterContinuation
+	YieldContinuation
+	MonitorWait
+)
+
+// notVirtual is the index of a method that is in no dispatch table.
+const notVirtual = -2
+
+// MethodOf returns the runtime's side of a method.
+func MethodOf(m *layout.Method) *Method { return (*Method)(m.Peer) }
+
+func (m *Method) IsStatic() bool   { return m.Flags.Has(classfile.Static) }
+func (m *Method) IsNative() bool   { return m.Flags.Has(classfile.Native) }
+func (m *Method) IsAbstract() bool { return m.Flags.Has(classfile.Abstract) }
+
+// IsFinal reports whether no class can override the method.
+func (m *Method) IsFinal() bool {
+	return m.Arena.Index == notVirtual || (m.Flags | m.Class.Flags).Has(classfile.Final)
+}
+
+// String returns the method as linkage errors show it.
+func (m *Method) String() string { return classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor) }
+
+// Line returns the source line of an instruction: -1 if unknown, -2 in a native method.
+func (m *Method) Line(bci int) int {
+	if m.IsNative() {
+		return -2
+	}
+	return m.File.Code.Lines.LineOf(bci)
+}
+
+// RefMaps says which slots of the method's frames hold references.
+func (m *Method) RefMaps() *bytecode.RefMaps {
+	if m.refMaps.Load() == nil {
+		m.refMaps.Store(bytecode.References(&m.Class.File.Pool, m.File))
+	}
+	return m.refMaps.Load()
+}
+
+// Bind sets the body of a native method. With nil, it is looked up again.
+func (m *Method) Bind(body Native) {
+	if body == nil {
+		m.native.Store(nil)
+	} else {
+		m.native.Store(&body)
+	}
+}
+
+// NativeBody returns the body of a native method, linking it on first use.
+func (t *Thread) NativeBody(m *Method) Native {
+	if body := m.native.Load(); body != nil {
+		return *body
+	}
+	body := t.VM.goNative(m)
+	if body == nil {
+		body = t.VM.LinkNative(t, m)
+	}
+	m.Bind(body)
+	return body
+}
+
+func (vm *VM) goNative(m *Method) Native {
+	if !m.Class.Loader.IsPrivileged() {
+		return nil
+	}
+	name := m.Class.Name + "." + m.Name
+	if body := vm.Natives[name+m.Descriptor]; body != nil {
+		return body
+	}
+	return vm.Natives[name]
+}
+
+func (c *Class) declareMethods() {
+	methods, addresses := make([]Method, len(c.File.Methods)), make([]layout.Address, len(c.File.Methods))
+	c.Methods = make([]*Method, len(methods))
+	for i := range methods {
+		m := &methods[i]
+		m.describe(c, &c.File.Methods[i], i)
+		if c.Loader.IsPrivileged() {
+			m.readAnnotations()
+		}
+		c.Methods[i], addresses[i] = m, layout.AddressOf(m.Arena)
+	}
+	c.Klass.Instance().Methods = layout.NewArray(addresses)
+}
+
+func (m *Method) describe(c *Class, file *classfile.Method, number int) {
+	m.Class, m.File, m.Slot, m.Name, m.Descriptor, m.Flags, m.Hidden = c, file, number, file.Name, file.Descriptor, file.Flags, c.Hidden
+	const usualParameters = 4
+	m.Kinds, m.Slots = make([]byte, 0, usualParameters), make([]uint16, 0, usualParameters)
+	slots := 0
+	add := func(descriptor string) {
+		slots += classfile.Slots(descriptor)
+		m.Kinds, m.Slots = append(m.Kinds, KindOf(descriptor)), append(m.Slots, uint16(slots-1))
+	}
+	if !m.IsStatic() {
+		add("L")
+	}
+	for parameter := range classfile.ParameterTypes(m.Descriptor) {
+		add(parameter)
+	}
+	m.Result = KindOf(classfile.ReturnType(m.Descriptor))
+
+	m.Arena = layout.NewMethod(file, c.Klass.Instance().Constants, number, slots)
+	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, InterpreterEntry
+	m.Arena.ArgumentsSize = int32(slots) * layout.WordSize
+	m.Arena.LocalsSize = int32(m.Arena.Const.MaxLocals) * layout.WordSize
+	if m.IsNative() && c.Loader.isBoot() {
+		m.Intrinsic = stackIntrinsics[c.Name+"."+m.Name]
+	}
+}
+
+var stackIntrinsics = map[string]Intrinsic{
+	"jdk/internal/vm/Continuation.enterSpecial": EnterContinuation,
+	"jdk/internal/vm/Continuation.doYield":      YieldContinuation,
+	"java/lang/Object.wait0":                    MonitorWait,
+}
+
+// InterpreterEntry is the CompiledEntry of a method that has no compiled code.
+var InterpreterEntry layout.Address
+
+func (m *Method) readAnnotations() {
+	for annotation := range m.File.Annotations.Types(&m.Class.File.Pool) {
+		switch annotation {
+		case "Ljdk/internal/reflect/CallerSensitive;":
+			m.CallerSensitive = true
+		case "Ljava/lang/invoke/LambdaForm$Compiled;":
+			m.Hidden, m.LambdaForm = true, true
+		case "Ljdk/internal/vm/annotation/Hidden;":
+			m.Hidden = true
+		case "Ljdk/internal/vm/annotation/ForceInline;":
+			m.ForceInline = true
+		case "Ljdk/internal/vm/annotation/DontInline;":
+			m.DontInline = true
+		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
+			m.ChangesCurrentThread = true
+		}
+	}
+}

@@ -1,0 +1,288 @@
+package rt
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/fatal"
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+// A Thread is a platform thread. Its methods are called on it alone, unless they say otherwise.
+type Thread struct {
+	thread.Thread
+	VM *VM
+	// Hidden keeps the thread out of the lists that the program can get.
+	Hidden bool
+
+	daemon      bool
+	handleFloor layout.Address
+	allocations int
+	outOfMemory bool // an OutOfMemoryError is being made
+	speculating bool
+	loading     []pendingClass
+	resolving   []pendingConstant
+}
+
+// A Status is the threadStatus of a java.lang.Thread.
+type Status int32
+
+// The statuses, in the bits of JVMTI.
+const (
+	Terminated       Status = 0x002
+	Runnable         Status = 0x005
+	Sleeping         Status = 0x0e1
+	InWait           Status = 0x191
+	InTimedWait      Status = 0x1a1
+	Parked           Status = 0x291
+	TimedParked      Status = 0x2a1
+	BlockedOnMonitor Status = 0x401
+)
+
+// ThreadOf returns the runtime's side of a thread.
+func ThreadOf(java *layout.JavaThread) *Thread { return (*Thread)(java.Peer) }
+
+// Threads returns the platform threads. Any thread may call it.
+func (vm *VM) Threads() []*Thread {
+	var threads []*Thread
+	for _, t := range thread.All() {
+		threads = append(threads, (*Thread)(unsafe.Pointer(t)))
+	}
+	return threads
+}
+
+// Running returns the live platform thread of a java.lang.Thread, or nil.
+func (vm *VM) Running(object Ref) *Thread {
+	if address := *vm.Known.ThreadAddress.Address(object).Pointer(); address != 0 {
+		return ThreadOf(layout.At[layout.JavaThread](address))
+	}
+	return nil
+}
+
+// Object returns the platform thread's java.lang.Thread. Any thread may call it.
+func (t *Thread) Object() Ref { return Ref(t.Java.CarrierHandle.Slot) }
+
+// Current returns what Thread.currentThread does.
+func (t *Thread) Current() Ref { return Ref(t.Java.CurrentHandle.Slot) }
+
+// SetCurrent mounts or unmounts a virtual thread.
+func (t *Thread) SetCurrent(object Ref) {
+	t.InflateAll()
+	t.Java.Current, t.Java.OwnerID = object.Oop(), t.VM.Known.ThreadID.Get(t, object).Long()
+}
+
+// Name returns the name of the current java.lang.Thread.
+func (t *Thread) Name() string { return StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
+
+func (t *Thread) setStatus(status Status) {
+	known := &t.VM.Known
+	if holder := t.Java.Carrier.Ref(known.ThreadHolder.Offset); holder != 0 {
+		*holder.Field(known.ThreadStatus.Offset).I32() = int32(status)
+	}
+}
+
+// blockAs is Block with a status for Thread.getState.
+func (t *Thread) blockAs(status Status, wait func()) {
+	t.setStatus(status)
+	t.Block(wait)
+	t.setStatus(Runnable)
+}
+
+func (vm *VM) stackSize(requested int64) int {
+	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
+	return int(min(max(cmp.Or(max(requested, 0), vm.Options.StackSize, usual), smallest), largest))
+}
+
+func (vm *VM) newThread(kind layout.ThreadKind, stackSize int64) (*Thread, error) {
+	t := &Thread{VM: vm}
+	if err := t.Init(kind, vm.stackSize(stackSize)); err != nil {
+		return nil, err
+	}
+	t.Java.Peer, t.handleFloor = unsafe.Pointer(t), t.Java.Handles.Bottom
+	t.Java.OwnerID = -int64(layout.AddressOf(t.Java)) // until it has a java.lang.Thread
+	return t, nil
+}
+
+func (t *Thread) bind(object Ref) {
+	t.Java.Carrier, t.Java.Current = object.Oop(), object.Oop()
+	t.VM.Known.ThreadAddress.Set(object, Value(layout.AddressOf(t.Java)))
+}
+
+// StartThread is Thread.start0.
+func (t *Thread) StartThread(object Ref) {
+	t.launch(object, layout.OrdinaryThread, false, func(t *Thread) { t.CallMethod(t.Object(), "run", "()V") })
+}
+
+// Spawn starts a daemon thread of the VM's own. It is hidden unless it is an ordinary one.
+func (t *Thread) Spawn(name string, kind layout.ThreadKind, body func(*Thread)) {
+	defer t.Release(t.Mark())
+	object := t.Construct("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;"+stringType+"JZ)V",
+		t.VM.lifecycle.systemGroup.Value(), Null.Value(), t.NewString(name).Value(), Long(0), Bool(false))
+	t.CallMethod(object, "setDaemon", "(Z)V", Bool(true))
+	t.launch(object, kind, kind != layout.OrdinaryThread, body)
+}
+
+func (t *Thread) launch(object Ref, kind layout.ThreadKind, hidden bool, body func(*Thread)) {
+	known := &t.VM.Known
+	holder := known.ThreadHolder.Get(t, object).Ref()
+	child, err := t.VM.newThread(kind, holder.Class().Field("stackSize").Get(t, holder).Long())
+	if err != nil {
+		t.Throw(OutOfMemoryError, "unable to create native thread: %v", err)
+	}
+	child.Hidden, child.daemon = hidden, known.ThreadDaemon.Get(t, holder).Bool()
+	t.Block(child.Register)
+	child.bind(object)
+	child.SetCurrent(object)
+	child.setStatus(Runnable)
+	t.VM.lifecycle.started(child)
+	go func() {
+		runtime.LockOSThread() // for good: the OS thread ends with the goroutine
+		defer fatal.OnPanic()
+		child.Adopt()
+		child.SetNativeName(child.Name())
+		child.Uncaught(child.Try(func() { body(child) }))
+		child.Detach()
+	}()
+}
+
+// SetNativeName names the OS thread.
+func (t *Thread) SetNativeName(name string) { thread.SetName(classfile.ToUTF8(name)) }
+
+// Uncaught hands an exception, if there is one, to the thread's handler.
+func (t *Thread) Uncaught(thrown Ref) {
+	if thrown == Null {
+		return
+	}
+	again := t.Try(func() {
+		t.CallMethod(t.Object(), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", thrown.Value())
+	})
+	if again != Null {
+		fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", again.Class(), classfile.ToUTF8(t.Name()))
+	}
+}
+
+// Attach makes the calling OS thread, which must be locked, a Java thread. It returns nil if it cannot.
+func (vm *VM) Attach(name string, group Ref, daemon bool) *Thread {
+	t, err := vm.newThread(layout.OrdinaryThread, 0)
+	if err != nil {
+		return nil
+	}
+	t.daemon = daemon
+	t.Register()
+	t.Adopt()
+	if t.Try(func() { t.constructObject(name, cmp.Or(group, vm.lifecycle.mainGroup)) }) != Null {
+		t.leave()
+		return nil
+	}
+	vm.lifecycle.started(t)
+	return t
+}
+
+// constructObject gives a thread that is already running its java.lang.Thread.
+func (t *Thread) constructObject(name string, group Ref) {
+	defer t.Release(t.Mark())
+	known := &t.VM.Known
+	object := t.New(known.Thread)
+	t.bind(object)
+	if name == "" {
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), object.Value(), group.Value(), Null.Value())
+	} else {
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;"+stringType+")V"), object.Value(), group.Value(), t.NewString(name).Value())
+	}
+	known.ThreadDaemon.Set(known.ThreadHolder.Get(t, object).Ref(), Bool(t.daemon))
+	t.SetCurrent(object)
+	t.setStatus(Runnable)
+}
+
+// Detach ends the Java thread.
+func (t *Thread) Detach() {
+	t.terminate()
+	t.leave()
+	t.VM.lifecycle.ended(t)
+}
+
+// terminate lets those who join the thread go on.
+func (t *Thread) terminate() {
+	known := &t.VM.Known
+	t.Try(func() { t.Call(known.Thread.DeclaredMethod("exit", "()V"), t.Object().Value()) }) // there is nobody left to tell
+	t.Lock(t.Object())
+	t.setStatus(Terminated)
+	known.ThreadAddress.Set(t.Object(), 0)
+	t.Notify(t.Object(), true)
+	t.Unlock(t.Object())
+}
+
+func (t *Thread) leave() {
+	heap.Retire(&t.Java.Thread)
+	t.Java.Peer = nil
+	t.Unregister()
+}
+
+// Interrupt wakes the thread from whatever it waits for. Any thread may call it.
+func (t *Thread) Interrupt() {
+	t.Permit.Signal()
+	t.Wakeup.Signal()
+}
+
+func (t *Thread) interruptFlag(object Ref) *uint8 {
+	return t.VM.Known.ThreadInterrupted.Address(object).U8()
+}
+
+func (t *Thread) throwIfInterrupted(message string) {
+	if flag := t.interruptFlag(t.Object()); *flag != 0 {
+		*flag = 0
+		t.Throw(InterruptedException, "%s", message)
+	}
+}
+
+// Sleep is Thread.sleep.
+func (t *Thread) Sleep(duration time.Duration) {
+	for start := time.Now(); ; {
+		t.throwIfInterrupted("sleep interrupted")
+		left := thread.Remaining(start, duration)
+		if left <= 0 {
+			return
+		}
+		t.blockAs(Sleeping, func() { t.Wakeup.Wait(left) })
+	}
+}
+
+// Park is Unsafe.park.
+func (t *Thread) Park(timeout time.Duration) {
+	if t.Permit.Take() || *t.interruptFlag(t.Object()) != 0 || timeout <= 0 {
+		return
+	}
+	status := TimedParked
+	if timeout == thread.Forever {
+		status = Parked
+	}
+	t.blockAs(status, func() { t.Permit.Wait(timeout) })
+}
+
+// A WaitKind says why a thread needs a monitor.
+type WaitKind int
+
+// The kinds.
+const (
+	NotWaiting WaitKind = iota
+	WaitingToLock
+	WaitingForNotify
+)
+
+// Waiting returns the object whose monitor holds the thread up. It needs a safepoint.
+func (t *Thread) Waiting() (WaitKind, layout.Oop) {
+	if m := t.Java.PendingMonitor; m != nil {
+		return WaitingToLock, m.Object
+	}
+	if m := t.Java.WaitingMonitor; m != nil {
+		return WaitingForNotify, m.Object
+	}
+	return NotWaiting, 0
+}

@@ -1,0 +1,110 @@
+// Package rt is the Java runtime: classes and their loading, linking and
+// initialisation; threads; calls into Java; exceptions; stack walks.
+//
+// Go code holds Java objects only through a Ref, which stays right when the
+// collector moves the object. A Java exception travels through Go code as a
+// panic, from Throw or Call to Try or to the interpreter.
+package rt
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/jimage"
+	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+// A VM is a Java virtual machine. A process has at most one.
+type VM struct {
+	Options *launcher.Options
+	JDK     launcher.JDK
+	Image   *jimage.Image
+	Heap    *heap.Heap
+	Boot    *Loader
+	Known   Known
+
+	ClassCounts  ClassCounts
+	ThreadCounts ThreadCounts
+
+	// Natives are the native methods that are written in Go, by "class.name" or "class.name(descriptor)".
+	Natives map[string]Native
+	// LinkNative finds any other native method, or throws.
+	LinkNative func(*Thread, *Method) Native
+	// Execute runs a method on raw arguments. It leaves any exception in the thread.
+	Execute func(t *Thread, m *Method, arguments []uint64) uint64
+	// Compiler is nil in a VM that only interprets.
+	Compiler Compiler
+
+	globals, weaks thread.Storage
+	strings        stringTable
+	primitives     [128]*Class
+	modules        modules
+	constraints    constraints
+	intrinsics     sync.Map // signature-polymorphic methods, by name and descriptor
+	lifecycle      lifecycle
+	outOfMemory    Ref
+	// referencesPending wakes the reference handler.
+	referencesPending thread.Event
+	unblocked         unblockedThreads
+
+	hierarchy  sync.Mutex // guards the links between classes and between loaders
+	loaders    []*Loader
+	unmirrored []*Class // loaded before java.lang.Class was
+}
+
+// A Compiler is told what the runtime does that affects compiled code.
+type Compiler interface {
+	// Start is called once the class library can make threads.
+	Start(*Thread)
+	// Overridden is called before the first class that overrides a method can be used.
+	Overridden(*Thread, *Method)
+	// Initialized is called when a class has been initialised.
+	Initialized(*Thread, *Class)
+	// Stop is called as the process ends.
+	Stop()
+}
+
+// New makes a VM that has yet to be given its natives and an interpreter.
+func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
+	image, err := jimage.Open(filepath.Join(jdk.Home, "lib", "modules"))
+	if err != nil {
+		return nil, err
+	}
+	vm := &VM{Options: options, JDK: jdk, Image: image, Natives: map[string]Native{}}
+	if vm.Heap, err = heap.New(int(cmp.Or(options.MaxHeap, max(defaultMaxHeap(), options.InitialHeap))), int(options.YoungSize)); err != nil {
+		return nil, err
+	}
+	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
+	vm.strings.slots.Blocks, vm.strings.byText = &layout.Shared.InternedStrings, map[string]Ref{}
+	vm.lifecycle.init()
+	vm.Boot = vm.newLoader()
+	layout.Shared.BootLoaderData = vm.Boot.Data
+	vm.exportSettings()
+	layout.Publish()
+	return vm, nil
+}
+
+func defaultMaxHeap() int64 {
+	const fallback = 1 << 30
+	var info syscall.Sysinfo_t
+	if syscall.Sysinfo(&info) != nil {
+		return fallback
+	}
+	return int64(info.Totalram) * int64(info.Unit) / 4 &^ (2<<20 - 1)
+}
+
+// Loaders returns the live class loaders.
+func (vm *VM) Loaders() []*Loader {
+	vm.hierarchy.Lock()
+	defer vm.hierarchy.Unlock()
+	return slices.Clone(vm.loaders)
+}
+
+// Primitive returns the class of a primitive type or of void, given its descriptor.
+func (vm *VM) Primitive(kind byte) *Class { return vm.primitives[kind] }
