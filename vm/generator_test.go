@@ -97,7 +97,7 @@ var forms = map[string][]string{
 	"compound": {
 		"if ({boolean}) {block}", "if ({boolean}) {block} else {block}", "{loop}", "{loop}",
 		"switch ({int} & 7) [[ case 0: {block} case 1: {block} break; case 3: case 4: {block} break; default: {block} ]]",
-		"switch ({int}) [[ case -100: {block} break; case 2: {block} case 70000: {block} ]]",
+		"switch ((int) {int}) [[ case -100: {block} break; case 2: {block} case 70000: {block} ]]",
 		"try {block} catch (RuntimeException {name}) {block}", "try {block} catch (NullPointerException | ClassCastException {name}) {block}",
 		"try {block} finally [[ sl += {=int}; ]]", "synchronized (ints) {block}", "synchronized ({=Shape}) {block}",
 	},

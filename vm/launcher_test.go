@@ -41,7 +41,7 @@ func TestLaunchesAsJavaDoes(t *testing.T) {
 		"module":            {0, []string{"-p", modules, export, "-m", "app/app.Main"}},
 		"encapsulation":     {1, []string{"-p", modules, "-m", "app/app.Main"}},
 		"missing module":    {1, []string{"-p", modules, "-m", "none/Main"}},
-		"describe module":   {0, []string{"--describe-module", "java.sql"}},
+		"describe module":   {0, []string{"-p", modules, "--describe-module", "lib"}},
 		"missing class":     {1, []string{"-cp", dir, "Missing"}},
 		"missing jar":       {1, []string{"-jar", "missing.jar"}},
 		"no main":           {1, []string{"-cp", dir, "Churn$Node"}},

@@ -48,15 +48,20 @@ func (vm *VM) Run() error {
 		fmt.Print(launcher.Usage)
 		os.Exit(0)
 	}
+	err := vm.run()
+	if errors.Is(err, rt.ErrBootLayer) {
+		os.Exit(1) // the class library has said why
+	}
+	return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
+}
+
+func (vm *VM) run() error {
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()
 	t, err := vm.boot()
-	if errors.Is(err, rt.ErrBootLayer) {
-		os.Exit(1) // the class library has said why
-	}
 	if err != nil {
-		return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
+		return err
 	}
 	status := 0
 	if thrown := t.Try(func() { launch(t, vm.command) }); thrown != 0 {

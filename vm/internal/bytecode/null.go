@@ -150,8 +150,19 @@ func (e *explainer) localName(bci, slot int) string {
 			return e.pool.UTF8(l.Name)
 		}
 	}
-	if e.frames[bci][slot] == untouched && slot == 0 && !e.method.Flags.Has(cf.Static) {
-		return "this"
+	if e.frames[bci][slot] == untouched {
+		next, position := 0, 0
+		if !e.method.Flags.Has(cf.Static) {
+			next++
+		}
+		if slot < next {
+			return "this"
+		}
+		for parameter := range cf.ParameterTypes(e.method.Descriptor) {
+			if position, next = position+1, next+cf.Slots(parameter); slot < next {
+				return fmt.Sprintf("<parameter%d>", position)
+			}
+		}
 	}
 	return fmt.Sprintf("<local%d>", slot)
 }

@@ -130,7 +130,7 @@ func (h *Heap) resize(afterFull bool) {
 
 // Allocate returns zeroed memory for an object, or 0 when a collection is due.
 // The caller must format it before the next safepoint.
-func (h *Heap) Allocate(thread *layout.Thread, size int) oop {
+func (h *Heap) Allocate(thread *layout.Thread, size int) layout.Oop {
 	tlab := &thread.TLAB
 	if int(tlab.End-tlab.Top) < size {
 		tlabSize := min(largestTLAB, int(h.Eden.End-h.Eden.Bottom)/64) &^ (layout.WordSize - 1)

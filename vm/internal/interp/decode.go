@@ -17,7 +17,7 @@ import (
 var decoding sync.Mutex
 
 // Instructions returns a method's instructions, in the order of their bytecodes.
-func Instructions(m *rt.Method) []instruction {
+func Instructions(m *rt.Method) []layout.Instruction {
 	if m.Decoded.Load() == nil {
 		decoding.Lock()
 		defer decoding.Unlock()
@@ -64,7 +64,7 @@ type decoder struct {
 	out  []instruction
 }
 
-func decode(m *rt.Method) []instruction {
+func decode(m *rt.Method) []layout.Instruction {
 	if m.IsNative() {
 		return intrinsicBodies[m.Intrinsic]
 	}

@@ -101,7 +101,7 @@ func (e *engine) unlockFrame(returning bool) {
 	for i, o := range slots {
 		own := synchronized && i == len(slots)-1
 		if o == 0 {
-			balanced = balanced && !(own && returning)
+			balanced = balanced && (!own || !returning)
 			continue
 		}
 		slots[i] = 0

@@ -20,7 +20,7 @@ BYPASSED(GetClassConstantPool) BYPASSED(GetClassDeclaredConstructors) BYPASSED(G
 BYPASSED(GetClassDeclaredMethods) BYPASSED(GetClassFileVersion) BYPASSED(GetClassInterfaces)
 BYPASSED(GetClassSignature) BYPASSED(GetClassTypeAnnotations) BYPASSED(GetDeclaredClasses) BYPASSED(GetDeclaringClass)
 BYPASSED(GetEnclosingMethodInfo) BYPASSED(GetExtendedNPEMessage) BYPASSED(GetFieldTypeAnnotations)
-BYPASSED(GetManagement) BYPASSED(GetMethodParameters) BYPASSED(GetMethodTypeAnnotations)
+BYPASSED(GetMethodParameters) BYPASSED(GetMethodTypeAnnotations)
 BYPASSED(GetNanoTimeAdjustment) BYPASSED(GetNestHost) BYPASSED(GetNestMembers) BYPASSED(GetNextThreadIdOffset)
 BYPASSED(GetPermittedSubclasses) BYPASSED(GetPrimitiveArrayElement) BYPASSED(GetProperties)
 BYPASSED(GetRandomSeedForDumping) BYPASSED(GetRecordComponents) BYPASSED(GetSimpleBinaryName) BYPASSED(GetStackTrace)

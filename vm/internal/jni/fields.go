@@ -76,9 +76,17 @@ func getField(kind byte) body {
 	}
 }
 
+// fieldValue keeps the low bit of a boolean, as putfield does.
+func (a *arguments) fieldValue(kind byte) rt.Value {
+	if kind == 'Z' {
+		return rt.Bool(a.word()&1 != 0)
+	}
+	return a.value(kind)
+}
+
 func setField(kind byte) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
-		rt.StoreValue(a.nonNull(t).Oop().Field(a.field().number()), kind, a.value(kind))
+		rt.StoreValue(a.nonNull(t).Oop().Field(a.field().number()), kind, a.fieldValue(kind))
 		return rt.Void
 	}
 }
@@ -91,7 +99,7 @@ func getStaticField(t *rt.Thread, a *arguments) rt.Value {
 func setStaticField(kind byte) body {
 	return func(_ *rt.Thread, a *arguments) rt.Value {
 		a.word()
-		a.field().static().Set(0, a.value(kind))
+		a.field().static().Set(0, a.fieldValue(kind))
 		return rt.Void
 	}
 }

@@ -66,6 +66,15 @@ int32_t JNI_GetCreatedJavaVMs(void **vms, int32_t capacity, int32_t *count) {
 	return 0;
 }
 
+static int32_t management_version(void) { return 0x20040000; }
+static uintptr_t management_missing(void) { return report(SLOT_NOT_PROVIDED, "this part of java.lang.management", NULL); }
+
+// The management natives that the VM has are bound by name, and never come through this table.
+void *JVM_GetManagement(int32_t version) {
+	static void *const functions[64] = {[0 ... 1] = management_missing, [2] = management_version, [3 ... 63] = management_missing};
+	return (void *)functions;
+}
+
 // The libraries only forward Java natives to these, and the VM binds those
 // natives itself. The symbols must exist for the libraries to load.
 #define BYPASSED(name) \

@@ -15,7 +15,7 @@ const WordSize = 8
 type Address uintptr
 
 // At views the memory at an address as a T.
-func At[T any](a Address) *T { return (*T)(unsafe.Add(nil, a)) }
+func At[T any](a Address) *T { return *(**T)(unsafe.Pointer(&a)) }
 
 // AddressOf is the inverse of At.
 func AddressOf[T any](p *T) Address { return Address(unsafe.Pointer(p)) }
@@ -33,7 +33,8 @@ func AlignUp[N ~int | ~int32 | ~uintptr](n, unit N) N { return (n + unit - 1) &^
 func (a Address) Plus(bytes int) Address { return a + Address(bytes) }
 
 // The typed views spell out At, which keeps them within the budget for inlining
-// into a function as large as the interpreter's loop.
+// into a function as large as the interpreter's loop. Go takes their results
+// for never nil, so an address that may be 0 needs At.
 
 func (a Address) I8() *int8         { return (*int8)(unsafe.Add(nil, a)) }
 func (a Address) U8() *uint8        { return (*uint8)(unsafe.Add(nil, a)) }

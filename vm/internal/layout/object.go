@@ -73,7 +73,7 @@ func (o Oop) Size() int {
 }
 
 // MirroredKlass returns the class that a java.lang.Class stands for, or nil.
-func (o Oop) MirroredKlass() *Klass { return o.Field(Shared.MirrorKlassOffset).Pointer().Klass() }
+func (o Oop) MirroredKlass() *Klass { return *At[*Klass](o.Field(Shared.MirrorKlassOffset)) }
 
 // An OopHandle points to a slot that the collector keeps current.
 type OopHandle struct {

@@ -65,13 +65,17 @@ func init() {
 
 func callStackWalk(t *rt.Thread, a rt.Args) rt.Value {
 	walk, skip, start := &stackWalk{mode: a.Int(1)}, a.Int(2), a.Int(6)
-	if walk.mode&fillLiveFrames != 0 || a.Ref(4) != 0 {
-		t.Throw(rt.UnsupportedOperationException, "this VM cannot walk live frames or a given continuation")
+	if walk.mode&fillLiveFrames != 0 {
+		t.Throw(rt.UnsupportedOperationException, "this VM cannot walk live frames")
 	}
 	inWalker := true
-	for f := range t.Frames() {
+	frames := t.Frames()
+	if continuation := a.Ref(4); continuation != 0 {
+		frames = t.FrozenFrames(continuation)
+	}
+	for f := range frames {
 		name := f.Method.Class.Name
-		inWalker = inWalker && (name == "java/lang/StackWalker" || strings.HasPrefix(name, "java/lang/StackStreamFactory$"))
+		inWalker = inWalker && (f.Method.IsNative() || name == "java/lang/StackWalker" || strings.HasPrefix(name, "java/lang/StackStreamFactory$"))
 		if !inWalker && (!f.Method.Hidden || walk.mode&showHiddenFrames != 0) {
 			walk.frames = append(walk.frames, rt.Location{Method: f.Method, BCI: f.BCI})
 		}

@@ -195,6 +195,7 @@ func (t *Thread) TypeClass(l *Loader, descriptor string) *Class {
 
 // unload forgets a dead loader. Its metadata stays, marked by the missing peer.
 func (vm *VM) unload(l *Loader) {
+	vm.constraints.forget(l)
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
 	for _, c := range l.defined {

@@ -138,7 +138,7 @@ void Java_Natives_exceptions(JNIEnv *env, jclass class) {
 	say_pending(env);
 	SAY("%d %d", pending, JNI(ExceptionCheck));
 	JNI(FindClass, "no/Such"); say_pending(env);
-	JNI(GetMethodID, class, "missing", "()V"); say_pending(env);
+	JNI(GetMethodID, class, "half", "()V"); say_pending(env);
 	JNI(GetFieldID, class, "missing", "I"); say_pending(env);
 	JNI(GetByteArrayRegion, JNI(NewByteArray, 1), 1, 1, NULL); say_pending(env);
 	JNI(SetObjectArrayElement, JNI(NewObjectArray, 1, class, NULL), 0, class); say_pending(env);
