@@ -114,3 +114,18 @@ func DecodeUint(data []byte) uint64 {
 	}
 	return binary.LittleEndian.Uint64(data)
 }
+
+// Watched returns the same memory, calling seen with each small read.
+func (m *Memory) Watched(seen func(Range)) *Memory {
+	return &Memory{ctx: m.ctx, source: watchedSource{m.source, seen}}
+}
+
+type watchedSource struct {
+	source
+	seen func(Range)
+}
+
+func (w watchedSource) view(addr Address, n int) ([]byte, error) {
+	w.seen(Range{addr, addr.Plus(n)})
+	return w.source.view(addr, n)
+}

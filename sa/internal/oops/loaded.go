@@ -140,3 +140,18 @@ func (s *klassSet) addByHierarchy() {
 		s.add(s.list[i].raw.NextSibling)
 	}
 }
+
+// Descendant finds a subclass by the names on the way down to it, which is
+// quicker than listing every class. It returns nil if one is not loaded.
+func (k *Klass) Descendant(names ...string) (*Klass, error) {
+	s := &klassSet{u: k.u, seen: map[Address]bool{}}
+	for _, name := range names {
+		for k = s.add(k.raw.Subklass); k != nil && k.Name != name; {
+			k = s.add(k.raw.NextSibling)
+		}
+		if k == nil {
+			break
+		}
+	}
+	return k, s.err
+}

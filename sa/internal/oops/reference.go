@@ -21,11 +21,11 @@ func (u *Universe) Resolve(reference Address) (Address, error) {
 }
 
 // ResolveFromStack is Resolve for a reference that a thread keeps in a frame or a local handle.
-func (u *Universe) ResolveFromStack(thread, reference Address) (Address, error) {
+func (u *Universe) ResolveFromStack(place StackPlace, reference Address) (Address, error) {
 	if u.barrier == nil || reference == 0 {
 		return reference, nil
 	}
-	return u.barrier.LoadFromStack(thread, reference)
+	return u.barrier.LoadFromStack(place, reference)
 }
 
 // RefAt reads the reference in an object's field or an array's element.

@@ -18,7 +18,16 @@ type Barrier interface {
 	// Load is for a reference in an object or a handle. Compression has been undone.
 	Load(reference Address) (Address, error)
 	// LoadFromStack is for one in a frame, or another place that belongs to a thread.
-	LoadFromStack(thread, reference Address) (Address, error)
+	LoadFromStack(place StackPlace, reference Address) (Address, error)
+}
+
+// A StackPlace says whose a reference is, since a collector may bring each frame up to date by itself.
+type StackPlace struct {
+	Thread Address
+	// SP is that of the frame, and 0 for what the thread holds outside its frames.
+	SP Address
+	// ChunkData is set for a frame in a stack chunk: the collector's own words after the frames.
+	ChunkData Address
 }
 
 // A Universe is the classes and objects of one moment. It is safe for concurrent use.

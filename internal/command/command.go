@@ -1,0 +1,121 @@
+// Package command defines each of sa's commands once. The command line, the
+// shell, their completion and the reference all come from these definitions.
+package command
+
+import (
+	"context"
+	"io"
+
+	"github.com/spf13/pflag"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa"
+)
+
+// A Group is a heading in the help.
+type Group string
+
+// The groups, in the order that the help shows them.
+const (
+	Why     Group = "Why it hangs or died"
+	About   Group = "What it is"
+	Heap    Group = "The heap"
+	Inside  Group = "Inside the VM"
+	Keeping Group = "Keeping and exploring"
+)
+
+var groups = []Group{Why, About, Heap, Inside, Keeping}
+
+// A TargetUse says what a command takes as its target.
+type TargetUse int
+
+// The uses of a target.
+const (
+	AnyTarget TargetUse = iota
+	LiveTarget
+	NoTarget
+)
+
+// A Command is one thing that sa can do.
+type Command struct {
+	Name  string
+	Group Group
+	// Args is the usage of what follows the target. Brackets make one optional, and "..." repeats it.
+	Args string
+	// Summary is one line, and Details is the rest of the help.
+	Summary, Details string
+	// Examples are command lines without "sa", with TARGET for the target.
+	Examples []string
+	Target   TargetUse
+	// Completes says what the arguments are, for the shell.
+	Completes Completion
+	// Prepare declares the command's flags, and returns what runs once they are parsed.
+	Prepare func(*pflag.FlagSet) Run
+}
+
+// A Completion is a kind of name in the target.
+type Completion int
+
+// The names that can be completed.
+const (
+	NoNames Completion = iota
+	TypeNames
+	ClassNames
+	ThreadNames
+)
+
+// Run does a command's work.
+type Run func(context.Context, *Call) (Result, error)
+
+// A Call is one use of a command.
+type Call struct {
+	JVM  *sa.JVM
+	Args []string
+	*Console
+}
+
+// A Result is a value with the way to print it as text. The zero Result prints nothing.
+type Result struct {
+	value answer
+	text  func(*report.Printer)
+	// found makes the exit status say that the JVM has a problem.
+	found bool
+}
+
+// An answer is any result of package sa.
+type answer interface{ Missing() []string }
+
+// Show pairs the outcome of a call with its printer.
+func Show[T answer](text func(*report.Printer, T)) func(T, error) (Result, error) {
+	return func(value T, err error) (Result, error) {
+		return Result{value: value, text: func(p *report.Printer) { text(p, value) }}, err
+	}
+}
+
+// withoutFlags is Prepare for a command that has none.
+func withoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
+
+// optional returns the first argument, or "".
+func (c *Call) optional() string {
+	if len(c.Args) == 0 {
+		return ""
+	}
+	return c.Args[0]
+}
+
+// A Console is where a command's output goes.
+type Console struct {
+	Out, Err io.Writer
+	// OutIsTerminal and ErrIsTerminal allow colour and progress bars.
+	OutIsTerminal, ErrIsTerminal bool
+}
+
+// All lists the commands, by group and then as the help orders them.
+func All() []Command {
+	return []Command{
+		stackCommand, threadsCommand, deadlocksCommand,
+		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
+		typesCommand,
+		snapshotCommand,
+	}
+}

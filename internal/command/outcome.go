@@ -1,0 +1,118 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa/debugger"
+)
+
+// A Status is an exit status.
+type Status int
+
+// The exit statuses.
+const (
+	Whole Status = iota
+	NoAnswer
+	WrongUsage
+	PartialAnswer
+	Found
+)
+
+// Error lets a command that has reported for itself set the exit status.
+func (s Status) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
+// maxGapsNamed keeps a badly damaged core from flooding the terminal. The JSON has them all.
+const maxGapsNamed = 20
+
+// Execute runs one command line, and reports its outcome.
+func (t *Tree) Execute(ctx context.Context, args []string) Status {
+	t.Root.SetArgs(append([]string{}, args...))
+	cmd, err := t.Root.ExecuteContextC(ctx)
+	if err == nil {
+		return t.status
+	}
+	if status, reported := errors.AsType[Status](err); reported {
+		return status
+	}
+	kind, message := debugger.KindOf(err), err.Error()
+	switch {
+	case errors.Is(err, syscall.EPIPE):
+		// Whoever was reading has had enough.
+		return Whole
+	case ctx.Err() != nil:
+		kind, message = debugger.Interrupted, "interrupted"
+	case !t.started:
+		kind, message = debugger.Usage, strings.Join(strings.Fields(message), " ")+"; see `"+t.helpFor(cmd.Name())+"`"
+	}
+	t.console.Warn(message)
+	// A command line that is wrong may not have been parsed as far as the flag.
+	if t.json || slices.Contains(args, "--json") {
+		type failure struct {
+			Kind    debugger.ErrorKind `json:"kind"`
+			Message string             `json:"message"`
+		}
+		_ = report.JSON(t.console.Out, &struct { // it has been said on stderr
+			Error failure `json:"error"`
+		}{failure{kind, message}})
+	}
+	if kind == debugger.Usage {
+		return WrongUsage
+	}
+	return NoAnswer
+}
+
+func (t *Tree) helpFor(name string) string {
+	help := "help"
+	if name != t.Root.Name() {
+		help += " " + name
+	}
+	if t.open == nil {
+		return "sa " + help
+	}
+	return help
+}
+
+func (t *Tree) print(result Result) error {
+	if result.value == nil {
+		return nil
+	}
+	var err error
+	switch {
+	case result.text == nil:
+		// Stdout has the file that the command wrote.
+	case t.json:
+		err = report.JSON(t.console.Out, result.value)
+	default:
+		p := t.console.Printer()
+		result.text(p)
+		err = p.Flush()
+	}
+	gaps := result.value.Missing()
+	for _, gap := range gaps[:min(len(gaps), maxGapsNamed)] {
+		t.console.Warn("partial answer: " + gap)
+	}
+	if len(gaps) > maxGapsNamed {
+		t.console.Warn(fmt.Sprintf("and %d more gaps, which --json lists", len(gaps)-maxGapsNamed))
+	}
+	if result.found {
+		t.status = Found
+	} else if len(gaps) > 0 {
+		t.status = PartialAnswer
+	}
+	return err
+}
+
+// Printer returns one for the results.
+func (c *Console) Printer() *report.Printer {
+	return report.NewPrinter(c.Out, c.OutIsTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+}
+
+// Warn writes a line that is not part of the result.
+func (c *Console) Warn(message string) { fmt.Fprintf(c.Err, "sa: %s\n", report.Safe(message)) }

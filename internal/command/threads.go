@@ -1,0 +1,66 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa"
+)
+
+var sortKeys = []string{"cpu", "name", "id", "state"}
+
+var threadOrders = map[string]func(a, b sa.Thread) int{
+	"cpu":   func(a, b sa.Thread) int { return cmp.Compare(b.CPU, a.CPU) },
+	"name":  func(a, b sa.Thread) int { return cmp.Compare(a.Name, b.Name) },
+	"id":    func(a, b sa.Thread) int { return cmp.Compare(a.ID, b.ID) },
+	"state": func(a, b sa.Thread) int { return cmp.Compare(a.State, b.State) },
+}
+
+var threadsCommand = Command{
+	Name: "threads", Group: Why,
+	Summary:  "List the threads, one to a line",
+	Details:  "By default these are the platform threads that the application can see.",
+	Examples: []string{"threads TARGET --sort cpu", "threads CORE --all", "threads TARGET --virtual --state BLOCKED"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var selection sa.Selection
+		var order func(a, b sa.Thread) int
+		selectionFlags(flags, &selection)
+		flags.Func("sort", "order by this `key`: "+strings.Join(sortKeys, ", "), func(key string) error {
+			if order = threadOrders[key]; order == nil {
+				return usage("the keys are %s", strings.Join(sortKeys, ", "))
+			}
+			return nil
+		})
+		return func(ctx context.Context, call *Call) (Result, error) {
+			list, err := call.JVM.Threads(ctx, selection)
+			if err != nil {
+				return Result{}, err
+			}
+			if call.noteIfNone(len(list.Threads), selection); order != nil {
+				slices.SortStableFunc(list.Threads, order)
+			}
+			return Show(report.Threads)(list, nil)
+		}
+	},
+}
+
+var deadlocksCommand = Command{
+	Name: "deadlocks", Group: Why,
+	Summary:  "Find the threads that wait for each other",
+	Details:  "It follows monitors and java.util.concurrent locks, through platform and virtual threads.",
+	Examples: []string{"deadlocks TARGET", "deadlocks CORE --exit-code --json"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		exitCode := flags.Bool("exit-code", false, "exit with status 4 if there is one")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			list, err := call.JVM.Deadlocks(ctx)
+			result, err := Show(report.Deadlocks)(list, err)
+			result.found = err == nil && *exitCode && len(list.Deadlocks) > 0
+			return result, err
+		}
+	},
+}

@@ -1,0 +1,133 @@
+package command
+
+import (
+	"context"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/debugger"
+)
+
+// A Tree is the commands, ready to run one command line.
+type Tree struct {
+	Root *cobra.Command
+	// Options are those of the global flags, once they are parsed.
+	Options sa.Options
+
+	console *Console
+	// open is the shell's target. Without one, each command line names its own.
+	open *sa.JVM
+	json bool
+	// started tells a command's errors from those in its command line.
+	started bool
+	status  Status
+}
+
+// NewTree builds the commands. With a JVM, they take no TARGET.
+func NewTree(console *Console, open *sa.JVM, more ...Command) *Tree {
+	cobra.EnableCommandSorting = false
+	t := &Tree{console: console, open: open, Root: &cobra.Command{Use: "sa", SilenceUsage: true, SilenceErrors: true}}
+	t.Root.SetOut(console.Out)
+	t.Root.SetErr(console.Err)
+	flags := t.Root.PersistentFlags()
+	flags.BoolVar(&t.json, "json", false, "print one JSON object")
+	if open != nil {
+		t.Options = open.Options
+		t.Root.CompletionOptions.DisableDefaultCmd = true
+	} else {
+		flags.StringVar(&t.Options.Sysroot, "sysroot", "", "`DIR` has the root file system of a moved core")
+		flags.StringVar(&t.Options.JDK, "jdk", "", "`DIR` has the JDK of a moved core")
+	}
+	flags.DurationVar(&t.Options.MaxPause, "max-pause", t.Options.MaxPause, "let a live target go after this `duration`, with whatever answer there is")
+	for _, group := range groups {
+		t.Root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
+	}
+	for _, c := range append(All(), more...) {
+		t.Root.AddCommand(t.build(c))
+	}
+	return t
+}
+
+func (t *Tree) build(c Command) *cobra.Command {
+	target := map[TargetUse]string{AnyTarget: "TARGET", LiveTarget: "PID"}[c.Target]
+	prefix, example := "  sa ", strings.NewReplacer("TARGET", "4242", "CORE", "core.4242")
+	if t.open != nil {
+		target, prefix, example = "", "  ", strings.NewReplacer(" TARGET", "", " CORE", "")
+	}
+	operands := strings.Fields(target + " " + c.Args)
+	built := &cobra.Command{
+		Use:   strings.Join(append([]string{c.Name}, operands...), " "),
+		Short: c.Summary, Long: strings.TrimSpace(c.Summary + ".\n\n" + c.Details), GroupID: string(c.Group),
+		Hidden: c.Group == "", Args: checkOperands(operands),
+	}
+	for _, line := range c.Examples {
+		built.Example += prefix + example.Replace(line) + "\n"
+	}
+	built.Example = strings.TrimSuffix(built.Example, "\n")
+	run := c.Prepare(built.Flags())
+	built.RunE = func(cmd *cobra.Command, args []string) error {
+		t.started = true
+		return t.run(cmd.Context(), run, target != "", args)
+	}
+	t.addCompletions(built, c, target != "")
+	return built
+}
+
+func checkOperands(operands []string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		most := len(operands)
+		if strings.Contains(strings.Join(operands, ""), "...") {
+			most = math.MaxInt
+		}
+		switch {
+		case len(args) > most:
+			return usage("%s does not take %q", cmd.Name(), args[most])
+		case len(args) < len(operands) && operands[len(args)] == "TARGET":
+			return usage("%s needs a TARGET: a pid or a core file", cmd.Name())
+		case len(args) < len(operands) && !strings.HasPrefix(operands[len(args)], "["):
+			return usage("%s needs %s", cmd.Name(), operands[len(args)])
+		}
+		return nil
+	}
+}
+
+func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }
+
+// noticeablePause is the shortest that is reported.
+const noticeablePause = 100 * time.Millisecond
+
+func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string) error {
+	if t.Options.MaxPause < 0 {
+		return usage("--max-pause cannot be negative")
+	}
+	call := &Call{JVM: t.open, Args: args, Console: t.console}
+	if namesTarget {
+		var err error
+		if call.JVM, err = sa.Open(ctx, args[0], t.Options); err != nil {
+			return err
+		}
+		defer call.JVM.Close()
+		call.Args = args[1:]
+	}
+	var pause time.Duration
+	progress := newProgress(t.console)
+	if call.JVM != nil {
+		defer func(before sa.Options) { call.JVM.Options = before }(call.JVM.Options)
+		call.JVM.Options.MaxPause, call.JVM.Options.OnProgress = t.Options.MaxPause, progress.update
+		call.JVM.Options.OnPause = func(d time.Duration) { pause = max(pause, d) }
+	}
+	result, err := run(ctx, call)
+	progress.clear()
+	if err == nil {
+		err = t.print(result)
+	}
+	if pause > noticeablePause {
+		t.console.Warn("the JVM was stopped for " + report.Duration(pause))
+	}
+	return err
+}

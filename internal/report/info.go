@@ -1,0 +1,98 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/jvmsa/sa"
+)
+
+// Info prints what a JVM is.
+func Info(p *Printer, info *sa.Info) {
+	t := newTable("", "")
+	if info.Live {
+		t.row("Process", info.PID)
+	} else {
+		t.row("Core", fmt.Sprintf("of process %d, written %s", info.PID, info.Time.Local().Format(time.DateTime)))
+	}
+	t.row("Version", strings.TrimSpace(info.Version+" "+info.Vendor))
+	t.row("VM", info.VM)
+	t.row("Library", info.Library)
+	t.row("Collector", info.GC)
+	t.row("Command", info.Command)
+	t.row("Options", strings.Join(info.Options, " "))
+	if !info.Started.IsZero() {
+		t.row("Started", info.Started.Local().Format(time.DateTime))
+	}
+	t.row("Java threads", info.Threads)
+	if death := info.Death; death != nil {
+		where := fmt.Sprint("OS thread ", death.NID)
+		if death.Thread != nil {
+			where = "thread " + threadName(*death.Thread)
+		}
+		t.row("Died of", death.Signal+" in "+where)
+	}
+	t.print(p)
+}
+
+// Flags prints a line for each flag.
+func Flags(p *Printer, list *sa.FlagList) {
+	t := newTable("FLAG", "TYPE", "ORIGIN", "VALUE")
+	for _, flag := range list.Flags {
+		t.row(flag.Name, flag.Type, flag.Origin, flag.Value)
+	}
+	t.print(p)
+}
+
+// Properties prints them by name.
+func Properties(p *Printer, list *sa.PropertyList) {
+	for _, name := range slices.Sorted(maps.Keys(list.Properties)) {
+		p.Printf("%s=%s\n", name, list.Properties[name])
+	}
+}
+
+// Counters prints them as jcmd's PerfCounter.print does.
+func Counters(p *Printer, list *sa.CounterList) {
+	for _, counter := range list.Counters {
+		if counter.Text != nil {
+			p.Printf("%s=\"%s\"\n", counter.Name, *counter.Text)
+		} else {
+			p.Printf("%s=%d\n", counter.Name, *counter.Value)
+		}
+	}
+}
+
+// TypeNames prints a line for each type.
+func TypeNames(p *Printer, list *sa.TypeList) {
+	t := newTable(">SIZE", ">FIELDS", "TYPE", "SUPERCLASS")
+	for _, vmType := range list.Types {
+		t.row(vmType.Size, len(vmType.Fields), vmType.Name, vmType.Super)
+	}
+	t.print(p)
+}
+
+// Types prints types with their fields, and then the constants.
+func Types(p *Printer, list *sa.TypeList) {
+	for _, vmType := range list.Types {
+		title := vmType.Name
+		if vmType.Super != "" {
+			title += " : " + vmType.Super
+		}
+		p.Printf("%s (%s)\n", p.paint(bold, title), plural(vmType.Size, "byte"))
+		t := newTable("", ">", "", "")
+		for _, field := range vmType.Fields {
+			place := fmt.Sprintf("+%d", field.Offset)
+			if field.Static {
+				place = "static at " + field.Address.String()
+			}
+			t.row("", place, field.Name, field.Type)
+		}
+		t.print(p)
+	}
+	for _, name := range slices.Sorted(maps.Keys(list.Constants)) {
+		p.Printf("%s = %d\n", name, list.Constants[name])
+	}
+}

@@ -1,0 +1,63 @@
+package report
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"unicode/utf8"
+)
+
+// schema changes only if a key changes its meaning, which is never meant to happen.
+const schema = 1
+
+// JSON writes a pointer to a struct as one object, with the schema first.
+func JSON(w io.Writer, result any) error {
+	emptyNotNull(reflect.ValueOf(result))
+	data, err := json.MarshalIndent(result, "", "  ")
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "{\n  \"schema\": %d,", schema)
+	// The encoder leaves alone some characters that act on a terminal.
+	for data = data[1:]; ; {
+		i := bytes.IndexFunc(data, func(r rune) bool { return r != '\n' && unsafe(r) })
+		if i < 0 {
+			break
+		}
+		r, size := utf8.DecodeRune(data[i:])
+		fmt.Fprintf(out, `%s\u%04x`, data[:i], r)
+		data = data[i+size:]
+	}
+	fmt.Fprintf(out, "%s\n", data)
+	return out.Flush()
+}
+
+// emptyNotNull spares readers of the JSON a test for null before each loop.
+func emptyNotNull(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		emptyNotNull(v.Elem())
+	case reflect.Slice:
+		if v.IsNil() && v.CanSet() {
+			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+		}
+		for i := 0; i < v.Len() && v.Type().Elem().Kind() == reflect.Struct; i++ {
+			emptyNotNull(v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Field(i); field.CanSet() && (field.Kind() != reflect.Slice || !field.IsNil() || !omitted(v.Type().Field(i))) {
+				emptyNotNull(field)
+			}
+		}
+	}
+}
+
+func omitted(field reflect.StructField) bool {
+	return strings.HasSuffix(field.Tag.Get("json"), ",omitzero")
+}

@@ -1,0 +1,174 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/runtime"
+)
+
+// A dumpLayout is that of jcmd's Thread.print in a JDK release. People's analysers depend on it.
+type dumpLayout struct {
+	*Printer
+	feature int
+}
+
+// Stack prints a thread dump.
+func Stack(printer *Printer, dump *sa.ThreadDump) {
+	p := dumpLayout{printer, dump.Feature}
+	p.Printf("%s\nFull thread dump %s:\n\n", dump.Time.Local().Format(time.DateTime), dump.VM)
+	for i := range dump.Threads {
+		p.thread(&dump.Threads[i])
+	}
+	switch jni := dump.JNI; {
+	case jni == nil:
+	case p.feature <= 8:
+		p.Printf("JNI global references: %d\n\n", jni.Global+jni.Weak-jni.Cleared)
+	default:
+		p.Printf("JNI global refs: %d, weak refs: %d\n\n", jni.Global, jni.Weak)
+	}
+	if len(dump.Deadlocks) > 0 {
+		p.Printf("\n")
+		p.deadlocks(dump.Deadlocks)
+	}
+}
+
+func (p dumpLayout) thread(t *sa.ThreadStack) {
+	p.Printf("%s %s\n", p.paint(bold, `"`+t.Name+`"`), p.heading(t))
+	switch {
+	case t.Carrying != nil:
+		p.Printf("   Carrying virtual thread #%d\n", t.Carrying.ID)
+	case t.Java && t.Reason != "":
+		p.Printf("   java.lang.Thread.State: %s (%s)\n", t.State, t.Reason)
+	case t.Java:
+		p.Printf("   java.lang.Thread.State: %s\n", t.State)
+	}
+	if t.Task != nil {
+		p.Printf("   Compiling: %s\n", compileTask(t.Task))
+	} else if t.Type == "CompilerThread" && p.feature > 8 {
+		p.Printf("   No compile task\n")
+	}
+	p.frames(t.Frames)
+	if t.Carrying != nil {
+		p.Printf("   Mounted virtual thread #%d\n", t.Carrying.ID)
+		p.frames(t.MountedFrames)
+	}
+	p.gap("\t", t.Gap)
+	p.Printf("\n")
+	if t.Synchronizers != nil {
+		p.Printf("   Locked ownable synchronizers:\n")
+		for _, lock := range t.Synchronizers {
+			p.Printf("\t- <%v> (a %s)\n", lock.Address, lock.Class)
+		}
+		if len(t.Synchronizers) == 0 {
+			p.Printf("\t- None\n")
+		}
+		p.Printf("\n")
+	}
+}
+
+func (p dumpLayout) heading(t *sa.ThreadStack) string {
+	var words []string
+	add := func(format string, args ...any) { words = append(words, fmt.Sprintf(format, args...)) }
+	if t.Java {
+		add("#%d", t.ID)
+	}
+	if t.Virtual {
+		if add("virtual"); t.Carrier != nil {
+			add("mounted on %q #%d", t.Carrier.Name, t.Carrier.ID)
+		}
+		return strings.Join(words, " ")
+	}
+	if t.Java {
+		if p.feature >= 19 {
+			add("[%d]", t.NID)
+		}
+		if t.Daemon {
+			add("daemon")
+		}
+		add("prio=%d", t.Priority)
+	}
+	add("os_prio=%d", t.Nice)
+	if p.feature > 8 && t.Age > 0 {
+		add("cpu=%.2fms elapsed=%.2fs", t.CPU.Seconds()*1000, t.Age.Seconds())
+	}
+	if add("tid=%v", t.Address); p.feature >= 19 {
+		add("nid=%d", t.NID)
+	} else {
+		add("nid=%#x", t.NID)
+	}
+	if add("%s", t.Activity); p.feature > 8 {
+		add("")
+	}
+	if t.Java {
+		add("[%v]", t.LastJavaSP&^0xfff)
+	}
+	return strings.Join(words, " ")
+}
+
+func compileTask(task *runtime.CompileTask) string {
+	if task.OSR >= 0 {
+		return fmt.Sprintf("%d %%     %d       %s::%s @ %d (%d bytes)", task.ID, task.Tier, task.Class, task.Method, task.OSR, task.Bytes)
+	}
+	return fmt.Sprintf("%d       %d       %s::%s (%d bytes)", task.ID, task.Tier, task.Class, task.Method, task.Bytes)
+}
+
+func (p dumpLayout) frames(frames []sa.Frame) {
+	for i := range frames {
+		frame := &frames[i]
+		p.Printf("\tat %s\n", Call(&frame.Frame))
+		for _, lock := range frame.Locks {
+			p.lock(lock)
+		}
+	}
+}
+
+// Call formats a frame as stack traces do.
+func Call(f *runtime.Frame) string {
+	place := f.File
+	switch {
+	case f.Kind == runtime.Native:
+		place = "Native Method"
+	case f.File == "":
+		place = "Unknown Source"
+	case f.Line > 0:
+		place += ":" + strconv.Itoa(f.Line)
+	}
+	if f.Module != "" {
+		place = f.Module + "/" + place
+	}
+	return f.Class + "." + f.Method + "(" + place + ")"
+}
+
+var lockPhrases = map[runtime.LockState]string{
+	runtime.Locked:     "locked",
+	runtime.Entering:   "waiting to lock",
+	runtime.WaitingOn:  "waiting on",
+	runtime.Reentering: "waiting to re-lock in wait()",
+	runtime.ParkedFor:  "parking to wait for ",
+	runtime.Eliminated: "eliminated",
+}
+
+func (p dumpLayout) lock(lock runtime.Lock) {
+	if lock.State == runtime.Reentering && p.feature <= 11 {
+		lock.State = runtime.WaitingOn
+	}
+	switch {
+	case lock.State == runtime.AwaitingInit:
+		p.Printf("\t- waiting on the Class initialization monitor for %s\n", lock.Mirrors)
+	case lock.Address == 0:
+		p.Printf("\t- eliminated <owner is scalar replaced> (a %s)\n", lock.Class)
+	default:
+		p.Printf("\t- %s <%v> (a %s)\n", lockPhrases[lock.State], lock.Address, className(lock.Object))
+	}
+}
+
+func className(o runtime.Object) string {
+	if o.Mirrors != "" {
+		return o.Class + " for " + o.Mirrors
+	}
+	return o.Class
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"example.com/jvmsa/sa"
+)
+
+// Threads prints a line for each thread.
+func Threads(p *Printer, list *sa.ThreadList) {
+	t := newTable(">ID", ">NID", "STATE", ">CPU", "TYPE", "NAME", "NOTES")
+	for _, thread := range list.Threads {
+		cpu := "-"
+		if thread.CPU > 0 {
+			cpu = Duration(thread.CPU)
+		}
+		t.row(orDash(thread.ID), orDash(thread.NID), thread.State, cpu, thread.Type, thread.Name, threadNotes(thread))
+	}
+	t.print(p)
+}
+
+func threadNotes(t sa.Thread) string {
+	var notes []string
+	if t.Hidden {
+		notes = append(notes, "hidden")
+	}
+	if t.Daemon && t.Java && !t.Virtual {
+		notes = append(notes, "daemon")
+	}
+	if t.Reason != "" {
+		notes = append(notes, t.Reason)
+	}
+	switch {
+	case t.Carrying != nil:
+		notes = append(notes, fmt.Sprintf("carrying #%d", t.Carrying.ID))
+	case t.Carrier != nil:
+		notes = append(notes, fmt.Sprintf("mounted on #%d", t.Carrier.ID))
+	case t.Task != nil:
+		notes = append(notes, "compiling "+t.Task.Class+"::"+t.Task.Method)
+	}
+	if t.Gap != "" {
+		notes = append(notes, "<incomplete>")
+	}
+	return strings.Join(notes, ", ")
+}
+
+// Processes prints a line for each JVM.
+func Processes(p *Printer, list *sa.ProcessList) {
+	t := newTable(">PID", ">IN CONTAINER", "USER", "VERSION", "COMMAND")
+	for _, process := range list.Processes {
+		t.row(process.PID, orDash(process.ContainerPID), process.User, cmp.Or(process.Version, "unreadable"), process.Command)
+	}
+	t.print(p)
+}

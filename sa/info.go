@@ -1,0 +1,113 @@
+package sa
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/runtime"
+)
+
+// Info says what a JVM is.
+type Info struct {
+	PID  int  `json:"pid"`
+	Live bool `json:"live"`
+	// Time is now, or when the core was written.
+	Time time.Time `json:"time"`
+	// Version is the JDK's, as in "25.0.2+10", and Feature its first number that counts.
+	Version string `json:"version"`
+	Feature int    `json:"feature"`
+	Vendor  string `json:"vendor,omitempty"`
+	// VM is the line that says who built the VM, and when.
+	VM      string `json:"vm"`
+	Library string `json:"library"`
+	GC      string `json:"gc"`
+	// Command is the main class or jar, with its arguments.
+	Command string   `json:"command"`
+	Options []string `json:"options"`
+	// Started is unknown where the VM keeps no counters.
+	Started time.Time `json:"started,omitzero"`
+	Threads int       `json:"threads"`
+	// Death is set for the core of a process that a signal ended.
+	Death *Death `json:"death,omitempty"`
+	Partial
+}
+
+// A Death is how a process ended.
+type Death struct {
+	// Signal is the one that ended it.
+	Signal string `json:"signal"`
+	// NID is the OS thread that took the signal.
+	NID    int  `json:"nid"`
+	Thread *Ref `json:"thread,omitempty"`
+}
+
+// Info reads the JVM's version, collector and arguments.
+func (j *JVM) Info(ctx context.Context) (*Info, error) {
+	info := &Info{
+		PID: j.target.PID(), Live: j.Live(), Time: j.target.Time(),
+		Feature: j.version.Feature, VM: j.version.Build, Library: j.tables.Module().Mapping.File(),
+	}
+	return whole(info, j.examine(ctx, &info.Partial, func(m *moment) error {
+		properties, err := m.vm.Properties()
+		m.gap("the system properties", err)
+		info.Version, info.Vendor = cmp.Or(properties["java.runtime.version"], j.version.Release), properties["java.vendor"]
+		info.GC = m.model.Heap.Name
+		info.Options, info.Command, err = runtime.Arguments(m.db)
+		m.gap("the arguments", err)
+		threads, err := m.vm.JavaThreads()
+		m.gap("some threads", err)
+		info.Threads, info.Death = len(threads), m.death(threads)
+		info.Started = startTime(m.db)
+		return nil
+	}))
+}
+
+func (m *moment) death(threads []runtime.Thread) *Death {
+	for _, os := range m.stop.Threads {
+		if os.Signal == 0 {
+			continue
+		}
+		death := &Death{Signal: cmp.Or(unix.SignalName(os.Signal), os.Signal.String()), NID: int(os.ID)}
+		for _, t := range threads {
+			if java := t.Java(); java.OS != nil && java.OS.ID == os.ID {
+				death.Thread = refTo(java)
+			}
+		}
+		return death
+	}
+	return nil
+}
+
+// A FlagList is the result of Flags.
+type FlagList struct {
+	Flags []runtime.Flag `json:"flags"`
+	Partial
+}
+
+// Flags reads every -XX option, without stopping the target.
+func (j *JVM) Flags(ctx context.Context) (_ *FlagList, err error) {
+	defer contain(&err)()
+	flags, err := runtime.Flags(j.running(ctx))
+	return whole(&FlagList{Flags: flags}, err)
+}
+
+// A PropertyList is the result of Properties.
+type PropertyList struct {
+	Properties map[string]string `json:"properties"`
+	Partial
+}
+
+// Properties reads the system properties.
+func (j *JVM) Properties(ctx context.Context) (*PropertyList, error) {
+	list := &PropertyList{}
+	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) (err error) {
+		if list.Properties, err = m.vm.Properties(); len(list.Properties) == 0 {
+			return err
+		}
+		m.gap("some properties", err)
+		return nil
+	}))
+}

@@ -1,0 +1,160 @@
+// Package code reads the VM's code cache: compiled methods, stubs, and what they record about their frames.
+package code
+
+import (
+	"cmp"
+	"sync"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/stream"
+	"example.com/jvmsa/sa/types"
+)
+
+// Address is a place in the target's memory.
+type Address = debugger.Address
+
+// maxHeaps is well above the three that a segmented code cache has.
+const maxHeaps = 16
+
+// A Cache is the code cache at one moment. It is safe for concurrent use.
+type Cache struct {
+	// Interpreter spans the generated code of the bytecode interpreter.
+	Interpreter debugger.Range
+
+	db       *types.Database
+	encoding stream.Encoding
+	heaps    []codeHeap
+
+	mu    sync.Mutex
+	blobs map[Address]*Blob
+}
+
+type codeHeap struct {
+	_            types.Struct `vm:"CodeHeap"`
+	Low          Address      `vm:"_memory._low"`
+	High         Address      `vm:"_memory._high"`
+	SegmentMap   Address      `vm:"_segmap._low"`
+	SegmentShift uint8        `vm:"_log2_segment_size"`
+}
+
+// Of returns the code cache of a moment.
+func Of(db *types.Database) (*Cache, error) { return types.Once(db, open) }
+
+func open(db *types.Database) (*Cache, error) {
+	c := &Cache{db: db, encoding: stream.EncodingOf(db), blobs: map[Address]*Blob{}}
+	roots, err := types.Globals[struct {
+		Heaps       Address `vm:"CodeCache::_heaps|CodeCache::_heap"`
+		Interpreter Address `vm:"AbstractInterpreter::_code"`
+	}](db)
+	queue, queueErr := types.Read[struct {
+		Start Address `vm:"StubQueue::_stub_buffer"`
+		Size  int     `vm:"StubQueue::_buffer_limit"`
+	}](db, roots.Interpreter)
+	if err := cmp.Or(err, queueErr); err != nil {
+		return nil, err
+	}
+	c.Interpreter = debugger.Range{Start: queue.Start, End: queue.Start.Plus(queue.Size)}
+	heaps := []Address{roots.Heaps}
+	if db.Has("CodeCache::_heaps") {
+		if heaps, err = growableArray(db, roots.Heaps); err != nil {
+			return nil, err
+		}
+	}
+	for _, addr := range heaps {
+		heap, err := types.Read[codeHeap](db, addr)
+		if err != nil {
+			return nil, err
+		}
+		c.heaps = append(c.heaps, heap)
+	}
+	return c, nil
+}
+
+func growableArray(db *types.Database, addr Address) ([]Address, error) {
+	array, err := types.Read[struct {
+		Length int     `vm:"GrowableArrayBase::_len|GenericGrowableArray::_len"`
+		Data   Address `vm:"GrowableArray<int>::_data"`
+	}](db, addr)
+	if err != nil {
+		return nil, err
+	}
+	return db.Memory().Pointers(array.Data, min(array.Length, maxHeaps))
+}
+
+// Ranges returns the committed parts of the code cache.
+func (c *Cache) Ranges() []debugger.Range {
+	var ranges []debugger.Range
+	for _, heap := range c.heaps {
+		ranges = append(ranges, debugger.Range{Start: heap.Low, End: heap.High})
+	}
+	return ranges
+}
+
+// Contains reports whether an address is in the code cache.
+func (c *Cache) Contains(pc Address) bool { return c.heapOf(pc) != nil }
+
+func (c *Cache) heapOf(pc Address) *codeHeap {
+	for i := range c.heaps {
+		if heap := &c.heaps[i]; heap.Low <= pc && pc < heap.High {
+			return heap
+		}
+	}
+	return nil
+}
+
+type heapBlock struct {
+	Used bool `vm:"HeapBlock::_header._used"`
+	Size int  `vm:"sizeof HeapBlock"`
+}
+
+// Find returns the blob that holds an address.
+func (c *Cache) Find(pc Address) (*Blob, error) {
+	start, err := c.blockStart(pc)
+	if err != nil {
+		return nil, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if blob := c.blobs[start]; blob != nil {
+		return blob, nil
+	}
+	block, err := types.Read[heapBlock](c.db, start)
+	if err == nil && !block.Used {
+		err = notCode(pc)
+	}
+	if err != nil {
+		return nil, err
+	}
+	blob, err := c.readBlob(start.Plus(block.Size))
+	if err == nil {
+		c.blobs[start] = blob
+	}
+	return blob, err
+}
+
+// blockStart follows the segment map, in which each byte is a step back towards the block's first segment.
+func (c *Cache) blockStart(pc Address) (Address, error) {
+	const free = 0xff
+	heap := c.heapOf(pc)
+	if heap == nil {
+		return 0, notCode(pc)
+	}
+	for segment := (pc - heap.Low) >> heap.SegmentShift; ; {
+		step, err := c.db.Memory().Uint(heap.SegmentMap+segment, 1)
+		switch {
+		case err != nil:
+			return 0, err
+		case step == 0:
+			return heap.Low + segment<<heap.SegmentShift, nil
+		case step == free || Address(step) > segment:
+			return 0, notCode(pc)
+		}
+		segment -= Address(step)
+	}
+}
+
+func notCode(pc Address) error { return corrupt("%v is not in any of the JVM's code", pc) }
+
+func corrupt(format string, args ...any) error {
+	return debugger.Errorf(debugger.Corrupt, format, args...)
+}

@@ -1,0 +1,214 @@
+package frames
+
+import (
+	"slices"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/code"
+	"example.com/jvmsa/sa/internal/oops"
+)
+
+// A compiledFrame is one scope of a compiled method's machine frame.
+type compiledFrame struct {
+	referenceReader
+	at   cursor
+	blob *code.Blob
+	// scope is nil where nothing is recorded for exactly this instruction.
+	scope   *code.Scope
+	inlined bool
+}
+
+func (w *walk) stepCompiled(at cursor, blob *code.Blob) (cursor, error) {
+	method, err := w.u.Method(blob.Compiled.Method)
+	if err == nil && blob.Compiled.IsDeoptimized(at.pc) {
+		at.pc, err = w.u.Memory.Pointer(at.base.Plus(blob.Compiled.OriginalPC))
+	}
+	if err == nil {
+		err = w.addScopes(at, blob, method)
+	}
+	if err != nil {
+		return cursor{}, err
+	}
+	sp := at.base.Plus(blob.FrameSize)
+	if w.chunk != nil && sp >= w.chunk.frames.End.Word(-2) {
+		return cursor{}, errBottom
+	}
+	caller, err := w.callerAt(sp)
+	caller.arguments = method.ParameterSlots
+	return caller, err
+}
+
+func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error {
+	contents := compiledFrame{referenceReader: w.references(at), at: at, blob: blob}
+	frame := Frame{Kind: Compiled, Method: method, SP: at.sp, PC: at.pc, Contents: &contents}
+	if method.IsNative() {
+		if frame.Kind = Native; isContinuationEntry(method) && w.Mounted == 0 {
+			w.Mounted = len(w.Frames)
+		}
+		w.Frames = append(w.Frames, frame)
+		return nil
+	}
+	point, found, err := blob.Compiled.PointAt(at.pc)
+	switch {
+	case err != nil:
+		return err
+	case !point.Exact && len(w.Frames) > 0:
+		return corrupt("%v in %v is not a place that a call returns to", at.pc, method)
+	case !found:
+		w.Frames = append(w.Frames, frame)
+		return nil
+	}
+	scopes, err := point.Scopes()
+	for i := 0; i < len(scopes) && err == nil; i++ {
+		contents := contents
+		if point.Exact && at.registers == nil {
+			contents.scope = &scopes[i]
+		}
+		frame.Kind, frame.BCI, frame.Contents = Compiled, scopes[i].BCI, &contents
+		if contents.inlined = i < len(scopes)-1; contents.inlined {
+			frame.Kind = Inlined
+		}
+		if frame.Method, err = w.u.Method(scopes[i].Method); err == nil {
+			w.Frames = append(w.Frames, frame)
+		}
+	}
+	return err
+}
+
+func (f *compiledFrame) Monitors() ([]Monitor, error) {
+	if f.scope == nil {
+		return nil, nil
+	}
+	recorded, err := f.scope.Monitors()
+	var monitors []Monitor
+	for _, m := range slices.Backward(recorded) {
+		if err != nil {
+			break
+		}
+		var owner oops.Object
+		if owner, err = f.objectOf(m.Owner); owner.Klass != nil {
+			monitors = append(monitors, Monitor{Object: owner, Eliminated: m.Eliminated})
+		}
+	}
+	return monitors, err
+}
+
+func (f *compiledFrame) objectOf(v code.Value) (oops.Object, error) {
+	switch {
+	case v.Kind == code.Located:
+		return f.object(f.referenceAt(v.Location))
+	case v.Kind != code.ConstantOop && v.Kind != code.Scalarized || v.Bits == 0:
+		return oops.Object{}, nil
+	}
+	slot, err := f.blob.Compiled.OopSlot(int(v.Bits))
+	if err != nil {
+		return oops.Object{}, err
+	}
+	constant, err := f.constant(slot)
+	if err != nil || v.Kind == code.ConstantOop {
+		return constant, err
+	}
+	class, err := constant.Mirrored()
+	return oops.Object{Klass: class}, err
+}
+
+// wordAt reads a location. In a stack slot, only the first width bytes count.
+func (f *compiledFrame) wordAt(l code.Location, width int) (uint64, error) {
+	addr := f.at.base.Plus(l.Offset)
+	if l.InRegister {
+		var saved bool
+		if addr, saved = f.at.saved[l.Register]; !saved && l.Register == code.FramePointer {
+			return uint64(f.at.fp), nil
+		} else if !saved {
+			return 0, corrupt("no callee of the frame at %v has saved register %d", f.at.sp, l.Register/2)
+		}
+	}
+	return f.u.Memory.Uint(addr, width)
+}
+
+func (f *compiledFrame) referenceAt(l code.Location) (Address, error) {
+	if l.Content == code.NarrowOop {
+		narrow, err := f.wordAt(l, 4)
+		return f.decode(f.u.Widen(uint32(narrow)), err)
+	}
+	word, err := f.wordAt(l, debugger.WordSize)
+	return f.decodeWide(Address(word), err)
+}
+
+func (f *compiledFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
+	if f.scope == nil {
+		return oops.Value{}, false
+	}
+	width := 4
+	if t == oops.Long || t == oops.Double {
+		slot, width = slot+1, debugger.WordSize
+	}
+	locals, err := f.scope.Locals()
+	if err != nil || slot >= len(locals) {
+		return oops.Value{}, false
+	}
+	v := locals[slot]
+	isReference := v.Kind == code.ConstantOop || v.Kind == code.Located && v.Content != code.Number
+	switch {
+	case isReference != (t == oops.Reference):
+	case isReference:
+		return oops.ValueOf(f.objectOf(v)), true
+	case v.Kind == code.Constant:
+		return oops.Primitive(t, v.Bits), true
+	case v.Kind == code.Located:
+		bits, err := f.wordAt(v.Location, width)
+		return oops.Primitive(t, bits), err == nil
+	}
+	return oops.Value{}, false
+}
+
+func (f *compiledFrame) References() ([]Address, error) {
+	if f.inlined {
+		return nil, nil
+	}
+	oopMap, exact, err := f.blob.OopMapAt(f.at.pc)
+	if f.at.registers != nil || !exact && err == nil {
+		return f.guessReferences(), nil
+	}
+	found := referenceList{err: err}
+	for _, location := range oopMap.References {
+		// Compiled code may hold the base of compressed references where it means null.
+		if addr, err := f.referenceAt(location); addr != f.u.OopBase || err != nil {
+			found.add(addr, err)
+		}
+	}
+	return found.addresses, found.err
+}
+
+// guessReferences is for a frame stopped between safepoints, which has no map:
+// it takes every word of the frame and the registers that points at an object.
+func (f *compiledFrame) guessReferences() []Address {
+	words, _ := f.u.Memory.Pointers(f.at.base, f.blob.FrameSize/debugger.WordSize) // the walk has read both its ends
+	if r := f.at.registers; r != nil {
+		words = append(words, r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.RBP, r.R8, r.R9, r.R10, r.R11, r.R13, r.R14)
+	}
+	var found referenceList
+	for _, word := range words {
+		guesses := []Address{word}
+		if f.u.RefSize == 4 {
+			guesses = append(guesses, f.u.Widen(uint32(word)), f.u.Widen(uint32(word>>32)))
+		}
+		for _, guess := range guesses {
+			if object, err := f.object(f.decode(guess, nil)); err == nil {
+				found.add(object.Address, nil)
+			}
+		}
+	}
+	return found.addresses
+}
+
+func (f *compiledFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
+	oopMap, _, _ := f.blob.OopMapAt(f.at.pc) // without a map, no slot is known to be a handle
+	for _, location := range oopMap.References {
+		if !location.InRegister && f.at.base.Plus(location.Offset) == slot {
+			object, err := f.object(f.wide(slot))
+			return object, err == nil && !object.IsNull()
+		}
+	}
+	return oops.Object{}, false
+}

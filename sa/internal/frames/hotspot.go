@@ -1,0 +1,191 @@
+package frames
+
+import (
+	"errors"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/code"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/types"
+)
+
+// hotSpot walks the frames of HotSpot on x86-64.
+type hotSpot struct {
+	u     *oops.Universe
+	code  *code.Cache
+	slots interpreterSlots
+	entryFrames
+}
+
+// entryFrames describes the frame through which the VM calls Java.
+type entryFrames struct {
+	CallStubReturn Address `vm:"StubRoutines::_call_stub_return_address"`
+	WrapperSlot    int     `vm:"frame::entry_frame_call_wrapper_offset"`
+	WrapperAnchor  int     `vm:"offsetof JavaCallWrapper::_anchor"`
+}
+
+func newHotSpot(u *oops.Universe, cache *code.Cache) (Walker, error) {
+	entry, err := types.Globals[entryFrames](u.DB)
+	return &hotSpot{u: u, code: cache, slots: interpreterSlotsOf(u.DB), entryFrames: entry}, err
+}
+
+type javaThread struct {
+	_         types.Struct `vm:"JavaThread"`
+	Anchor    types.Place  `vm:"_anchor"`
+	State     int          `vm:"_thread_state"`
+	StackBase Address      `vm:"_stack_base"`
+	StackSize int          `vm:"_stack_size"`
+	Mounted   Address      `vm:"_vthread,optional"`
+	InJava    int          `vm:"_thread_in_Java"`
+}
+
+// An anchor records the last Java frame of a thread that has left Java code.
+type anchor struct {
+	_  types.Struct `vm:"JavaFrameAnchor"`
+	SP Address      `vm:"_last_Java_sp"`
+	PC Address      `vm:"_last_Java_pc"`
+	FP Address      `vm:"_last_Java_fp"`
+}
+
+// A cursor is a machine frame.
+type cursor struct {
+	pc, sp, fp Address
+	// base is the stack pointer as the frame itself had it. A callee may have moved sp to make room for its locals.
+	base Address
+	// saved has the addresses at which callees keep this frame's registers, by register number. rbp is in fp.
+	saved map[int]Address
+	// registers is set for a frame that was stopped while it ran, and so may be at any instruction.
+	registers *debugger.Registers
+	// arguments counts the slots on the frame's expression stack that now belong to its callee.
+	arguments int
+}
+
+// A walk is one attempt at one stack.
+type walk struct {
+	*hotSpot
+	Stack
+	address Address
+	thread  javaThread
+	bounds  debugger.Range
+	// chunk is set while the frames are in the heap.
+	chunk *chunk
+}
+
+// errBottom ends a walk that is complete.
+var errBottom = errors.New("the bottom of the stack")
+
+func (h *hotSpot) Walk(addr Address, registers *debugger.Registers) Stack {
+	thread, err := types.Read[javaThread](h.u.DB, addr)
+	if err != nil {
+		return Stack{Err: err}
+	}
+	w := walk{hotSpot: h, address: addr, thread: thread, bounds: debugger.Range{Start: thread.StackBase.Plus(-thread.StackSize), End: thread.StackBase}}
+	top, err := w.fromAnchor(Address(thread.Anchor))
+	stack := w.run(top, err)
+	// On its way into or out of the VM, a thread has an anchor that may not be whole.
+	if thread.State == thread.InJava && (err != nil || stack.Err != nil) {
+		return w.fromRegisters(registers)
+	}
+	return stack
+}
+
+// run walks from a frame to the bottom. It leaves w as it was, for another attempt.
+func (w walk) run(at cursor, err error) Stack {
+	w.LastSP = at.sp
+	for err == nil {
+		var caller cursor
+		if caller, err = w.step(at); err == nil && (caller.sp <= at.sp || len(w.Frames) > maxDepth) {
+			err = corrupt("the frame at %v has no caller above it", at.sp)
+		}
+		at = caller
+	}
+	if !errors.Is(err, errBottom) {
+		w.Err = err
+	}
+	return w.Stack
+}
+
+func (w *walk) fromAnchor(addr Address) (cursor, error) {
+	a, err := types.Read[anchor](w.u.DB, addr)
+	switch {
+	case err != nil:
+		return cursor{}, err
+	case a.SP == 0:
+		return cursor{}, errBottom
+	case a.PC == 0:
+		a.PC, err = w.u.Memory.Pointer(a.SP.Word(-1))
+	}
+	return cursor{pc: a.PC, sp: a.SP, base: a.SP, fp: a.FP}, err
+}
+
+// step records the Java frames in one machine frame, and returns its caller.
+func (w *walk) step(at cursor) (cursor, error) {
+	switch {
+	case !w.bounds.Contains(at.sp):
+		return cursor{}, corrupt("the frame at %v is outside the thread's stack", at.sp)
+	case at.pc == w.CallStubReturn:
+		return w.stepOverEntry(at)
+	case w.code.Interpreter.Contains(at.pc):
+		return w.stepInterpreted(at)
+	}
+	blob, err := w.code.Find(at.pc)
+	switch {
+	case err != nil:
+		return cursor{}, err
+	case blob.Compiled != nil:
+		return w.stepCompiled(at, blob)
+	case blob.IsUpcall():
+		offset, err := blob.UpcallAnchorOffset()
+		if err != nil {
+			return cursor{}, err
+		}
+		return w.fromAnchor(at.base.Plus(offset))
+	case blob.FrameSize > 0:
+		return w.stepOverStub(at, blob)
+	case w.chunk == nil && w.isReturnBarrier(blob):
+		return w.stepIntoContinuation(at)
+	case len(w.Frames) == 0 && w.bounds.Contains(at.fp):
+		// A stub of no fixed size that called the VM, and so has a frame pointer.
+		return w.callerAt(at.fp.Word(2))
+	}
+	return cursor{}, corrupt("the frame at %v is in %s, which cannot be walked", at.sp, blob.Name)
+}
+
+// callerAt returns the frame whose stack pointer is sp. Below it are the return address and its rbp.
+func (w *walk) callerAt(sp Address) (cursor, error) {
+	link, err := w.u.Memory.Pointers(sp.Word(-2), 2)
+	if err != nil {
+		return cursor{}, err
+	}
+	return cursor{sp: sp, base: sp, fp: link[0], pc: link[1]}, nil
+}
+
+// stepOverEntry skips the C frames between a call from Java to the VM and the VM's call back.
+func (w *walk) stepOverEntry(at cursor) (cursor, error) {
+	wrapper, err := w.u.Memory.Pointer(at.fp.Word(w.WrapperSlot))
+	if err != nil {
+		return cursor{}, err
+	}
+	// The wrapper starts with the thread, and then the handles that it has set aside.
+	front, err := w.u.Memory.Pointers(wrapper, 2)
+	if err != nil || front[0] != w.address || wrapper < at.fp {
+		return cursor{}, corrupt("the frame at %v is not the VM's call into Java", at.sp)
+	}
+	w.Handles = append(w.Handles, front[1])
+	return w.fromAnchor(wrapper.Plus(w.WrapperAnchor))
+}
+
+func (w *walk) stepOverStub(at cursor, blob *code.Blob) (cursor, error) {
+	caller, err := w.callerAt(at.base.Plus(blob.FrameSize))
+	if err != nil {
+		return caller, err
+	}
+	oopMap, _, err := blob.OopMapAt(at.pc)
+	for register, location := range oopMap.Saved {
+		if caller.saved == nil {
+			caller.saved = map[int]Address{}
+		}
+		caller.saved[register] = at.base.Plus(location.Offset)
+	}
+	return caller, err
+}

@@ -1,0 +1,166 @@
+package frames
+
+import (
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/bytecode"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/types"
+)
+
+// The words of an interpreted frame, counted from its frame pointer. They are
+// not exported. Each frame checks them: its bytecode pointer must be in its method.
+const (
+	senderSPSlot = -1
+	lastSPSlot   = -2
+	methodSlot   = -3
+)
+
+type interpreterSlots struct{ locals, bcp, monitors int }
+
+func interpreterSlotsOf(db *types.Database) interpreterSlots {
+	if db.Has("frame::interpreter_frame_last_sp_offset") {
+		return interpreterSlots{locals: -7, bcp: -8, monitors: -9}
+	}
+	// The oldest frames have no word for the class's mirror.
+	return interpreterSlots{locals: -6, bcp: -7, monitors: -8}
+}
+
+// An interpretedFrame is laid out, from high addresses to low: locals, the
+// fixed words, lock records, the expression stack.
+type interpretedFrame struct {
+	referenceReader
+	method *oops.Method
+	bci    int
+	fp     Address
+	// locals is the address of slot 0, and the others lie below it.
+	locals             Address
+	monitors, operands debugger.Range
+}
+
+func (w *walk) stepInterpreted(at cursor) (cursor, error) {
+	fixedStart := at.fp.Word(w.slots.monitors)
+	if !w.bounds.Contains(at.fp) || fixedStart < at.sp {
+		return cursor{}, corrupt("the interpreted frame at %v has a wrong frame pointer", at.sp)
+	}
+	words, err := w.u.Memory.Pointers(fixedStart, -w.slots.monitors)
+	if err != nil {
+		return cursor{}, err
+	}
+	word := func(slot int) Address { return words[slot-w.slots.monitors] }
+	// Newer VMs, and all stack chunks, keep some pointers as a count of words from the frame pointer.
+	pointer := func(slot int) Address {
+		if offset := int(word(slot)); offset != 0 && max(offset, -offset) < 1<<20 {
+			return at.fp.Word(offset)
+		}
+		return word(slot)
+	}
+	method, err := w.u.Method(word(methodSlot))
+	if err != nil {
+		return cursor{}, err
+	}
+	f := &interpretedFrame{referenceReader: w.references(at), method: method, fp: at.fp, locals: pointer(w.slots.locals)}
+	f.monitors = debugger.Range{Start: pointer(w.slots.monitors), End: fixedStart}
+	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
+	if last := pointer(lastSPSlot); last != 0 {
+		f.operands.Start = last.Word(at.arguments)
+	}
+	kind, bcp := Interpreted, word(w.slots.bcp)
+	switch {
+	case f.locals <= at.fp || f.monitors.Start > fixedStart || f.monitors.Start < w.bounds.Start:
+		return cursor{}, corrupt("the interpreted frame at %v is not whole", at.sp)
+	case method.IsNative():
+		kind, f.operands = Native, debugger.Range{}
+	case at.registers != nil && method.Code.Contains(at.registers.R13):
+		// The frame's copy is written only before a call.
+		f.bci = int(at.registers.R13 - method.Code.Start)
+	case method.Code.Contains(bcp):
+		f.bci = int(bcp - method.Code.Start)
+	case bcp < Address(method.CodeSize):
+		// The oldest VMs turn it into an index during a collection.
+		f.bci = int(bcp)
+	default:
+		return cursor{}, corrupt("the interpreted frame at %v is not within %v", at.sp, method)
+	}
+	w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: f.bci, SP: at.sp, PC: at.pc, Contents: f})
+	if w.chunk != nil && f.locals.Word(1) >= w.chunk.frames.End {
+		return cursor{}, errBottom
+	}
+	caller, err := w.callerAt(at.fp.Word(2))
+	caller.base, caller.arguments = pointer(senderSPSlot), method.ParameterSlots
+	return caller, err
+}
+
+type basicObjectLock struct {
+	Object int `vm:"offsetof BasicObjectLock::_obj"`
+	Size   int `vm:"sizeof BasicObjectLock"`
+}
+
+func (f *interpretedFrame) Monitors() ([]Monitor, error) {
+	if f.monitors.Size() == 0 {
+		return nil, nil
+	}
+	record, err := types.Globals[basicObjectLock](f.u.DB)
+	var monitors []Monitor
+	for at := f.monitors.Start; at < f.monitors.End && err == nil; at = at.Plus(max(record.Size, debugger.WordSize)) {
+		var object oops.Object
+		if object, err = f.object(f.wide(at.Plus(record.Object))); !object.IsNull() {
+			monitors = append(monitors, Monitor{Object: object})
+		}
+	}
+	return monitors, err
+}
+
+func (f *interpretedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
+	if t == oops.Long || t == oops.Double {
+		slot++
+	}
+	if slot >= max(f.method.MaxLocals, f.method.ParameterSlots) {
+		return oops.Value{}, false
+	}
+	if t != oops.Reference {
+		bits, err := f.u.Memory.Uint(f.locals.Word(-slot), debugger.WordSize)
+		return oops.Primitive(t, bits), err == nil
+	}
+	// The collector leaves a slot that it does not take for a reference to go stale.
+	live, err := bytecode.ReferenceLocals(f.method, f.bci)
+	if err != nil || slot >= len(live) || !live[slot] {
+		return oops.Value{}, false
+	}
+	return oops.ValueOf(f.object(f.wide(f.locals.Word(-slot)))), true
+}
+
+func (f *interpretedFrame) References() ([]Address, error) {
+	var found referenceList
+	live, err := bytecode.ReferenceLocals(f.method, f.bci)
+	found.add(0, err)
+	for slot, isReference := range live {
+		if isReference {
+			found.add(f.wide(f.locals.Word(-slot)))
+		}
+	}
+	monitors, err := f.Monitors()
+	found.add(0, err)
+	for _, monitor := range monitors {
+		found.add(monitor.Object.Address, nil)
+	}
+	// Every operand is live, so one that points at an object is taken to be a reference.
+	for at := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1)); at < f.operands.End; at = at.Word(1) {
+		if object, err := f.object(f.wide(at)); err == nil {
+			found.add(object.Address, nil)
+		}
+	}
+	return found.addresses, found.err
+}
+
+func (f *interpretedFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
+	// A static method gets its class from a word just above the return address.
+	isHandle := f.method.Access.Has(oops.AccStatic) && slot == f.fp.Word(2)
+	for _, p := range f.method.Parameters() {
+		isHandle = isHandle || p.Type == oops.Reference && slot == f.locals.Word(-p.Slot)
+	}
+	if !isHandle {
+		return oops.Object{}, false
+	}
+	object, err := f.object(f.wide(slot))
+	return object, err == nil && !object.IsNull()
+}

@@ -1,0 +1,89 @@
+package frames
+
+import (
+	"cmp"
+	"iter"
+
+	"example.com/jvmsa/sa/debugger"
+)
+
+// Word offsets in the frame that the kernel builds for a signal handler, from its return address.
+const (
+	signalRegisters = 6
+	signalWords     = signalRegisters + 19
+	userCodeSegment = 0x33
+)
+
+// maxCFrames bounds the search for Java frames above C ones, in bytes.
+const maxCFrames = 256 << 10
+
+// javaRegisters yields what the registers may have been when the thread last
+// ran Java code. It may have left for a leaf call to C or a signal handler, which set no anchor.
+func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers] {
+	return func(yield func(*debugger.Registers) bool) {
+		if w.code.Contains(r.RIP) {
+			yield(r)
+			return
+		}
+		if !w.bounds.Contains(r.RSP) {
+			return
+		}
+		words, _ := w.u.Memory.Pointers(r.RSP, min(int(w.bounds.End-r.RSP), maxCFrames)/debugger.WordSize) // none, if unreadable
+		linked := returnSlots(r, words)
+		// Words on the chain of frame pointers come first, since others may be left from earlier calls.
+		for _, firstPass := range []bool{true, false} {
+			for i, word := range words {
+				if interrupted := w.signalContext(words[i:]); firstPass && interrupted != nil && !yield(interrupted) {
+					return
+				}
+				fp, isLinked := linked[i]
+				if isLinked != firstPass || !w.code.Contains(word) || !w.callsC(word) {
+					continue
+				}
+				// rbp may be the caller's still, or the callee may have pushed it first.
+				for _, fp := range []Address{cmp.Or(fp, r.RBP), words[max(i-1, 0)]} {
+					if !yield(&debugger.Registers{RIP: word, RSP: r.RSP.Word(i + 1), RBP: fp}) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// returnSlots follows the frame pointers through a stack. It maps the index of each return address to the caller's rbp.
+func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
+	// The innermost function may not have made its link yet.
+	slots := map[int]Address{0: r.RBP, 1: r.RBP}
+	index := func(fp Address) int { return int(fp-r.RSP) / debugger.WordSize }
+	for i, last := index(r.RBP), -1; i > last && i+1 < len(words); i, last = index(words[i]), i {
+		slots[i+1] = words[i]
+	}
+	return slots
+}
+
+// signalContext returns the registers of the Java code that a signal interrupted, if words start with its frame.
+func (w *walk) signalContext(words []Address) *debugger.Registers {
+	if len(words) < signalWords {
+		return nil
+	}
+	g := words[signalRegisters:]
+	if uint16(g[18]) != userCodeSegment || !w.code.Contains(g[16]) || !w.bounds.Contains(g[15]) {
+		return nil
+	}
+	return &debugger.Registers{
+		R8: g[0], R9: g[1], R10: g[2], R11: g[3], R12: g[4], R13: g[5], R14: g[6], R15: g[7],
+		RDI: g[8], RSI: g[9], RBP: g[10], RBX: g[11], RDX: g[12], RAX: g[13], RCX: g[14], RSP: g[15], RIP: g[16],
+	}
+}
+
+// callsC reports whether the instruction before a return address may call code outside the code cache.
+func (w *walk) callsC(returnAddress Address) bool {
+	const relativeCall, indirect, callRegister = 0xe8, 0xff, 0xd0
+	before, err := w.u.Memory.Bytes(returnAddress.Plus(-5), 5)
+	if err != nil {
+		return false
+	}
+	target := returnAddress.Plus(int(int32(debugger.DecodeUint(before[1:]))))
+	return before[0] == relativeCall && !w.code.Contains(target) || before[3] == indirect && before[4]&^7 == callRegister
+}

@@ -1,0 +1,35 @@
+// Package model joins the readers of one moment of a JVM. The public packages
+// reach them through it, and so keep internal types out of their signatures.
+package model
+
+import (
+	"sync"
+
+	"example.com/jvmsa/sa/internal/frames"
+	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/types"
+)
+
+// A Model is the objects, heap and stacks of a JVM at one moment.
+type Model struct {
+	*oops.Universe
+	Heap *heap.Heap
+	// Walker is made when first asked for, so that a damaged code cache costs only the stacks.
+	Walker func() (frames.Walker, error)
+}
+
+// Of returns the model of a database's moment.
+func Of(db *types.Database) (*Model, error) { return types.Once(db, build) }
+
+func build(db *types.Database) (*Model, error) {
+	h, err := heap.Open(db)
+	if err != nil {
+		return nil, err
+	}
+	u, err := oops.NewUniverse(db, h.Barrier())
+	if err != nil {
+		return nil, err
+	}
+	return &Model{Universe: u, Heap: h, Walker: sync.OnceValues(func() (frames.Walker, error) { return frames.NewWalker(u) })}, nil
+}

@@ -1,0 +1,92 @@
+// Package sa reads a HotSpot JVM, live or from a core, with no help from it.
+//
+// Each method of [JVM] stops a live target, copies what it needs, lets it go,
+// and returns plain values. A result with Gaps is a partial answer. Errors have a
+// kind, which [debugger.KindOf] gives.
+package sa
+
+import (
+	"context"
+	"time"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/runtime"
+	"example.com/jvmsa/sa/types"
+)
+
+// Address is a place in the target's memory.
+type Address = debugger.Address
+
+// Options are all optional.
+type Options struct {
+	// Sysroot and JDK say where the libraries of a moved core are.
+	Sysroot, JDK string
+	// MaxPause is the longest that a call may hold a live target. At that limit it returns what it has.
+	MaxPause time.Duration
+	// OnPause is told how long each call held a live target.
+	OnPause func(time.Duration)
+	// OnProgress is told how far long work has come. It may be called from several goroutines.
+	OnProgress func(task string, done, total int64)
+}
+
+// A JVM is an open target. It is for one goroutine at a time.
+type JVM struct {
+	// Options may be changed between calls, but for where the libraries are.
+	Options Options
+
+	target  debugger.Target
+	tables  *types.Database
+	version runtime.Version
+	// frozen is the stop that Freeze holds.
+	frozen *debugger.Stop
+}
+
+// Open opens a process if target is all digits, and a core file otherwise. It does not stop a process.
+func Open(ctx context.Context, target string, options Options) (_ *JVM, err error) {
+	j := &JVM{Options: options}
+	defer func() {
+		if err != nil && j.target != nil {
+			j.target.Close()
+		}
+	}()
+	defer contain(&err)()
+	if j.target, err = debugger.Open(ctx, target, debugger.Options{Sysroot: options.Sysroot, JDK: options.JDK}); err != nil {
+		return nil, err
+	}
+	if j.tables, err = types.Load(ctx, j.target); err != nil {
+		return nil, err
+	}
+	if j.version, err = runtime.ReadVersion(j.tables); err != nil {
+		return nil, err
+	}
+	return j, nil
+}
+
+// Close lets a frozen target go, and frees a core.
+func (j *JVM) Close() error {
+	j.Thaw()
+	return j.target.Close()
+}
+
+// Live reports whether the target is a process.
+func (j *JVM) Live() bool { return j.target.Live() }
+
+// Freeze holds a live target still until Thaw, so that several calls see one moment.
+func (j *JVM) Freeze(ctx context.Context) (err error) {
+	if j.frozen == nil {
+		j.frozen, _, err = j.stopBetweenCollections(ctx, 0)
+	}
+	return err
+}
+
+// Thaw ends a Freeze, and returns how long it lasted.
+func (j *JVM) Thaw() time.Duration {
+	stop := j.frozen
+	if j.frozen = nil; stop == nil {
+		return 0
+	}
+	return stop.Resume()
+}
+
+// Frozen reports whether a Freeze is in force.
+func (j *JVM) Frozen() bool { return j.frozen != nil }

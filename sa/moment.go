@@ -1,0 +1,150 @@
+package sa
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"time"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/model"
+	"example.com/jvmsa/sa/runtime"
+	"example.com/jvmsa/sa/types"
+)
+
+// Partial is part of every result.
+type Partial struct {
+	// Gaps say what the answer lacks. Without any, it is whole.
+	Gaps []string `json:"gaps,omitempty"`
+}
+
+// Missing returns the gaps.
+func (p Partial) Missing() []string { return p.Gaps }
+
+// gap notes that something could not be read, if err says so.
+func (p *Partial) gap(what string, err error) {
+	if err != nil {
+		p.Gaps = append(p.Gaps, what+": "+err.Error())
+	}
+}
+
+// A moment is a stopped target.
+type moment struct {
+	stop  *debugger.Stop
+	db    *types.Database
+	model *model.Model
+	vm    *runtime.VM
+	*Partial
+}
+
+// examine runs read with the target stopped.
+func (j *JVM) examine(ctx context.Context, result *Partial, read func(*moment) error) error {
+	return j.whileStopped(ctx, result, func(stop *debugger.Stop, db *types.Database) error {
+		m, err := newMoment(stop, db, result)
+		if err != nil {
+			return err
+		}
+		if m.model.Heap.Collecting {
+			result.Gaps = append(result.Gaps, "the JVM is in the middle of a garbage collection, so objects may be wrong or missing")
+		}
+		return read(m)
+	})
+}
+
+func newMoment(stop *debugger.Stop, db *types.Database, result *Partial) (*moment, error) {
+	objects, err := model.Of(db)
+	if err != nil {
+		return nil, err
+	}
+	vm, err := runtime.New(db, stop.Threads)
+	return &moment{stop: stop, db: db, model: objects, vm: vm, Partial: result}, err
+}
+
+// whileStopped is examine for what needs no Java objects.
+func (j *JVM) whileStopped(ctx context.Context, result *Partial, read func(*debugger.Stop, *types.Database) error) (err error) {
+	defer contain(&err)()
+	stop, earlier := j.frozen, time.Duration(0)
+	if stop == nil {
+		if stop, earlier, err = j.stopBetweenCollections(ctx, j.Options.MaxPause); err != nil {
+			return err
+		}
+		defer func() {
+			if pause := earlier + stop.Resume(); j.Options.OnPause != nil && j.Live() {
+				j.Options.OnPause(pause)
+			}
+		}()
+	}
+	result.Gaps = append(result.Gaps, stop.Caveats...)
+	err = read(stop, j.tables.At(stop.Memory(ctx)))
+	// A cancelled call has gaps everywhere, and is no answer.
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	result.Gaps = slices.Compact(result.Gaps)
+	return err
+}
+
+// running returns the database for reading a target without stopping it.
+func (j *JVM) running(ctx context.Context) *types.Database { return j.tables.At(j.target.Memory(ctx)) }
+
+// A live target that is collecting is given this long, and this many stops, to finish.
+const (
+	collectionWait = 2 * time.Second
+	maxStops       = 5
+)
+
+// stopBetweenCollections also returns how long the stops that it gave up on took.
+func (j *JVM) stopBetweenCollections(ctx context.Context, maxPause time.Duration) (*debugger.Stop, time.Duration, error) {
+	collecting := func(memory *debugger.Memory) bool {
+		h, err := heap.Open(j.tables.At(memory))
+		return j.Live() && err == nil && h.Collecting
+	}
+	deadline := time.Now().Add(collectionWait)
+	var wasted time.Duration
+	for attempt := 1; ; attempt++ {
+		for collecting(j.target.Memory(ctx)) && time.Now().Before(deadline) {
+			time.Sleep(time.Millisecond)
+		}
+		stop, err := j.target.Stop(ctx, maxPause)
+		if err != nil || attempt == maxStops || time.Now().After(deadline) || !collecting(stop.Memory(ctx)) {
+			return stop, wasted, err
+		}
+		wasted += stop.Resume()
+	}
+}
+
+// contain turns a panic into an error, for use as "defer contain(&err)()". A
+// mapped core that shrinks makes a read fault, and a fault in sa itself must
+// still let the target go.
+func contain(err *error) func() {
+	previous := debug.SetPanicOnFault(true)
+	return func() {
+		debug.SetPanicOnFault(previous)
+		cause := recover()
+		if cause == nil {
+			return
+		}
+		var fault interface{ Addr() uintptr }
+		if problem, ok := cause.(error); ok && errors.As(problem, &fault) {
+			*err = debugger.Errorf(debugger.Unreadable, "a file changed or became unreadable while sa was reading it")
+			return
+		}
+		*err = fmt.Errorf("a fault in sa, which is worth reporting: %v at %s", cause, panicSite())
+	}
+}
+
+func panicSite() string {
+	// The line after the runtime's own frames has the file and line.
+	lines := strings.Split(string(debug.Stack()), "\n")
+	start := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "panic(") })
+	for _, line := range lines[start+1:] {
+		if strings.HasPrefix(line, "\t") && strings.Contains(line, "/sa/") {
+			return strings.Fields(line)[0]
+		}
+	}
+	return "an unknown place"
+}

@@ -1,0 +1,89 @@
+package sa
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"os/user"
+	"slices"
+	"strconv"
+	"strings"
+
+	"example.com/jvmsa/sa/runtime"
+)
+
+// A Process is a JVM on this machine.
+type Process struct {
+	PID int `json:"pid"`
+	// ContainerPID is its id in its own pid namespace, if that is another.
+	ContainerPID int    `json:"containerPid,omitempty"`
+	User         string `json:"user"`
+	// Version is the VM's. It is empty if the process cannot be read, and then Problem says why.
+	Version string `json:"version"`
+	Command string `json:"command"`
+	Problem string `json:"problem,omitempty"`
+}
+
+// A ProcessList is the result of Processes.
+type ProcessList struct {
+	Processes []Process `json:"processes"`
+	Partial
+}
+
+// Processes lists the JVMs on this machine, those in containers too. It stops none of them.
+func Processes(ctx context.Context) (*ProcessList, error) {
+	entries, err := os.ReadDir("/proc")
+	if err != nil {
+		return nil, err
+	}
+	list := &ProcessList{}
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil && mayBeJVM(entry.Name()) {
+			list.Processes = append(list.Processes, describeProcess(ctx, pid))
+		}
+	}
+	slices.SortFunc(list.Processes, func(a, b Process) int { return cmp.Compare(a.PID, b.PID) })
+	return whole(list, ctx.Err())
+}
+
+func mayBeJVM(pid string) bool {
+	mappings, err := os.ReadFile("/proc/" + pid + "/maps")
+	if errors.Is(err, fs.ErrPermission) {
+		name, _ := os.ReadFile("/proc/" + pid + "/comm") // then it has exited
+		return string(name) == "java\n"
+	}
+	return bytes.Contains(mappings, []byte("libjvm.so"))
+}
+
+func describeProcess(ctx context.Context, pid int) Process {
+	p, dir := Process{PID: pid}, "/proc/"+strconv.Itoa(pid)
+	status, _ := os.ReadFile(dir + "/status") // if it has exited, Open says so
+	for line := range strings.Lines(string(status)) {
+		switch fields := strings.Fields(line); {
+		case len(fields) > 1 && fields[0] == "Uid:":
+			p.User = fields[1]
+			if account, err := user.LookupId(p.User); err == nil {
+				p.User = account.Username
+			}
+		case len(fields) > 2 && fields[0] == "NSpid:":
+			p.ContainerPID, _ = strconv.Atoi(fields[len(fields)-1])
+		}
+	}
+	jvm, err := Open(ctx, strconv.Itoa(pid), Options{})
+	if err == nil {
+		defer jvm.Close()
+		p.Version = jvm.version.Release
+		_, p.Command, err = runtime.Arguments(jvm.running(ctx))
+	}
+	if err != nil {
+		p.Problem = err.Error()
+	}
+	if p.Command == "" {
+		line, _ := os.ReadFile(dir + "/cmdline") // if it has exited, Problem says so
+		p.Command = strings.TrimSpace(strings.ReplaceAll(string(line), "\x00", " "))
+	}
+	return p
+}

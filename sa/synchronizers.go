@@ -1,0 +1,3 @@
+package sa
+
+func (j *JVM) addSynchronizers(m *moment, threads []ThreadStack) {}
