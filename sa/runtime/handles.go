@@ -64,6 +64,9 @@ func (vm *VM) tagOf(kind HandleKind) Address {
 
 // eachHandleSlot visits the slots of all global and weak handles, and of the local ones of threads.
 func (vm *VM) eachHandleSlot(threads []Thread, visit func(HandleKind, *JavaThread, slot)) error {
+	if vm.db.Has("HandleArea") {
+		return vm.eachAreaSlot(threads, visit)
+	}
 	roots, err := vm.jniRoots()
 	if err != nil {
 		return err

@@ -76,6 +76,9 @@ type Walker interface {
 
 // NewWalker chooses the walker for the target.
 func NewWalker(u *oops.Universe) (Walker, error) {
+	if u.DB.Has("FrameAnchor") {
+		return newAnchored(u)
+	}
 	cache, err := code.Of(u.DB)
 	if err != nil {
 		return nil, err

@@ -57,6 +57,7 @@ var kinds = []kind{
 	{name: "ZGC", flag: "UseZGC", open: openZGC},
 	{name: "Shenandoah", flag: "UseShenandoahGC", open: openShenandoah},
 	{name: "Epsilon", flag: "UseEpsilonGC", open: openEpsilon},
+	{name: "Generational", marker: "GenerationalHeap", open: openGenerational},
 	// Old VMs use this one without setting its flag.
 	{name: "Serial", marker: "DefNewGeneration", open: openSerial},
 }

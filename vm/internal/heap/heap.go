@@ -85,6 +85,7 @@ func New(limit, young int) (*Heap, error) {
 		return nil, err
 	}
 	h.resize(true)
+	h.Start, h.Words = h.all.Bottom, uint64(total/layout.WordSize)
 	h.Vtable = layout.VtableOf("GenerationalHeap")
 	layout.Shared.Heap = &h.CollectedHeap
 	return h, nil

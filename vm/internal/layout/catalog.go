@@ -11,7 +11,7 @@ var structTypes = []reflect.Type{
 	reflect.TypeFor[Metadata](), reflect.TypeFor[Symbol](), reflect.TypeFor[AccessFlags](),
 	reflect.TypeFor[Klass](), reflect.TypeFor[InstanceKlass](), reflect.TypeFor[ArrayKlass](), reflect.TypeFor[ObjArrayKlass](),
 	reflect.TypeFor[ClassLoaderData](), reflect.TypeFor[ConstantPool](), reflect.TypeFor[ConstMethod](), reflect.TypeFor[Method](),
-	reflect.TypeFor[Instruction](), reflect.TypeFor[Frame](), reflect.TypeFor[Anchor](),
+	reflect.TypeFor[Instruction](), reflect.TypeFor[Frame](), reflect.TypeFor[Anchor](), reflect.TypeFor[ChunkHeader](),
 	reflect.TypeFor[OopHandle](), reflect.TypeFor[HandleBlock](), reflect.TypeFor[HandleArea](),
 	reflect.TypeFor[ObjectMonitor](), reflect.TypeFor[LockStack](),
 	reflect.TypeFor[Space](), reflect.TypeFor[CollectedHeap](), reflect.TypeFor[GenerationalHeap](), reflect.TypeFor[TLAB](),
@@ -20,14 +20,15 @@ var structTypes = []reflect.Type{
 }
 
 var renamedTypes = map[reflect.Type]string{
-	reflect.TypeFor[Address](): "address",
-	reflect.TypeFor[Oop]():     "oop",
-	reflect.TypeFor[CString](): "const char*",
-	reflect.TypeFor[Frame]():   "InterpretedFrame",
-	reflect.TypeFor[Anchor]():  "FrameAnchor",
-	reflect.TypeFor[Space]():   "ContiguousSpace",
-	reflect.TypeFor[TLAB]():    "ThreadLocalAllocBuffer",
-	reflect.TypeFor[Flag]():    "JVMFlag",
+	reflect.TypeFor[Address]():     "address",
+	reflect.TypeFor[Oop]():         "oop",
+	reflect.TypeFor[CString]():     "const char*",
+	reflect.TypeFor[Frame]():       "InterpretedFrame",
+	reflect.TypeFor[Anchor]():      "FrameAnchor",
+	reflect.TypeFor[ChunkHeader](): "StackChunkHeader",
+	reflect.TypeFor[Space]():       "ContiguousSpace",
+	reflect.TypeFor[TLAB]():        "ThreadLocalAllocBuffer",
+	reflect.TypeFor[Flag]():        "JVMFlag",
 }
 
 var scalarTypes = map[reflect.Kind]string{

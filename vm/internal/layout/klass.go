@@ -9,7 +9,7 @@ type Metadata struct{ Vtable Address }
 type Symbol struct {
 	_      uint32
 	Length uint16  `vm:"_length"`
-	Body   [2]byte `vm:"_body[0],u1"`
+	Body   [2]byte `vm:"_body,u1"`
 }
 
 const symbolHeader = int(unsafe.Offsetof(Symbol{}.Body))

@@ -54,8 +54,9 @@ type Method struct {
 	// Countdown falls with each call and loop iteration. Below 0 the compiler is asked.
 	Countdown int32
 	// The sizes are in bytes. FrameSize is all that the method puts on the stack.
-	ArgumentsSize, LocalsSize, FrameSize int32
-	MonitorsSize                         int32 `vm:"_monitors_size"`
+	ArgumentsSize, FrameSize int32
+	LocalsSize               int32 `vm:"_locals_size"`
+	MonitorsSize             int32 `vm:"_monitors_size"`
 	// Index is the method's place in the vtable or, in an interface, in the itable.
 	Index  int32        `vm:"_vtable_index"`
 	Holder Address      // a Klass
@@ -99,6 +100,15 @@ const (
 	InterpretedPC Address = 0 // SP points to a Frame
 	EntryPC       Address = 1 // the VM called Java here; SP points to the Anchor that it had
 )
+
+// A ChunkHeader starts the long[] that holds a continuation's frames. The frames
+// follow, and then the offset among them of each reference.
+type ChunkHeader struct {
+	PC         Address `vm:"_pc"`
+	Anchor     int32   `vm:"_sp_offset"` // how far above the lowest word the top frame's anchor points
+	Words      int32   `vm:"_words"`
+	References int64   `vm:"_references"`
+}
 
 // An Anchor names an activation. SP is 0 past the oldest.
 type Anchor struct {

@@ -153,8 +153,10 @@ func (s *Space) Used() int { return int(s.Top - s.Bottom) }
 // CollectedHeap is the part of a heap that does not depend on its collector.
 type CollectedHeap struct {
 	Vtable      Address
-	Collections uint32 `vm:"_total_collections"`
-	Collecting  bool   `vm:"_is_stw_gc_active"`
+	Collections uint32  `vm:"_total_collections"`
+	Collecting  bool    `vm:"_is_stw_gc_active"`
+	Start       Address `vm:"_reserved._start,HeapWord*"`
+	Words       uint64  `vm:"_reserved._word_size,size_t"`
 }
 
 // GenerationalHeap is the VM's heap. To is empty between collections.

@@ -36,8 +36,21 @@ const TLABReserve = ElementsOffset
 
 // OSThread identifies a thread to the kernel.
 type OSThread struct {
-	ID int32 `vm:"_thread_id,OSThread::thread_id_t"`
+	ID       int32    `vm:"_thread_id,OSThread::thread_id_t"`
+	Activity Activity `vm:"_state,int"`
+	Pthread  Address  `vm:"_pthread_id"`
 }
+
+// An Activity is a thread dump's word for what an OS thread does.
+type Activity = int32
+
+// The activities, numbered as in HotSpot.
+const (
+	Running Activity = iota + 2
+	EnteringMonitor
+	AwaitingCondition
+	InObjectWait
+)
 
 // LockStackCapacity is the number of thin locks that a thread can hold.
 const LockStackCapacity = 8

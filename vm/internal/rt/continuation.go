@@ -24,12 +24,7 @@ const (
 	UnderNativeFrame  Pin = 3
 )
 
-type chunkHeader struct {
-	pc         layout.Address
-	anchor     int32 // how far above the lowest word the top frame's anchor points
-	words      int32
-	references int
-}
+type chunkHeader layout.ChunkHeader
 
 // continuationEntry finds the innermost frame of enterSpecial.
 func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
@@ -104,8 +99,8 @@ func (t *Thread) freeze(f *frozenStack) {
 	t.InflateAll()
 	top := t.StackTop()
 	header := layout.At[chunkHeader](f.words.Oop().Field(layout.ElementsOffset))
-	*header = chunkHeader{t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, len(f.places)}
-	copy(header.stack(), layout.SliceAt[uint64](top, int(header.words)))
+	*header = chunkHeader{t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, int64(len(f.places))}
+	copy(header.stack(), layout.SliceAt[uint64](top, int(header.Words)))
 	references := f.references.Oop().References()
 	for i, place := range f.places {
 		header.places()[i], references[i] = place-top, *place.Oop()
@@ -117,16 +112,16 @@ func (t *Thread) freeze(f *frozenStack) {
 	class := f.chunk.Class()
 	class.Field("words").Set(f.chunk, f.words.Value())
 	class.Field("references").Set(f.chunk, f.references.Value())
-	class.Field("bottom").Set(f.chunk, Int(header.words))
+	class.Field("bottom").Set(f.chunk, Int(header.Words))
 	t.Java.Anchor = layout.Anchor{SP: f.entry}
 }
 
 func (h *chunkHeader) stack() []uint64 {
-	return layout.SliceAt[uint64](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()), int(h.words))
+	return layout.SliceAt[uint64](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()), int(h.Words))
 }
 
 func (h *chunkHeader) places() []layout.Address {
-	return layout.SliceAt[layout.Address](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()+int(h.words)*layout.WordSize), h.references)
+	return layout.SliceAt[layout.Address](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()+int(h.Words)*layout.WordSize), int(h.References))
 }
 
 // Yield freezes the running continuation, unless it is pinned.
@@ -154,18 +149,18 @@ func (t *Thread) Thaw() {
 	chunk := continuation.Class().Field("tail").Get(t, continuation).Ref()
 	class := chunk.Class()
 	header := layout.At[chunkHeader](class.Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
-	top := entry.Plus(-int(header.words) * layout.WordSize)
+	top := entry.Plus(-int(header.Words) * layout.WordSize)
 	if top < t.StackLimit() {
 		t.ThrowStackOverflow()
 	}
-	copy(layout.SliceAt[uint64](top, int(header.words)), header.stack())
+	copy(layout.SliceAt[uint64](top, int(header.Words)), header.stack())
 	references := class.Field("references").Get(t, chunk).Ref().Oop().References()
 	for i, place := range header.places() {
 		*(top + place).Oop() = references[i]
 	}
 	class.Field("references").Set(chunk, Null.Value())
 	class.Field("bottom").Set(chunk, Int(0))
-	t.Java.Anchor = layout.Anchor{PC: header.pc, SP: top.Plus(int(header.anchor))}
+	t.Java.Anchor = layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}
 }
 
 // FrozenFrames yields the frames of a continuation that has yielded. Their locks are not valid.
@@ -177,8 +172,8 @@ func (t *Thread) FrozenFrames(continuation Ref) iter.Seq[Frame] {
 		}
 		header := layout.At[chunkHeader](chunk.Class().Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
 		top := layout.AddressOf(&header.stack()[0])
-		end := top.Plus(int(header.words) * layout.WordSize)
-		for frame := range framesFrom(layout.Anchor{PC: header.pc, SP: top.Plus(int(header.anchor))}) {
+		end := top.Plus(int(header.Words) * layout.WordSize)
+		for frame := range framesFrom(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {
 			if !yield(frame) || frame.activation.sender().SP == end && frame.outermost {
 				return
 			}

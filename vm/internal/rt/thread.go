@@ -81,7 +81,20 @@ func (t *Thread) SetCurrent(object Ref) {
 // Name returns the name of the current java.lang.Thread.
 func (t *Thread) Name() string { return StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
 
+func (s Status) activity() layout.Activity {
+	switch s {
+	case BlockedOnMonitor:
+		return layout.EnteringMonitor
+	case InWait, InTimedWait:
+		return layout.InObjectWait
+	case Sleeping, Parked, TimedParked:
+		return layout.AwaitingCondition
+	}
+	return layout.Running
+}
+
 func (t *Thread) setStatus(status Status) {
+	t.Java.OS.Activity = status.activity()
 	known := &t.VM.Known
 	if holder := t.Java.Carrier.Ref(known.ThreadHolder.Offset); holder != 0 {
 		*holder.Field(known.ThreadStatus.Offset).I32() = int32(status)

@@ -54,7 +54,9 @@ func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
 
 // Adopt ties the thread to the calling OS thread, which must be locked.
 func (t *Thread) Adopt() {
-	t.Java.OS.ID = int32(syscall.Gettid())
+	const getThreadPointer = 0x1003 // ARCH_GET_FS, which is glibc's pthread_t
+	*t.Java.OS = layout.OSThread{ID: int32(syscall.Gettid()), Activity: layout.Running}
+	_, _, _ = syscall.RawSyscall(syscall.SYS_ARCH_PRCTL, getThreadPointer, uintptr(layout.AddressOf(&t.Java.OS.Pthread)), 0)
 	t.Resume()
 }
 

@@ -1,0 +1,138 @@
+package frames
+
+import (
+	"cmp"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/bytecode"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/types"
+)
+
+type frameHeader struct {
+	_            types.Struct `vm:"InterpretedFrame"`
+	Method       Address      `vm:"_method"`
+	Instruction  Address      `vm:"_ip"`
+	SenderPC     Address      `vm:"_sender_pc"`
+	SenderOffset int          `vm:"_sender_offset"`
+	TopOffset    int          `vm:"_sp_offset"`
+	Size         int          `vm:"sizeof InterpretedFrame"`
+}
+
+// A headedFrame is laid out, from high addresses to low: locals, the header,
+// locked objects, operands.
+type headedFrame struct {
+	walk   *anchoredWalk
+	method *oops.Method
+	bci    int
+	// locals is the address of slot 0, and the others lie below it.
+	locals             Address
+	monitors, operands debugger.Range
+}
+
+func (w *anchoredWalk) stepInterpreted(fp Address) (frameAnchor, error) {
+	header, err := types.Read[frameHeader](w.u.DB, fp)
+	if err != nil {
+		return frameAnchor{}, err
+	}
+	method, err := w.u.Method(header.Method)
+	sizes, sizesErr := types.Read[struct {
+		Locals   int `vm:"Method::_locals_size"`
+		Monitors int `vm:"Method::_monitors_size"`
+	}](w.u.DB, header.Method)
+	if err := cmp.Or(err, sizesErr); err != nil {
+		return frameAnchor{}, err
+	}
+	f := &headedFrame{walk: w, method: method, locals: fp.Plus(header.Size + sizes.Locals).Word(-1)}
+	f.monitors = debugger.Range{Start: fp.Plus(-sizes.Monitors), End: fp}
+	f.operands = debugger.Range{Start: fp.Plus(header.TopOffset), End: f.monitors.Start}
+	kind := Native
+	if !method.IsNative() {
+		instruction, err := types.Read[struct {
+			BCI int `vm:"Instruction::_bci"`
+		}](w.u.DB, header.Instruction)
+		if kind, f.bci = Interpreted, instruction.BCI; err != nil || f.bci >= method.CodeSize {
+			return frameAnchor{}, cmp.Or(err, corrupt("the interpreted frame at %v is not within %v", fp, method))
+		}
+	}
+	if f.entersVirtualThread() {
+		w.Mounted = len(w.Frames)
+	}
+	// HotSpot has no frame for this method, so thread dumps have none.
+	if kind != Native || method.Name != "doYield" {
+		w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: f.bci, SP: fp, Contents: f})
+	}
+	return frameAnchor{PC: header.SenderPC, SP: fp.Plus(header.SenderOffset)}, nil
+}
+
+func (f *headedFrame) entersVirtualThread() bool {
+	const isVirtualThread = 2 // the parameter
+	if f.method.Name != "enterSpecial" || f.method.Holder.Name != "jdk.internal.vm.Continuation" {
+		return false
+	}
+	virtual, _ := f.walk.u.Memory.Uint(f.locals.Word(-isVirtualThread), 1) // the header beside it was read
+	return virtual != 0
+}
+
+func (f *headedFrame) Monitors() ([]Monitor, error) {
+	var monitors []Monitor
+	for slot := max(f.monitors.Start, f.walk.bounds.Start); slot < f.monitors.End; slot = slot.Word(1) {
+		object, err := f.walk.reference(slot)
+		if err != nil {
+			return monitors, err
+		}
+		if !object.IsNull() {
+			monitors = append(monitors, Monitor{Object: object})
+		}
+	}
+	return monitors, nil
+}
+
+func (f *headedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
+	if t == oops.Long || t == oops.Double {
+		slot++
+	}
+	if slot >= max(f.method.MaxLocals, f.method.ParameterSlots) {
+		return oops.Value{}, false
+	}
+	if t != oops.Reference {
+		bits, err := f.walk.u.Memory.Uint(f.locals.Word(-slot), debugger.WordSize)
+		return oops.Primitive(t, bits), err == nil
+	}
+	live, err := bytecode.ReferenceLocals(f.method, f.bci)
+	if err != nil || slot >= len(live) || !live[slot] {
+		return oops.Value{}, false
+	}
+	return oops.ValueOf(f.walk.reference(f.locals.Word(-slot))), true
+}
+
+// References takes a slot for one if it points at an object. A running frame's
+// bci is that of its last call or loop, so the bytecode cannot settle it.
+func (f *headedFrame) References() ([]Address, error) {
+	var found referenceList
+	add := func(slot Address) {
+		if object, err := f.walk.reference(slot); err == nil {
+			found.add(object.Address, nil)
+		}
+	}
+	live, err := bytecode.ReferenceLocals(f.method, f.bci)
+	for slot, isReference := range live {
+		if isReference {
+			add(f.locals.Word(-slot))
+		}
+	}
+	for slot := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1), f.walk.bounds.Start); slot < f.monitors.End; slot = slot.Word(1) {
+		add(slot)
+	}
+	return found.addresses, err
+}
+
+func (f *headedFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
+	for _, p := range f.method.Parameters() {
+		if p.Type == oops.Reference && slot == f.locals.Word(-p.Slot) {
+			object, err := f.walk.reference(slot)
+			return object, err == nil && !object.IsNull()
+		}
+	}
+	return oops.Object{}, false
+}
