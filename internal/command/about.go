@@ -13,6 +13,8 @@ import (
 	"example.com/jvmsa/sa/runtime"
 )
 
+var aboutCommands = []Command{psCommand, infoCommand, flagsCommand, propsCommand, countersCommand}
+
 var psCommand = Command{
 	Name: "ps", Group: About, Target: NoTarget,
 	Summary:  "List the JVMs on this machine, those in containers too",

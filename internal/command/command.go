@@ -5,6 +5,7 @@ package command
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -110,12 +111,7 @@ type Console struct {
 	OutIsTerminal, ErrIsTerminal bool
 }
 
-// All lists the commands, by group and then as the help orders them.
+// All lists the commands as the help orders them.
 func All() []Command {
-	return []Command{
-		stackCommand, threadsCommand, deadlocksCommand,
-		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
-		typesCommand,
-		snapshotCommand,
-	}
+	return slices.Concat(whyCommands, aboutCommands, heapCommands, insideCommands, keepingCommands)
 }

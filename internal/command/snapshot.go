@@ -9,6 +9,8 @@ import (
 	"example.com/jvmsa/sa"
 )
 
+var keepingCommands = []Command{snapshotCommand}
+
 var snapshotCommand = Command{
 	Name: "snapshot", Group: Keeping, Target: LiveTarget,
 	Summary: "Save a live JVM as a small core that sa and gdb open",

@@ -9,6 +9,8 @@ import (
 	"example.com/jvmsa/sa"
 )
 
+var whyCommands = []Command{stackCommand, threadsCommand, deadlocksCommand}
+
 var stackCommand = Command{
 	Name: "stack", Group: Why,
 	Summary:  "Print a thread dump, with deadlocks last",

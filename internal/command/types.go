@@ -6,6 +6,8 @@ import (
 	"example.com/jvmsa/internal/report"
 )
 
+var insideCommands = []Command{typesCommand}
+
 var typesCommand = Command{
 	Name: "types", Group: Inside, Args: "[NAME]", Completes: TypeNames,
 	Summary:  "Show the VM's type database, or one type's fields",

@@ -117,10 +117,19 @@ func compileTask(task *runtime.CompileTask) string {
 }
 
 func (p dumpLayout) frames(frames []sa.Frame) {
+	var released sa.Address
 	for i := range frames {
 		frame := &frames[i]
 		p.Printf("\tat %s\n", Call(&frame.Frame))
 		for _, lock := range frame.Locks {
+			// Up to 11, the top frame of a wait is always "waiting on". From 9, the frames that took the lock say "re-lock".
+			if lock.State == runtime.WaitingOn || lock.State == runtime.Reentering {
+				if released = lock.Address; p.feature <= 11 {
+					lock.State = runtime.WaitingOn
+				}
+			} else if lock.Address == released && released != 0 && p.feature > 8 && p.feature <= 11 {
+				lock.State = runtime.Reentering
+			}
 			p.lock(lock)
 		}
 	}
@@ -153,9 +162,6 @@ var lockPhrases = map[runtime.LockState]string{
 }
 
 func (p dumpLayout) lock(lock runtime.Lock) {
-	if lock.State == runtime.Reentering && p.feature <= 11 {
-		lock.State = runtime.WaitingOn
-	}
 	switch {
 	case lock.State == runtime.AwaitingInit:
 		p.Printf("\t- waiting on the Class initialization monitor for %s\n", lock.Mirrors)
