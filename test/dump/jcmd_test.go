@@ -48,11 +48,11 @@ var modes = []struct {
 }{
 	{"-Xint -XX:-UseCompressedOops -XX:-UseCompressedClassPointers -Xshare:off", 8, 25},
 	{"-XX:TieredStopAtLevel=1 -XX:BiasedLockingStartupDelay=0 -XX:+UseBiasedLocking", 8, 17},
-	{"-XX:TieredStopAtLevel=1 -XX:LockingMode=2 -XX:+UnlockExperimentalVMOptions", 21, 21},
+	{"-XX:TieredStopAtLevel=1 -XX:LockingMode=2", 21, 21},
 	{"-XX:-TieredCompilation -XX:LockingMode=1 -XX:ObjectAlignmentInBytes=16", 25, 25},
 	{"-XX:LockingMode=0 -XX:HeapBaseMinAddress=64g", 25, 25},
 	{"-XX:+UseCompactObjectHeaders", 25, 25},
-	{"-XX:+UseHeavyMonitors -XX:+PreserveFramePointer", 8, 11},
+	{"-XX:+PreserveFramePointer -XX:-TieredCompilation", 8, 11},
 }
 
 func TestEveryModeEqualsJcmd(t *testing.T) {

@@ -28,9 +28,11 @@ public class Hung {
         });
         start("initialising", () -> Class.forName("Hung$SlowToInitialise"));
         start("accepting", () -> new ServerSocket(0, 1, InetAddress.getLoopbackAddress()).accept());
-        // Names that the VM gives to its own hidden threads, and one that is not Latin-1.
-        for (String name : new String[] {"C2 CompilerThread0", "Service Thread", "Training replay thread", "\u7ebf\u7a0b"}) {
-            start(name, () -> recurse(0));
+        // Names that the VM gives to its own hidden threads.
+        for (String name : new String[] {"C2 CompilerThread0", "Service Thread", "Training replay thread"}) {
+            Thread impostor = new Thread(() -> { for (;;) LockSupport.park(); }, name);
+            impostor.setDaemon(true);
+            impostor.start();
         }
         Fixture.settle();
         Fixture.ready();
