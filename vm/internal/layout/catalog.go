@@ -17,6 +17,7 @@ var structTypes = []reflect.Type{
 	reflect.TypeFor[Space](), reflect.TypeFor[CollectedHeap](), reflect.TypeFor[GenerationalHeap](), reflect.TypeFor[TLAB](),
 	reflect.TypeFor[OSThread](), reflect.TypeFor[Thread](), reflect.TypeFor[JavaThread](), reflect.TypeFor[ThreadsList](),
 	reflect.TypeFor[Flag](),
+	reflect.TypeFor[CompiledMethod](), reflect.TypeFor[Site](), reflect.TypeFor[ScopeHeader](), reflect.TypeFor[Link](), reflect.TypeFor[CompileTask](),
 }
 
 var renamedTypes = map[reflect.Type]string{
@@ -29,6 +30,8 @@ var renamedTypes = map[reflect.Type]string{
 	reflect.TypeFor[Space]():       "ContiguousSpace",
 	reflect.TypeFor[TLAB]():        "ThreadLocalAllocBuffer",
 	reflect.TypeFor[Flag]():        "JVMFlag",
+	reflect.TypeFor[Site]():        "CodeSite",
+	reflect.TypeFor[Link]():        "FrameLink",
 }
 
 var scalarTypes = map[reflect.Kind]string{
@@ -127,6 +130,9 @@ var intConstants = []constant{
 	{"HandleBlock::free_slot", int64(FreeSlot)},
 	{"ThreadLocalAllocBuffer::reserve_bytes", TLABReserve},
 	{"FrameAnchor::interpreted_pc", int64(InterpretedPC)}, {"FrameAnchor::entry_pc", int64(EntryPC)},
+	{"FrameAnchor::running_pc", int64(RunningPC)}, {"CodeCache::granule_shift", CodeGranuleShift},
+	{"ScopeHeader::in_handle", InHandle}, {"ScopeHeader::in_frame", InFrame},
+	{"ScopeHeader::small_constant", SmallConstant}, {"ScopeHeader::wide_constant", WideConstant},
 }
 
 var longConstants = []constant{

@@ -36,6 +36,13 @@ type Globals struct {
 	NextOffset              int32
 	DiscoveredOffset        int32
 
+	CodeStart Address `vm:"CodeCache::_low_bound"`
+	CodeEnd   Address `vm:"CodeCache::_high_bound"`
+	// CodeMap has, for each granule, the 32-bit address of the CompiledMethod that is there, or 0.
+	CodeMap Address `vm:"CodeCache::_granule_map,u4*"`
+	// ReturnStub is the return address that stands below a Link.
+	ReturnStub Address `vm:"StubRoutines::_call_stub_return_address"`
+
 	InjectedSymbols [MaxInjectedSymbols]*Symbol `vm:"Symbol::_vm_symbols[0],Symbol*"`
 
 	ObjectKlass      *Klass `vm:"vmClasses::_klasses[static_cast<int>(vmClassID::Object_klass_knum)],InstanceKlass*"`

@@ -107,6 +107,7 @@ type JavaThread struct {
 	PendingMonitor *ObjectMonitor `vm:"_current_pending_monitor"`
 	WaitingMonitor *ObjectMonitor `vm:"_current_waiting_monitor"`
 	AwaitedClass   *Klass         `vm:"_class_to_be_initialized,InstanceKlass*"`
+	Task           *CompileTask   `vm:"_compile_task"` // of a compiler thread
 	StackBase      Address        `vm:"_stack_base"`
 	StackSize      uint64         `vm:"_stack_size,size_t"`
 
@@ -116,7 +117,6 @@ type JavaThread struct {
 
 	// The rest passes control between Go and compiled code.
 	SystemSP  Address
-	Request   uint64
 	Result    uint64
 	Arguments [MaxArguments]uint64
 }

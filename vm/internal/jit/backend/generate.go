@@ -1,0 +1,186 @@
+// Package backend turns a graph into x86-64 code.
+package backend
+
+import (
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/x86"
+)
+
+type blockInfo struct {
+	start, end               position
+	liveIn, liveOut, defined bitset
+	loop                     *loop
+	isHeader, planned        bool
+	entry                    []holding
+	label                    x86.Label
+}
+
+type deferred struct {
+	label *x86.Label
+	emit  func()
+}
+
+type generator struct {
+	x86.Assembler
+	graph  *ir.Graph
+	stubs  *code.Stubs
+	blocks []blockInfo
+	values []valueInfo
+	visit  int32
+
+	block    *blockInfo
+	at       position
+	holders  [x86.XMM15]*ir.Node
+	reserved uint32 // registers that the current node uses
+	spilled  []*ir.Node
+	slotEnds []position
+
+	out        code.Output
+	frameSizes []int // where the code has the frame's size
+	deferred   []deferred
+	lastExit   struct {
+		site  layout.Site
+		label *x86.Label
+	}
+	interpretedSize int32 // of the largest stack of frames that could replace this one
+}
+
+// Generate allocates registers and emits code.
+func Generate(graph *ir.Graph) *code.Output {
+	g := &generator{graph: graph, stubs: code.Routines(), blocks: make([]blockInfo, len(graph.Blocks)), values: make([]valueInfo, graph.Nodes)}
+	for i := range g.values {
+		g.values[i].reg, g.values[i].home, g.values[i].lastUse = x86.NoReg, x86.NoReg, -1
+	}
+	g.out.Data = []int32{0} // the empty list of references
+	g.analyze()
+	stackCheck := g.prologue()
+	for _, b := range graph.Blocks {
+		g.enter(b)
+		for i, n := range b.Nodes {
+			g.at, g.reserved = g.block.start+2*position(i), 0
+			g.emit(n)
+		}
+	}
+	for _, d := range g.deferred {
+		g.Bind(d.label)
+		d.emit()
+	}
+	g.out.Code, g.out.FrameSize = &g.Assembler, int32(len(g.slotEnds))*layout.WordSize
+	g.out.StackNeeded = max(g.out.FrameSize, g.interpretedSize) + code.SavedRegistersSize
+	for _, end := range g.frameSizes {
+		g.Patch(end, g.out.FrameSize)
+	}
+	if !graph.AtLoop {
+		g.Patch(stackCheck, -g.out.StackNeeded)
+	}
+	return &g.out
+}
+
+// prologue leaves a call to the interpreter if the stack is short, or a safepoint has made it seem so.
+func (g *generator) prologue() (stackCheck int) {
+	if !g.graph.AtLoop {
+		const wide = 1 << 16 // to be patched
+		g.Op(x86.Qword, x86.Lea, x86.R11, x86.At(x86.RSP, wide))
+		stackCheck = g.Len()
+		g.Arith(x86.Cmp, x86.Qword, x86.R11, code.StackLimit)
+		g.JumpToIf(x86.Below, uintptr(g.stubs.Interpreter))
+	}
+	g.adjustStack(x86.Sub)
+	g.out.FrameReady = int32(g.Len())
+	return stackCheck
+}
+
+func (g *generator) adjustStack(op x86.ALU) {
+	g.ArithWide(op, x86.Qword, x86.R(x86.RSP), 0)
+	g.frameSizes = append(g.frameSizes, g.Len())
+}
+
+// outOfLine returns a label for code that goes after the method's. That code cannot use the allocation.
+func (g *generator) outOfLine(emit func()) *x86.Label {
+	label := new(x86.Label)
+	g.deferred = append(g.deferred, deferred{label, emit})
+	return label
+}
+
+func (g *generator) emit(n *ir.Node) {
+	switch n.Op {
+	case ir.Param:
+		g.parameter(n)
+	case ir.Load, ir.OrderedLoad:
+		g.load(n)
+	case ir.Store:
+		g.store(n)
+	case ir.CompareExchange, ir.Exchange, ir.ExchangeAdd:
+		g.atomic(n)
+	case ir.Fence:
+		g.Fence()
+	case ir.Test:
+		g.materializeTest(n)
+	case ir.Guard:
+		test := g.prepareTest(n)
+		test.jumpIf(n.Cond.Not(), g.exitLabel(n))
+	case ir.Runtime, ir.Exit:
+		g.request(n)
+	case ir.New, ir.NewArray:
+		g.allocate(n)
+	case ir.Lock, ir.Unlock:
+		g.lock(n)
+	case ir.Poll:
+		g.poll(n)
+	case ir.Call:
+		g.call(n)
+	case ir.Goto:
+		g.jump(n.Block, n.Block.Succs[0])
+	case ir.If:
+		g.branch(n)
+	case ir.Return:
+		if len(n.Args) > 0 {
+			g.copyTo(x86.R(x86.RAX), n.Args[0])
+		}
+		g.adjustStack(x86.Add)
+		g.Return()
+	case ir.Convert, ir.Reinterpret:
+		g.convert(n)
+	case ir.Compare:
+		g.compare(n)
+	default:
+		if n.Kind == ir.Float || n.Kind == ir.Double {
+			g.floating(n)
+		} else {
+			g.integer(n)
+		}
+	}
+}
+
+func sizeOf(kind ir.Kind) x86.Size {
+	if kind == ir.Int || kind == ir.Float {
+		return x86.Dword
+	}
+	return x86.Qword
+}
+
+// receive moves a value from where the calling convention has it.
+func (g *generator) receive(n *ir.Node, r x86.Reg, from x86.Operand) {
+	if n.Kind == ir.Int {
+		g.Op(x86.Dword, x86.Load, r, from)
+	} else {
+		g.Move(x86.R(r), from)
+	}
+}
+
+// parameter relies on the parameters coming first, and in order.
+func (g *generator) parameter(n *ir.Node) {
+	if int(n.Aux) >= len(code.ArgumentRegisters) {
+		g.receive(n, g.define(n), code.Argument(int(n.Aux)))
+		return
+	}
+	from := code.ArgumentRegisters[n.Aux]
+	to := from
+	if n.Kind == ir.Float || n.Kind == ir.Double {
+		to = g.temporary(n.Kind)
+	}
+	g.assign(n, to)
+	g.receive(n, to, x86.R(from))
+}

@@ -1,0 +1,90 @@
+package backend
+
+import (
+	"sync"
+
+	"example.com/jvmsa/vm/internal/heap"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/x86"
+)
+
+// cardBase is where compiled code reads the card table's address.
+var cardBase = sync.OnceValue(func() x86.Operand { return x86.At(x86.NoReg, layout.NewSlice([]layout.Address{heap.CardBase})) })
+
+// address returns the memory that a node's first arguments name.
+func (g *generator) address(n *ir.Node, values int) x86.Operand {
+	place := x86.At(g.use(n.Args[0]), int32(n.Aux))
+	if len(n.Args)-values > 1 {
+		place = place.Indexed(g.use(n.Args[1]), n.Shift)
+	}
+	return place
+}
+
+func scalar(kind ir.Kind, opcode x86.Opcode) x86.Opcode {
+	if kind == ir.Float {
+		return x86.Single | opcode
+	}
+	return x86.Double | opcode
+}
+
+var extensions = map[byte]x86.Opcode{'Z': x86.ZeroExtend8, 'B': x86.SignExtend8, 'C': x86.ZeroExtend16, 'S': x86.SignExtend16}
+
+func (g *generator) load(n *ir.Node) {
+	from := g.address(n, 0)
+	switch to := g.define(n, n.Args...); n.Memory {
+	case 'F', 'D':
+		g.Op(x86.Dword, scalar(n.Kind, x86.ScalarLoad), to, from)
+	case 'I', 'J', 'L':
+		g.Op(x86.Size(rt.SizeOf(n.Memory)), x86.Load, to, from)
+	default:
+		g.Op(x86.Dword, extensions[n.Memory], to, from)
+	}
+}
+
+func (g *generator) store(n *ir.Node) {
+	to, value, size := g.address(n, 1), n.Args[len(n.Args)-1], x86.Size(rt.SizeOf(n.Memory))
+	if constant, ok := immediate(value); ok {
+		g.StoreImm(size, to, constant)
+		return
+	}
+	if from := g.use(value); from.IsVector() {
+		g.Op(x86.Dword, scalar(value.Kind, x86.ScalarStore), from, to)
+	} else {
+		g.Store(size, to, from)
+	}
+	if n.Memory == 'L' && !n.Proven {
+		g.markCard(to)
+	}
+}
+
+func (g *generator) markCard(slot x86.Operand) {
+	g.Op(x86.Qword, x86.Lea, x86.R11, slot)
+	g.ShiftImm(x86.RightUnsigned, x86.Qword, x86.R11, heap.CardShift)
+	g.Arith(x86.Add, x86.Qword, x86.R11, cardBase())
+	g.StoreImm(x86.Byte, x86.At(x86.R11, 0), heap.DirtyCard)
+}
+
+func (g *generator) atomic(n *ir.Node) {
+	size, last := sizeOf(n.Kind), n.Args[len(n.Args)-1]
+	var place x86.Operand
+	if n.Op == ir.CompareExchange {
+		place = g.address(n, 2)
+		replacement := g.use(last)
+		g.copyTo(x86.R(x86.RAX), n.Args[len(n.Args)-2])
+		g.Op(size, x86.LockedCompareExchange, replacement, place)
+	} else {
+		place = g.address(n, 1)
+		opcode := x86.Exchange
+		if n.Op == ir.ExchangeAdd {
+			opcode = x86.LockedExchangeAdd
+		}
+		g.copyTo(x86.R(x86.RAX), last)
+		g.Op(size, opcode, x86.RAX, place)
+	}
+	if n.Kind == ir.Reference {
+		g.markCard(place)
+	}
+	g.receive(n, g.define(n), x86.R(x86.RAX))
+}

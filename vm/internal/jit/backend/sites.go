@@ -1,0 +1,216 @@
+package backend
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/x86"
+)
+
+// describe records where the node's state is now and, if the frame goes on, where its references are.
+func (g *generator) describe(n *ir.Node, request code.Request) layout.Site {
+	site := layout.Site{Request: request, Scope: g.encodeScope(n.State)}
+	if n.Class != nil {
+		site.Operand = uint32(n.Class.Klass.Address())
+	}
+	if request >= code.Exceptional {
+		return site // nothing collects before the interpreter has the frame
+	}
+	data := &g.out.Data
+	site.References, *data = int32(len(*data)), append(*data, 0)
+	needed := func(v *ir.Node) bool { return v != nil && v != n && v.Kind == ir.Reference && g.liveAt(v, g.at+1) }
+	for r, v := range g.holders {
+		if needed(v) {
+			*data = append(*data, code.SavedRegister(x86.Reg(r)))
+		}
+	}
+	for _, v := range g.spilled {
+		if needed(v) {
+			*data = append(*data, g.slotOf(v).Offset)
+		}
+	}
+	(*data)[site.References] = int32(len(*data)) - site.References - 1
+	return site
+}
+
+// encodeScope shares the state's last record if nothing has moved since.
+func (g *generator) encodeScope(state *ir.State) int32 {
+	if state == nil {
+		return -1
+	}
+	var buffer [64]int32
+	record := append(buffer[:0], int32(layout.AddressOf(state.Method.Arena)), int32(state.BCI), g.encodeScope(state.Caller),
+		int32(state.Locals), int32(state.Stack), int32(len(state.Values)-state.Locals-state.Stack))
+	for _, v := range state.Values {
+		record = append(record, g.locationOf(v))
+	}
+	if state.Encoded == 0 {
+		size := int32(0)
+		for s := state; s != nil; s = s.Caller {
+			size += s.Method.InterpretedFrameSize()
+		}
+		g.interpretedSize = max(g.interpretedSize, size)
+	}
+	if state.Encoded == 0 || !slices.Equal(g.out.Data[state.Encoded:][:len(record)], record) {
+		state.Encoded, g.out.Data = int32(len(g.out.Data)), append(g.out.Data, record...)
+	}
+	return state.Encoded
+}
+
+func (g *generator) locationOf(v *ir.Node) int32 {
+	switch {
+	case v == nil:
+		return 0
+	case v.Op == ir.Object:
+		return int32(v.Aux) | layout.InHandle
+	case v.Op == ir.Const && v.Aux == int64(int32(v.Aux)<<2>>2):
+		return int32(v.Aux)<<2 | layout.SmallConstant
+	case v.Op == ir.Const:
+		info := &g.values[v.ID]
+		if info.slot == 0 {
+			info.slot, g.out.Data = int32(len(g.out.Data)), append(g.out.Data, int32(v.Aux), int32(v.Aux>>32))
+		}
+		return info.slot<<2 | layout.WideConstant
+	case g.values[v.ID].inSlot:
+		return g.slotOf(v).Offset | layout.InFrame
+	}
+	return code.SavedRegister(g.place(v).Base) | layout.InFrame
+}
+
+// record makes the end of the code so far a site.
+func (g *generator) record(site layout.Site) {
+	site.Offset = int32(g.Len())
+	g.out.Sites = append(g.out.Sites, site)
+}
+
+func (g *generator) callRuntime(site layout.Site) {
+	g.CallTo(uintptr(g.stubs.Request))
+	g.record(site)
+}
+
+// exitLabel returns where a guard goes when it fails. The guards of one instruction usually share it.
+func (g *generator) exitLabel(n *ir.Node) *x86.Label {
+	site := g.describe(n, n.Request)
+	if site != g.lastExit.site {
+		g.lastExit.site, g.lastExit.label = site, g.outOfLine(func() { g.callRuntime(site) })
+	}
+	return g.lastExit.label
+}
+
+// slowPath returns a label that makes a request and comes back to resume. The
+// argument and the result may be NoReg. The node's registers must all be chosen.
+func (g *generator) slowPath(n *ir.Node, request code.Request, argument, result x86.Reg, resume *x86.Label) *x86.Label {
+	site := g.describe(n, request)
+	return g.outOfLine(func() {
+		if argument != x86.NoReg {
+			g.Move(x86.R(x86.RAX), x86.R(argument))
+		}
+		g.callRuntime(site)
+		if result != x86.NoReg {
+			g.Move(x86.R(result), x86.R(x86.RAX))
+		}
+		g.Jump(resume)
+	})
+}
+
+func (g *generator) request(n *ir.Node) {
+	if len(n.Args) > 0 {
+		g.copyTo(x86.R(x86.RAX), n.Args[0])
+	}
+	g.callRuntime(g.describe(n, n.Request))
+	if n.Kind != ir.Void {
+		g.receive(n, g.define(n), x86.R(x86.RAX))
+	}
+}
+
+func (g *generator) poll(n *ir.Node) {
+	resume := new(x86.Label)
+	g.ArithImm(x86.Cmp, x86.Dword, code.PollWord, 0)
+	g.JumpIf(x86.NotEqual, g.slowPath(n, code.Poll, x86.NoReg, x86.NoReg, resume))
+	g.Bind(resume)
+}
+
+func (g *generator) lock(n *ir.Node) {
+	object, resume := g.use(n.Args[0]), new(x86.Label)
+	stub, request := g.stubs.Lock, code.Lock
+	if n.Op == ir.Unlock {
+		stub, request = g.stubs.Unlock, code.Unlock
+	}
+	g.Move(x86.R(x86.R11), x86.R(object))
+	g.CallTo(uintptr(stub))
+	g.JumpIf(x86.NotEqual, g.slowPath(n, request, object, x86.NoReg, resume))
+	g.Bind(resume)
+}
+
+// allocate bumps the TLAB's top. Its memory is already zero.
+func (g *generator) allocate(n *ir.Node) {
+	const end = x86.R11
+	k, request, length, resume := n.Class.Klass, code.NewInstance, x86.NoReg, new(x86.Label)
+	if n.Op == ir.NewArray {
+		request, length = code.NewArray, g.use(n.Args[0])
+	}
+	object := g.define(n)
+	slow := g.slowPath(n, request, length, object, resume)
+	g.Move(x86.R(object), code.TLABTop)
+	if n.Op == ir.New {
+		g.Op(x86.Qword, x86.Lea, end, x86.At(object, k.InstanceSize()))
+	} else { // a negative length is a huge one here
+		g.Op(x86.Qword, x86.Lea, end, x86.At(object, layout.ElementsOffset+layout.WordSize-1).Indexed(length, k.ElementShift()))
+		g.ArithImm(x86.And, x86.Qword, x86.R(end), -layout.WordSize)
+	}
+	g.Arith(x86.Cmp, x86.Qword, end, code.TLABEnd)
+	g.JumpIf(x86.Above, slow)
+	g.StoreImm(x86.Qword, x86.At(object, 0), layout.Unlocked)
+	g.StoreImm(x86.Dword, x86.At(object, layout.KlassOffset), int32(k.Address()))
+	if n.Op == ir.NewArray {
+		g.Store(x86.Dword, x86.At(object, layout.LengthOffset), length)
+	}
+	g.Move(code.TLABTop, x86.R(end))
+	g.Bind(resume)
+}
+
+func (g *generator) call(n *ir.Node) {
+	const target = x86.R10
+	for _, v := range g.holders {
+		if v != nil && g.liveAt(v, g.at+1) {
+			g.spill(v)
+		}
+	}
+	moves := make([]move, len(n.Args))
+	for i, v := range n.Args {
+		to := code.Argument(i)
+		if n.Method == nil && i == len(n.Args)-1 {
+			to = x86.R(target)
+		} else if i < len(code.ArgumentRegisters) {
+			to = x86.R(code.ArgumentRegisters[i])
+		}
+		moves[i] = g.moveOf(to, v)
+	}
+	g.parallel(moves)
+	for r := range g.holders {
+		g.drop(x86.Reg(r))
+	}
+	switch {
+	case n.Method == nil:
+		g.Move(x86.R(x86.RAX), x86.R(target))
+	case n.Dispatch == rt.ByVtable:
+		g.Op(x86.Dword, x86.Load, x86.RAX, x86.At(code.ArgumentRegisters[0], layout.KlassOffset))
+		g.Move(x86.R(x86.RAX), x86.At(x86.RAX, int32(layout.VtableOffset)+n.Method.Arena.Index*layout.WordSize))
+	default:
+		g.LoadImm(x86.RAX, int64(layout.AddressOf(n.Method.Arena)))
+	}
+	if n.Dispatch == rt.ByItable {
+		g.CallTo(uintptr(g.stubs.Interface))
+	} else {
+		g.CallThrough(x86.At(x86.RAX, code.EntryOffset))
+	}
+	site := g.describe(n, code.AtCall)
+	site.Operand = uint32(n.Kind.Slots())
+	g.record(site)
+	if n.Kind != ir.Void && g.liveAt(n, g.at+1) {
+		g.receive(n, g.define(n), x86.R(x86.RAX))
+	}
+}

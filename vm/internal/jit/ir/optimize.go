@@ -1,0 +1,103 @@
+package ir
+
+import "slices"
+
+// Optimize does what the parser could not, because it needs whole loops or all uses.
+func (g *Graph) Optimize() {
+	g.simplifyPhis()
+	g.removeRangeChecks()
+	g.removeDeadCode()
+}
+
+func (n *Node) resolved() *Node {
+	for n.replacement != nil {
+		n = n.replacement
+	}
+	return n
+}
+
+// simplifyPhis replaces each phi that merges only one value.
+func (g *Graph) simplifyPhis() {
+	for changed := true; changed; {
+		changed = false
+		for _, b := range g.Blocks {
+			b.Phis = slices.DeleteFunc(b.Phis, func(phi *Node) bool {
+				var only *Node
+				for _, arg := range phi.Args {
+					if arg = arg.resolved(); arg != phi && arg != only {
+						if only != nil {
+							return false
+						}
+						only = arg
+					}
+				}
+				phi.replacement, changed = only, true
+				return true
+			})
+		}
+	}
+}
+
+func (g *Graph) removeRangeChecks() {
+	for _, b := range g.Blocks {
+		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
+			return n.Op == Guard && n.Proven && neverNegative(n.Args[0], nil)
+		})
+	}
+}
+
+// neverNegative proves it by induction: it assumes so of the phis on its way.
+func neverNegative(n *Node, assumed []*Node) bool {
+	const deepest = 4
+	switch n = n.resolved(); n.Op {
+	case Const:
+		return n.Aux >= 0
+	case Add:
+		return n.Proven && neverNegative(n.Args[0], assumed)
+	case And:
+		return neverNegative(n.Args[0], assumed) || neverNegative(n.Args[1], assumed)
+	case Load:
+		return n.Proven || n.Memory == 'C'
+	case Phi:
+		if slices.Contains(assumed, n) {
+			return true
+		}
+		return len(assumed) < deepest && !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !neverNegative(arg, append(assumed, n)) })
+	}
+	return false
+}
+
+// removeDeadCode also points every use at the replacement of what it used.
+func (g *Graph) removeDeadCode() {
+	var work []*Node
+	use := func(values []*Node) {
+		for i, value := range values {
+			if value == nil {
+				continue
+			}
+			if values[i] = value.resolved(); !values[i].live {
+				values[i].live, work = true, append(work, values[i])
+			}
+		}
+	}
+	for _, b := range g.Blocks {
+		for _, n := range b.Nodes {
+			if n.Op > Load {
+				n.live, work = true, append(work, n)
+			}
+		}
+	}
+	for len(work) > 0 {
+		n := work[len(work)-1]
+		work = work[:len(work)-1]
+		use(n.Args)
+		for state := n.State; state != nil && state.Visit == 0; state = state.Caller {
+			state.Visit = -1
+			use(state.Values)
+		}
+	}
+	dead := func(n *Node) bool { return !n.live }
+	for _, b := range g.Blocks {
+		b.Phis, b.Nodes = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Nodes, dead)
+	}
+}
