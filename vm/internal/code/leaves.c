@@ -7,8 +7,6 @@ struct leaf_layout jvm_leaf_layout;
 
 #define L jvm_leaf_layout
 #define AT(type, base, offset) (*(type *)((base) + (offset)))
-#define LEAF(name, a, b, c, d, e) \
-	struct leaf_result jvm_leaf_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t thread)
 
 // The object header; see layout/object.go.
 enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HASH_SHIFT = 11, CARD_SHIFT = 9, OBJECT_TYPE = 12 };

@@ -18,7 +18,13 @@ struct leaf_result {
 	uintptr_t value, done;
 };
 
-typedef struct leaf_result leaf(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t thread);
+#define LEAF(name, a, b, c, d, e) \
+	struct leaf_result jvm_leaf_##name(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e, uintptr_t thread)
 
-leaf jvm_leaf_arraycopy, jvm_leaf_hash, jvm_leaf_clone, jvm_leaf_new_array;
-leaf jvm_leaf_is_instance, jvm_leaf_is_assignable, jvm_leaf_superclass;
+LEAF(arraycopy, a, b, c, d, e);
+LEAF(hash, a, b, c, d, e);
+LEAF(clone, a, b, c, d, e);
+LEAF(new_array, a, b, c, d, e);
+LEAF(is_instance, a, b, c, d, e);
+LEAF(is_assignable, a, b, c, d, e);
+LEAF(superclass, a, b, c, d, e);

@@ -20,6 +20,7 @@ const (
 	NewInstance                // of the class in Operand
 	NewArray
 	NewMultiArray // the lengths are in the thread's Arguments, and their number in RAX
+	Remainder     // of the two doubles in the thread's Arguments
 	Lock
 	Unlock
 	Throw

@@ -1,0 +1,39 @@
+package interp
+
+import (
+	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// ProfileOf returns a snapshot of what a method's instructions have recorded.
+func ProfileOf(m *rt.Method) (sites profile.Method) {
+	code := m.Decoded.Load()
+	if code == nil {
+		return nil
+	}
+	for _, in := range *code {
+		site := profile.Site{BCI: int(in.BCI)}
+		switch op := in.Op; {
+		case op == cf.OpTableswitch || op == cf.OpLookupswitch:
+			for i := range in.C + 1 {
+				site.Cases = append(site.Cases, caseAt(&in, i).count)
+			}
+		case in.B|in.C == 0:
+			continue
+		case op < cf.OpcodeCount && cf.Opcode(op).IsBranch():
+			site.Taken, site.NotTaken = in.B, in.C
+		case op == opCallVirtual || op == opCallInterface || op == opCast || op == opInstanceOf:
+			site.Many = in.C == manyReceivers
+			for _, k := range [...]address{address(in.B), address(in.C)} {
+				if k > manyReceivers && k.Klass().LoaderData.Peer != nil { // else unloaded
+					site.Receivers = append(site.Receivers, rt.ClassOfKlass(k.Klass()))
+				}
+			}
+		default:
+			continue
+		}
+		sites = append(sites, site)
+	}
+	return sites
+}

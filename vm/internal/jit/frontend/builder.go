@@ -1,0 +1,197 @@
+package frontend
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A builder is one compilation.
+type builder struct {
+	*Frontend
+	Request
+	world  World
+	known  *rt.Known
+	graph  *ir.Graph
+	result Result
+
+	// block is where nodes go. It is nil once control has left.
+	block  *ir.Block
+	memory memory
+	// fresh is an object that has had no chance to grow old, so stores into it need no card mark.
+	fresh *ir.Node
+
+	lastVersion version
+	numbered    map[key]*numbering
+	constants   map[constantKey]*ir.Node
+}
+
+// memory has a version for each class of places that may overlap. Two loads from
+// one address under one version give the same value.
+type (
+	memory  [fieldClasses + len(elementKinds)]version
+	version int32
+)
+
+const (
+	fieldClasses = 16
+	elementKinds = "BCSIJFDL"
+)
+
+func (b *builder) newVersion() version {
+	b.lastVersion++
+	return b.lastVersion
+}
+
+// clobber forgets all that is known of memory.
+func (b *builder) clobber() {
+	unknown := b.newVersion()
+	for i := range b.memory {
+		b.memory[i] = unknown
+	}
+}
+
+// A key identifies what a node computes.
+type key struct {
+	op            ir.Op
+	kind          ir.Kind
+	cond          ir.Cond
+	memory        byte
+	first, second int32
+	version       version
+	aux           int64
+	class         *rt.Class
+}
+
+type numbering struct {
+	value *ir.Node
+	block *ir.Block
+	older *numbering
+}
+
+func keyOf(n *ir.Node, v version) key {
+	k := key{n.Op, n.Kind, n.Cond, n.Memory, n.Args[0].ID, -1, v, n.Aux, n.Class}
+	if len(n.Args) > 1 {
+		k.second = n.Args[1].ID
+	}
+	return k
+}
+
+func (b *builder) lookUp(k key) *ir.Node {
+	const patience = 4
+	entry := b.numbered[k]
+	for i := 0; entry != nil && i < patience; i, entry = i+1, entry.older {
+		if entry.block.Dominates(b.block) {
+			return entry.value
+		}
+	}
+	return nil
+}
+
+func (b *builder) remember(k key, value *ir.Node) {
+	b.numbered[k] = &numbering{value, b.block, b.numbered[k]}
+}
+
+// append adds a node to the current block.
+func (b *builder) append(n *ir.Node) *ir.Node {
+	n.Block, b.block.Nodes = b.block, append(b.block.Nodes, n)
+	if n.Op >= ir.Runtime {
+		b.fresh = nil
+	}
+	return n
+}
+
+// unique is append, unless an equal node has run on every path to here.
+func (b *builder) unique(n *ir.Node, v version) *ir.Node {
+	k := keyOf(n, v)
+	if existing := b.lookUp(k); existing != nil {
+		return existing
+	}
+	b.remember(k, n)
+	return b.append(n)
+}
+
+type constantKey struct {
+	op   ir.Op
+	kind ir.Kind
+	bits int64
+}
+
+func (b *builder) leaf(op ir.Op, kind ir.Kind, bits int64) *ir.Node {
+	k := constantKey{op, kind, bits}
+	if b.constants[k] == nil {
+		b.constants[k] = b.graph.NewNode(op, kind)
+		b.constants[k].Aux = bits
+	}
+	return b.constants[k]
+}
+
+func (b *builder) constant(kind ir.Kind, bits int64) *ir.Node {
+	switch kind {
+	case ir.Int:
+		bits = int64(int32(bits))
+	case ir.Float:
+		bits = int64(uint32(bits))
+	}
+	return b.leaf(ir.Const, kind, bits)
+}
+
+func (b *builder) int(n int32) *ir.Node { return b.constant(ir.Int, int64(n)) }
+func (b *builder) null() *ir.Node       { return b.constant(ir.Reference, 0) }
+func (b *builder) thread() *ir.Node     { return b.leaf(ir.Thread, ir.Long, 0) }
+
+func (b *builder) boolean(value bool) *ir.Node { return b.int(rt.Bool(value).Int()) }
+
+func (b *builder) klass(c *rt.Class) *ir.Node { return b.int(int32(c.Klass.Address())) }
+
+func isNull(n *ir.Node) bool { return n.Op == ir.Const && n.Kind == ir.Reference }
+
+// handleOf returns the object of an Object node.
+func handleOf(n *ir.Node) rt.Ref { return rt.Ref(n.Aux) }
+
+// typeOf adds to a value's own type what the checks on the way here have shown.
+func (b *builder) typeOf(n *ir.Node) ir.Type {
+	t := n.Type
+	for _, fact := range n.Facts {
+		sharper := fact.Class != nil && !t.Exact && (t.Class == nil || fact.Class.IsSubtypeOf(t.Class))
+		if (sharper || fact.NonNull && !t.NonNull) && fact.Block.Dominates(b.block) {
+			if t.NonNull = t.NonNull || fact.NonNull; sharper {
+				t.Class, t.Exact = fact.Class, fact.Exact
+			}
+		}
+	}
+	return t
+}
+
+func (b *builder) learn(n *ir.Node, fact ir.Fact) {
+	if n != nil && !n.IsConstant() {
+		fact.Block = b.block
+		n.Facts = append(n.Facts, fact)
+	}
+}
+
+func (b *builder) knows(n *ir.Node, matches func(ir.Fact) bool) bool {
+	return slices.ContainsFunc(n.Facts, func(fact ir.Fact) bool { return matches(fact) && fact.Block.Dominates(b.block) })
+}
+
+// declaredType returns what can be trusted of a declaration. The verifier does not check interfaces.
+func declaredType(c *rt.Class) ir.Type {
+	if c == nil || c.Element().IsInterface() {
+		return ir.Type{}
+	}
+	return ir.Type{Class: c, Exact: isLeaf(c)}
+}
+
+func isLeaf(c *rt.Class) bool { return c.Element().Flags.Has(classfile.Final) }
+
+func (b *builder) assumeInitialized(c *rt.Class) bool {
+	if !b.world.Initialized(c) {
+		return false
+	}
+	if !slices.Contains(b.result.Initialized, c) {
+		b.result.Initialized = append(b.result.Initialized, c)
+	}
+	return true
+}

@@ -1,0 +1,190 @@
+package frontend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// An intrinsic builds the graph of a method of the class library, or reports that it has not.
+type intrinsic func(p *parser, args []*ir.Node) (result *ir.Node, ok bool)
+
+type intrinsicName struct{ class, name string }
+
+var intrinsics = map[intrinsicName]intrinsic{}
+
+func intrinsicFor(m *rt.Method) intrinsic {
+	if !m.Class.Loader.IsPrivileged() {
+		return nil
+	}
+	return intrinsics[intrinsicName{m.Class.Name, m.Name}]
+}
+
+func define(class string, methods map[string]intrinsic) {
+	for name, build := range methods {
+		intrinsics[intrinsicName{class, name}] = build
+	}
+}
+
+// always wraps an intrinsic that covers every call.
+func always(build func(p *parser, args []*ir.Node) *ir.Node) intrinsic {
+	return func(p *parser, args []*ir.Node) (*ir.Node, bool) { return build(p, args), true }
+}
+
+// operation is the intrinsic that is one node. A kind of 0 is that of the first argument, which must be one of those accepted.
+func operation(op ir.Op, kind ir.Kind, aux int64, accepted string) intrinsic {
+	return func(p *parser, args []*ir.Node) (*ir.Node, bool) {
+		if !strings.Contains(accepted, string(args[0].Kind)) {
+			return nil, false
+		}
+		if op == ir.Min || op == ir.Max {
+			return p.binary(op, args[0], args[1]), true
+		}
+		return p.pure(op, cmp.Or(kind, args[0].Kind), aux, slices.Clone(args)...), true
+	}
+}
+
+func threadField(offset uintptr) intrinsic {
+	return always(func(p *parser, args []*ir.Node) *ir.Node {
+		at := fieldPlace(p.thread(), int32(offset), 'L')
+		if len(args) > 0 {
+			p.store(at, args[0])
+			return nil
+		}
+		return p.load(at)
+	})
+}
+
+func init() {
+	const roundNearest, roundDown, roundUp = 8, 9, 10
+	define("java/lang/Math", map[string]intrinsic{
+		"sqrt": operation(ir.Sqrt, 0, 0, "D"), "abs": operation(ir.Abs, 0, 0, "FD"),
+		"min": operation(ir.Min, 0, 0, "IJ"), "max": operation(ir.Max, 0, 0, "IJ"),
+		"rint": operation(ir.Round, 0, roundNearest, "D"), "floor": operation(ir.Round, 0, roundDown, "D"), "ceil": operation(ir.Round, 0, roundUp, "D"),
+		"multiplyHigh": operation(ir.MulHigh, 0, 0, "J"), "unsignedMultiplyHigh": operation(ir.MulHigh, 0, 1, "J"),
+	})
+	define("java/lang/StrictMath", map[string]intrinsic{"sqrt": operation(ir.Sqrt, 0, 0, "D")})
+	for _, class := range []string{"java/lang/Integer", "java/lang/Long"} {
+		define(class, map[string]intrinsic{
+			"bitCount": operation(ir.PopCount, ir.Int, 0, "IJ"), "reverseBytes": operation(ir.ReverseBytes, 0, 0, "IJ"),
+			"numberOfLeadingZeros": operation(ir.LeadingZeros, ir.Int, 0, "IJ"), "numberOfTrailingZeros": operation(ir.TrailingZeros, ir.Int, 0, "IJ"),
+		})
+	}
+	define("java/lang/Float", map[string]intrinsic{
+		"floatToRawIntBits": operation(ir.Reinterpret, ir.Int, 0, "F"), "intBitsToFloat": operation(ir.Reinterpret, ir.Float, 0, "I"),
+	})
+	define("java/lang/Double", map[string]intrinsic{
+		"doubleToRawLongBits": operation(ir.Reinterpret, ir.Long, 0, "D"), "longBitsToDouble": operation(ir.Reinterpret, ir.Double, 0, "J"),
+	})
+}
+
+func init() {
+	var thread layout.JavaThread
+	nothing := always(func(*parser, []*ir.Node) *ir.Node { return nil })
+	define("java/lang/Thread", map[string]intrinsic{
+		"currentThread": threadField(unsafe.Offsetof(thread.Current)), "currentCarrierThread": threadField(unsafe.Offsetof(thread.Carrier)),
+		"scopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)), "setScopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)),
+		"ensureMaterializedForStackWalk": nothing,
+	})
+	define("java/lang/VirtualThread", map[string]intrinsic{
+		"notifyJvmtiStart": nothing, "notifyJvmtiEnd": nothing, "notifyJvmtiMount": nothing, "notifyJvmtiUnmount": nothing, "notifyJvmtiDisableSuspend": nothing,
+	})
+	define("java/lang/Object", map[string]intrinsic{"getClass": always((*parser).getClass)})
+	define("java/lang/Class", map[string]intrinsic{"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable})
+	define("java/lang/reflect/Array", map[string]intrinsic{"newArray": (*parser).reflectiveArray})
+	define("java/lang/invoke/MethodHandleImpl", map[string]intrinsic{
+		"isCompileConstant": always(func(p *parser, args []*ir.Node) *ir.Node { return p.boolean(args[0].IsConstant()) }),
+		"profileBoolean":    always(func(_ *parser, args []*ir.Node) *ir.Node { return args[0] }),
+	})
+	refersTo := always(func(p *parser, args []*ir.Node) *ir.Node {
+		return p.test(comparison(ir.Equal, p.referent(args[0]), args[1]))
+	})
+	define("java/lang/ref/PhantomReference", map[string]intrinsic{"refersTo0": refersTo})
+	define("java/lang/ref/Reference", map[string]intrinsic{
+		"refersTo0": refersTo,
+		"get":       always(func(p *parser, args []*ir.Node) *ir.Node { return p.referent(args[0]) }),
+	})
+
+	// These take a byte[] and the index of a char, which their callers have checked.
+	define("java/lang/StringUTF16", map[string]intrinsic{
+		"getChar": always(func(p *parser, args []*ir.Node) *ir.Node { return p.load(charPlace(args)) }),
+		"putChar": always(func(p *parser, args []*ir.Node) *ir.Node { p.store(charPlace(args), args[2]); return nil }),
+	})
+	define("jdk/internal/util/Preconditions", map[string]intrinsic{"checkIndex": (*parser).precondition})
+}
+
+func charPlace(args []*ir.Node) place {
+	at := elementPlace(args[0], args[1], 'C')
+	at.class = elementPlace(args[0], args[1], 'B').class
+	return at
+}
+
+// referent is read afresh each time, since the collector may have cleared it.
+func (p *parser) referent(reference *ir.Node) *ir.Node {
+	return p.access(ir.OrderedLoad, fieldPlace(reference, layout.Shared.ReferentOffset, 'L'))
+}
+
+func (p *parser) precondition(args []*ir.Node) (*ir.Node, bool) {
+	index, length := args[0], args[1]
+	if index.Kind != ir.Int {
+		return nil, false
+	}
+	if length.Op != ir.Load || !length.Proven {
+		p.guard(comparison(ir.GreaterEqual, length, p.int(0)), code.Exceptional)
+	}
+	p.checkIndex(index, length)
+	return index, true
+}
+
+func (p *parser) getClass(args []*ir.Node) *ir.Node {
+	if t := p.typeOf(args[0]); t.Exact {
+		return p.object(t.Class.Mirror())
+	}
+	handle := p.loadFixed(p.classOf(args[0]), int32(unsafe.Offsetof(layout.Klass{}.Mirror)), 'J')
+	mirror := p.loadFixed(handle, 0, 'L')
+	mirror.Type = ir.Type{Class: p.known.Class, Exact: true, NonNull: true}
+	return mirror
+}
+
+// mirroredClass returns the class of a constant mirror, unless it is a primitive type.
+func mirroredClass(mirror *ir.Node) *rt.Class {
+	if mirror.Op != ir.Object || rt.ClassOf(handleOf(mirror)).Primitive != 0 {
+		return nil
+	}
+	return rt.ClassOf(handleOf(mirror))
+}
+
+func (p *parser) isInstance(args []*ir.Node) (*ir.Node, bool) {
+	if class := mirroredClass(args[0]); class != nil {
+		return p.test(condition{cond: ir.InstanceOf, x: args[1], class: class}), true
+	}
+	return nil, false
+}
+
+func (p *parser) cast(args []*ir.Node) (*ir.Node, bool) {
+	class := mirroredClass(args[0])
+	if class != nil {
+		p.guard(condition{cond: ir.Castable, x: args[1], class: class}, code.Exceptional)
+	}
+	return args[1], class != nil
+}
+
+func (p *parser) isAssignable(args []*ir.Node) (*ir.Node, bool) {
+	if super, class := mirroredClass(args[0]), mirroredClass(args[1]); super != nil && class != nil {
+		return p.boolean(class.IsSubtypeOf(super)), true
+	}
+	return nil, false
+}
+
+func (p *parser) reflectiveArray(args []*ir.Node) (*ir.Node, bool) {
+	if component := mirroredClass(args[0]); component != nil && !component.IsArray() {
+		return p.newArray(component, args[1]), true
+	}
+	return nil, false
+}

@@ -1,0 +1,158 @@
+package frontend
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/bytecode"
+	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A shape is a method's control flow from one entry, without exception handlers:
+// those run in the interpreter.
+type shape struct {
+	code   []byte
+	locals int
+	// blocks are in reverse postorder, as near to that of the code as it allows.
+	blocks  []*codeBlock
+	blockAt map[int]*codeBlock
+	// live has, for each instruction and local, the kind as which it may yet be read, or 0.
+	// A long or a double is in the second of its locals.
+	live    []ir.Kind
+	ordinal []int32 // of the instruction at each bci
+	// tangled means that a loop has two entries.
+	tangled bool
+}
+
+type codeBlock struct {
+	index       int
+	start, last int // the first and the last instruction
+	succs       []*codeBlock
+	preds       []*codeBlock
+	visited     bool
+	// These are set for the head of a loop.
+	body     map[*codeBlock]bool
+	assigned []bool
+}
+
+func (f *Frontend) shapeOf(m *rt.Method) *shape {
+	if f.shapes[m] == nil {
+		f.shapes[m] = newShape(m, 0)
+	}
+	return f.shapes[m]
+}
+
+func newShape(m *rt.Method, entry int) *shape {
+	body := &m.File.Code
+	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), blockAt: map[int]*codeBlock{}, ordinal: make([]int32, len(body.Bytes))}
+	var instructions []int
+	s.markBlock(entry)
+	for bci := 0; bci < len(s.code); bci += cf.InstructionLength(s.code, bci) {
+		s.ordinal[bci], instructions = int32(len(instructions)), append(instructions, bci)
+		if s.endsBlock(bci) {
+			for target := range cf.Successors(s.code, bci) {
+				s.markBlock(target)
+			}
+		}
+	}
+	s.order(s.blockAt[entry])
+	slices.Reverse(s.blocks)
+	for i, b := range s.blocks {
+		b.index = i
+	}
+	for _, b := range s.blocks {
+		s.findLoop(b)
+	}
+	s.findLiveLocals(instructions, body.Handlers)
+	return s
+}
+
+func (s *shape) markBlock(bci int) {
+	if s.blockAt[bci] == nil {
+		s.blockAt[bci] = &codeBlock{start: bci}
+	}
+}
+
+func (s *shape) endsBlock(bci int) bool {
+	op := cf.Opcode(s.code[bci])
+	return op.IsBranch() || !op.FallsThrough()
+}
+
+func (s *shape) order(b *codeBlock) {
+	b.visited, b.last = true, b.start
+	for !s.endsBlock(b.last) && s.blockAt[b.last+cf.InstructionLength(s.code, b.last)] == nil {
+		b.last += cf.InstructionLength(s.code, b.last)
+	}
+	for _, target := range slices.Backward(slices.Compact(slices.Sorted(cf.Successors(s.code, b.last)))) {
+		succ := s.blockAt[target]
+		b.succs, succ.preds = append(b.succs, succ), append(succ.preds, b)
+		if !succ.visited {
+			s.order(succ)
+		}
+	}
+	s.blocks = append(s.blocks, b)
+}
+
+func (s *shape) findLoop(head *codeBlock) {
+	work := slices.DeleteFunc(slices.Clone(head.preds), func(pred *codeBlock) bool { return pred.index < head.index })
+	if len(work) == 0 {
+		return
+	}
+	head.body, head.assigned = map[*codeBlock]bool{head: true}, make([]bool, s.locals)
+	for len(work) > 0 {
+		b := work[len(work)-1]
+		if work = work[:len(work)-1]; !head.body[b] {
+			s.tangled = s.tangled || b.index < head.index
+			head.body[b], work = true, append(work, b.preds...)
+		}
+	}
+	for b := range head.body {
+		for bci := b.start; bci <= b.last; bci += cf.InstructionLength(s.code, bci) {
+			if access, kind, slot := bytecode.LocalAccess(s.code, bci); access == bytecode.Store || access == bytecode.Increment {
+				head.assigned[slot], head.assigned[slot+kind.Slots()-1] = true, true
+			}
+		}
+	}
+}
+
+func (s *shape) liveAt(bci int) []ir.Kind { return s.live[int(s.ordinal[bci])*s.locals:][:s.locals] }
+
+func (s *shape) findLiveLocals(instructions []int, handlers []cf.Handler) {
+	s.live = make([]ir.Kind, len(instructions)*s.locals)
+	now := make([]ir.Kind, s.locals)
+	include := func(bci int) {
+		for i, kind := range s.liveAt(bci) {
+			if kind != 0 && now[i] == 0 {
+				now[i] = kind
+			}
+		}
+	}
+	for changed := true; changed; {
+		changed = false
+		for _, bci := range slices.Backward(instructions) {
+			clear(now)
+			for succ := range cf.Successors(s.code, bci) {
+				if succ < len(s.code) {
+					include(succ)
+				}
+			}
+			switch access, kind, slot := bytecode.LocalAccess(s.code, bci); access {
+			case bytecode.Store:
+				now[slot], now[slot+kind.Slots()-1] = 0, 0
+			case bytecode.Load, bytecode.Increment:
+				now[slot+kind.Slots()-1] = kind
+			}
+			for _, handler := range handlers {
+				if bci >= int(handler.Start) && bci < int(handler.End) {
+					include(int(handler.Target))
+				}
+			}
+			for i, kind := range s.liveAt(bci) {
+				if kind == 0 && now[i] != 0 {
+					s.liveAt(bci)[i], changed = now[i], true
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,111 @@
+// Package frontend turns bytecode into a graph. It inlines, folds constants and
+// removes repeated checks and loads as it parses.
+package frontend
+
+import (
+	"fmt"
+
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A World is all that the compiler knows of the running VM. Given the same
+// answers, it makes the same code. What is not resolved yet is nil or false.
+type World interface {
+	Known() *rt.Known
+	Profile(*rt.Method) profile.Method
+	// CodeSize returns the size of a method's compiled code, or 0.
+	CodeSize(*rt.Method) int
+
+	Class(holder *rt.Class, index classfile.Index) *rt.Class
+	// Visible returns the class that a name already means to a holder's loader.
+	Visible(holder *rt.Class, name string) *rt.Class
+	ArrayOf(*rt.Class) *rt.Class
+	Primitive(kind byte) *rt.Class
+	Field(rt.Location) *rt.Field
+	Call(rt.Location) (rt.Call, bool)
+	Constant(holder *rt.Class, index classfile.Index) (rt.Value, bool)
+	Select(receiver *rt.Class, m *rt.Method) *rt.Method
+	Initialized(*rt.Class) bool
+	Overridden(*rt.Method) bool
+
+	// Read returns a field or an element of a constant object.
+	Read(object rt.Ref, offset int32, kind byte) rt.Value
+	// Keep returns a handle that lasts as long as a loader, the same one for the same object and loader.
+	Keep(object rt.Ref, owner *rt.Loader) rt.Ref
+
+	// Inline has the last word on a decision that the compiler proposes.
+	Inline(proposed Decision) Decision
+}
+
+// A Decision says whether a call is inlined.
+type Decision struct {
+	// Depth is 1 for a call in the method being compiled.
+	Depth  int
+	At     rt.Location
+	Callee *rt.Method
+	Inline bool
+	Reason string
+	// Required is set if the callee cannot be inlined at all.
+	Required bool
+}
+
+// A Request says what to compile.
+type Request struct {
+	Method *rt.Method
+	// EntryBCI is the head of the loop at which the code is entered, or -1.
+	EntryBCI int
+	// EntryLocks is the number of objects that the frame has locked there.
+	EntryLocks int
+	// Cautious keeps the branches that the profile never saw, after code has been wrong too often.
+	Cautious bool
+}
+
+// A Result is a graph and what it rests on.
+type Result struct {
+	Graph *ir.Graph
+	// Decisions are in the order of the calls, a callee's after its own.
+	Decisions []Decision
+	// Final are the methods that the code assumes are not overridden.
+	Final []*rt.Method
+	// Initialized are the classes that the code assumes are.
+	Initialized []*rt.Class
+	// EntryLocals are the locals that code entered at a loop takes, before the frame's locks.
+	EntryLocals []int
+}
+
+// A Refusal is why a method is not compiled.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args...))) }
+
+// A Frontend keeps analyses from one compilation to the next. It serves one thread.
+type Frontend struct{ shapes map[*rt.Method]*shape }
+
+// Build parses a method. Its error is a Refusal.
+func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
+	const mostShapes = 1 << 14
+	if len(f.shapes) == 0 || len(f.shapes) > mostShapes {
+		f.shapes = map[*rt.Method]*shape{}
+	}
+	b := &builder{
+		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{AtLoop: request.EntryBCI >= 0},
+		numbered: map[key]*numbering{}, constants: map[constantKey]*ir.Node{},
+	}
+	defer func() {
+		switch problem := recover().(type) {
+		case nil:
+		case Refusal:
+			result, err = nil, problem
+		default:
+			panic(problem)
+		}
+	}()
+	b.parseRoot()
+	b.result.Graph = b.graph
+	return &b.result, nil
+}
