@@ -55,7 +55,7 @@ func mayBeJVM(pid string) bool {
 		name, _ := os.ReadFile("/proc/" + pid + "/comm") // then it has exited
 		return string(name) == "java\n"
 	}
-	return bytes.Contains(mappings, []byte("libjvm.so"))
+	return bytes.Contains(mappings, []byte("libjvm.so")) || bytes.Contains(mappings, []byte("memfd:jvm-stub")) // what jvm has in its place
 }
 
 func describeProcess(ctx context.Context, pid int) Process {

@@ -70,7 +70,7 @@ func deadlockedStacks(t *testing.T, dump string) (stacks string) {
 func dumpOnQuit(t *testing.T, m machine) string {
 	t.Helper()
 	p := m.start(t, nativeArguments(t, "Stuck")...)
-	p.readThrough(t, "ready")
+	p.readThrough(t, "READY")
 	if err := p.Signal(syscall.SIGQUIT); err != nil {
 		t.Fatal(err)
 	}

@@ -26,7 +26,7 @@ func (vm *VM) monitorObject(addr Address) (oops.Object, error) {
 		return oops.Object{}, err
 	}
 	// The field became a weak handle when monitors moved to this list.
-	return vm.model.Held(monitor.Object, vm.db.Has("ObjectSynchronizer::_in_use_list"))
+	return vm.model.Held(monitor.Object, vm.db.Has("ObjectSynchronizer::_in_use_list") || vm.db.Has("HandleBlock"))
 }
 
 func (vm *VM) monitorOwner(addr Address) (*JavaThread, error) {

@@ -99,8 +99,8 @@ func (t *JavaThread) unmountedWait(top *frames.Frame, inWait bool) (*Wait, error
 	if object.IsNull() {
 		return nil, err
 	}
-	inUse, inUseErr := t.vm.monitorsInUse()
-	return &Wait{Lock: Lock{state, describeObject(object)}, Monitor: inUse[object.Address]}, cmp.Or(err, inUseErr)
+	monitor, monitorErr := t.vm.monitorOf(object.Address)
+	return &Wait{Lock: Lock{state, describeObject(object)}, Monitor: monitor}, cmp.Or(err, monitorErr)
 }
 
 // waitedOn finds the object of an unmounted thread's wait, as the receiver in one of Object's frames.

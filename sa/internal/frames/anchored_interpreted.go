@@ -25,6 +25,8 @@ type headedFrame struct {
 	walk   *anchoredWalk
 	method *oops.Method
 	bci    int
+	// blocked marks the top frame of a virtual thread that left its carrier to wait for a lock.
+	blocked bool
 	// locals is the address of slot 0, and the others lie below it.
 	locals             Address
 	monitors, operands debugger.Range
@@ -55,6 +57,7 @@ func (w *anchoredWalk) stepInterpreted(fp Address) (frameAnchor, error) {
 			return frameAnchor{}, cmp.Or(err, corrupt("the interpreted frame at %v is not within %v", fp, method))
 		}
 	}
+	f.blocked = kind == Interpreted && w.moved != nil && fp == w.LastSP
 	if f.entersVirtualThread() {
 		w.Mounted = len(w.Frames)
 	}
@@ -76,6 +79,13 @@ func (f *headedFrame) entersVirtualThread() bool {
 
 func (f *headedFrame) Monitors() ([]Monitor, error) {
 	var monitors []Monitor
+	if f.blocked {
+		object, err := f.wanted()
+		if err != nil {
+			return nil, err
+		}
+		monitors = append(monitors, Monitor{Object: object})
+	}
 	for slot := max(f.monitors.Start, f.walk.bounds.Start); slot < f.monitors.End; slot = slot.Word(1) {
 		object, err := f.walk.reference(slot)
 		if err != nil {
@@ -86,6 +96,20 @@ func (f *headedFrame) Monitors() ([]Monitor, error) {
 		}
 	}
 	return monitors, nil
+}
+
+// wanted returns the object that a blocked frame will try to lock again.
+func (f *headedFrame) wanted() (oops.Object, error) {
+	const monitorenter = 0xc2
+	switch op, err := f.walk.u.Memory.Uint(f.method.Code.Start.Plus(f.bci), 1); {
+	case err != nil:
+		return oops.Object{}, err
+	case op == monitorenter:
+		return f.walk.reference(f.operands.Start)
+	case f.method.Access.Has(oops.AccStatic):
+		return f.method.Holder.Mirror()
+	}
+	return f.walk.reference(f.locals)
 }
 
 func (f *headedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {

@@ -75,6 +75,7 @@ type Options struct {
 	ReduceSignals    bool
 
 	InterpretOnly bool
+	Compiler      CompilerOptions
 
 	ActiveProcessorCount   int
 	MaxJavaStackTraceDepth int

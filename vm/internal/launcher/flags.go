@@ -96,7 +96,7 @@ func (p *parser) applyFlag(flag string) (known bool, err error) {
 	case "ScavengeALotInterval":
 		p.ScavengeALotInterval, err = parseCount(flag, value)
 	default:
-		return false, nil
+		return p.Compiler.applyFlag(setting, value)
 	}
 	return true, err
 }
@@ -109,6 +109,12 @@ func (p *parser) booleanFlag(name string) *bool {
 		return &p.ExitOnOutOfMemoryError
 	case "ShowCodeDetailsInExceptionMessages":
 		return &p.ShowCodeDetails
+	case "PrintCompilation":
+		return &p.Compiler.PrintCompilation
+	case "PrintInlining":
+		return &p.Compiler.PrintInlining
+	case "ReplayCompiles":
+		return &p.Compiler.Replay
 	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions":
 		return new(bool)
 	}

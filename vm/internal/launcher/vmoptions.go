@@ -107,9 +107,12 @@ func (p *parser) applySwitch(option string) (known bool) {
 		p.SkipVerification, p.VerifyBoot = true, false
 	case "-Xrs":
 		p.ReduceSignals = true
-	case "-Xint", "-Xmixed":
-		p.InterpretOnly = option == "-Xint"
-	case "-Xbatch", "-Xshare:off", "-Xshare:auto": // what the VM does anyway
+	case "-Xint", "-Xmixed", "-Xcomp":
+		p.InterpretOnly, p.Compiler.Eager = option == "-Xint", option == "-Xcomp"
+		p.Compiler.Batch = p.Compiler.Batch || p.Compiler.Eager
+	case "-Xbatch":
+		p.Compiler.Batch = true
+	case "-Xshare:off", "-Xshare:auto": // what the VM does anyway
 	default:
 		return false
 	}

@@ -70,7 +70,7 @@ func (t *Thread) Wait(object Ref, milliseconds int64) {
 	}
 	t.Java.WaitingMonitor = m.ObjectMonitor
 	t.setStatus(status)
-	waiter := m.BeginWait(t.Wakeup.Signal)
+	waiter := m.BeginWait(func() { t.setStatus(BlockedOnMonitor) }, t.Wakeup.Signal)
 	for start := time.Now(); !waiter.Notified.Load() && *t.interruptFlag(t.Object()) == 0; {
 		left := thread.Remaining(start, timeout)
 		if left <= 0 {

@@ -174,7 +174,7 @@ func (t *Thread) WaitOrUnmount(object Ref, milliseconds int64) (done bool) {
 	current.Class().Field("timeout").Set(current, Long(milliseconds))
 	u.add(id, current, nil)
 	atomic.StoreInt32(virtualState(current), state)
-	u.add(id, current, m.BeginWait(func() { u.wake(id, true) }))
+	u.add(id, current, m.BeginWait(func() {}, func() { u.wake(id, true) }))
 	t.freeze(stack)
 	return false
 }

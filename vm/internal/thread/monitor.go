@@ -31,6 +31,7 @@ type Waiter struct {
 	Notified   atomic.Bool
 	Monitor    *Monitor
 	recursions int64
+	onNotify   func()
 }
 
 type monitorRecord struct {
@@ -114,9 +115,10 @@ func (m *Monitor) Exit() {
 	}
 }
 
-// BeginWait joins the wait set and releases the monitor entirely.
-func (m *Monitor) BeginWait(wake func()) *Waiter {
-	waiter := &Waiter{Wake: wake, Monitor: m, recursions: m.Recursions}
+// BeginWait joins the wait set and releases the monitor entirely. The
+// notifier calls notified at once, and wake when it lets go of the monitor.
+func (m *Monitor) BeginWait(notified, wake func()) *Waiter {
+	waiter := &Waiter{onNotify: notified, Wake: wake, Monitor: m, recursions: m.Recursions}
 	m.waiting = append(m.waiting, waiter)
 	m.Waiters++
 	m.Recursions = 0
@@ -136,6 +138,7 @@ func (m *Monitor) EndWait(waiter *Waiter) {
 // Notify ends the longest wait, or all of them.
 func (m *Monitor) Notify(all bool) {
 	for len(m.waiting) > 0 {
+		m.waiting[0].onNotify()
 		m.waiting[0].Notified.Store(true)
 		m.notified, m.waiting = append(m.notified, m.waiting[0]), m.waiting[1:]
 		if !all {

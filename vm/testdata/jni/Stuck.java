@@ -1,7 +1,7 @@
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Deadlocks, holds one JNI handle of each kind, and says "ready". With an argument it then crashes. */
+/** Deadlocks, holds one JNI handle of each kind, and prints them. With an argument it then crashes. */
 public class Stuck {
     record Token(int number) {}
     static final class Left {}

@@ -177,7 +177,7 @@ void Java_Natives_attach(JNIEnv *env, jclass class) {
 }
 
 void Java_Stuck_hold(JNIEnv *env, jclass class, jclass local, jobject global, jobject weak) {
-	printf("ready %p %p %p\n", (void *)JNI(AllocObject, local), (void *)JNI(NewGlobalRef, global), (void *)JNI(NewWeakGlobalRef, weak));
+	printf("handles %p %p %p\nREADY\n", (void *)JNI(AllocObject, local), (void *)JNI(NewGlobalRef, global), (void *)JNI(NewWeakGlobalRef, weak));
 	fflush(stdout);
 	for (;;)
 		pause();

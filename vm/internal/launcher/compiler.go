@@ -1,0 +1,115 @@
+package launcher
+
+import (
+	"slices"
+	"strings"
+)
+
+// CompilerOptions steer the compiler, and the two ways to repeat its work.
+type CompilerOptions struct {
+	// Eager compiles each method at its first call. Batch makes a thread wait for what it asked for.
+	Eager, Batch                    bool
+	PrintCompilation, PrintInlining bool
+	// DeoptimizeALotInterval, if set, throws compiled frames away that often.
+	DeoptimizeALotInterval int
+	// CrashAt is the id of a compilation in which to crash, or 0.
+	CrashAt int
+
+	TrainingOutput, TrainingInput string
+	Replay                        bool
+	ReplayFile                    string
+
+	commands []compileCommand
+}
+
+// A Directive is what -XX:CompileCommand asks for some methods.
+type Directive string
+
+// The directives.
+const (
+	CompileOnly Directive = "compileonly"
+	Exclude     Directive = "exclude"
+	Inline      Directive = "inline"
+	DontInline  Directive = "dontinline"
+	DumpReplay  Directive = "dumpreplay"
+)
+
+type compileCommand struct {
+	directive                 Directive
+	class, method, descriptor string
+}
+
+// Says reports whether a directive was given for a method. The class is in internal form.
+func (o *CompilerOptions) Says(directive Directive, class, method, descriptor string) bool {
+	return slices.ContainsFunc(o.commands, func(c compileCommand) bool {
+		return c.directive == directive && matches(c.class, class) && matches(c.method, method) && strings.HasPrefix(descriptor, c.descriptor)
+	})
+}
+
+// Allows applies exclude and compileonly.
+func (o *CompilerOptions) Allows(class, method, descriptor string) bool {
+	limited := slices.ContainsFunc(o.commands, func(c compileCommand) bool { return c.directive == CompileOnly })
+	return !o.Says(Exclude, class, method, descriptor) && (!limited || o.Says(CompileOnly, class, method, descriptor))
+}
+
+// matches lets a pattern start or end with a star.
+func matches(pattern, name string) bool {
+	rest, anyStart := strings.CutPrefix(pattern, "*")
+	rest, anyEnd := strings.CutSuffix(rest, "*")
+	switch {
+	case anyStart && anyEnd:
+		return strings.Contains(name, rest)
+	case anyStart:
+		return strings.HasSuffix(name, rest)
+	case anyEnd:
+		return strings.HasPrefix(name, rest)
+	}
+	return name == rest
+}
+
+// addCommand reads DIRECTIVE,p.Class::method or DIRECTIVE,p/Class.method, and then perhaps a descriptor.
+func (o *CompilerOptions) addCommand(text string) error {
+	name, pattern, _ := strings.Cut(text, ",")
+	c := compileCommand{directive: Directive(strings.ToLower(name))}
+	if c.directive == "quiet" {
+		return nil
+	}
+	if !slices.Contains([]Directive{CompileOnly, Exclude, Inline, DontInline, DumpReplay}, c.directive) {
+		return errorf("Error: CompileCommand has no %q; use compileonly, exclude, inline, dontinline or DumpReplay", name)
+	}
+	if open := strings.IndexByte(pattern, '('); open >= 0 {
+		pattern, c.descriptor = pattern[:open], pattern[open:]
+	}
+	var found bool
+	if c.class, c.method, found = strings.Cut(pattern, "::"); found {
+		c.class = strings.ReplaceAll(c.class, ".", "/")
+	} else {
+		c.class, c.method, _ = strings.Cut(pattern, ".")
+	}
+	if c.class == "" || c.method == "" || strings.ContainsAny(c.method, ".,:") {
+		return errorf("Error: CompileCommand needs a pattern such as java.lang.String::indexOf, not %q", pattern)
+	}
+	o.commands = append(o.commands, c)
+	return nil
+}
+
+// applyFlag applies a -XX: option that has a value.
+func (o *CompilerOptions) applyFlag(name, value string) (known bool, err error) {
+	switch name {
+	case "CompileCommand":
+		err = o.addCommand(value)
+	case "CICrashAt":
+		o.CrashAt, err = parseCount(name+"="+value, value)
+	case "DeoptimizeALotInterval":
+		o.DeoptimizeALotInterval, err = parseCount(name+"="+value, value)
+	case "AOTCacheOutput":
+		o.TrainingOutput = value
+	case "AOTCache":
+		o.TrainingInput = value
+	case "ReplayDataFile":
+		o.ReplayFile = value
+	default:
+		return false, nil
+	}
+	return true, err
+}
