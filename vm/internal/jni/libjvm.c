@@ -23,6 +23,7 @@ void *JVM_LoadLibrary(const char *name, uint8_t throw_on_failure) {
 void JVM_UnloadLibrary(void *library) { dlclose(library); }
 void *JVM_FindLibraryEntry(void *library, const char *name) { return dlsym(library, name); }
 void *JVM_LoadZipLibrary(void) { return dlopen("libzip.so", RTLD_LAZY); }
+uint8_t JVM_IsStaticallyLinked(void) { return 0; }
 char *JVM_NativePath(char *path) { return path; }
 
 uint8_t JVM_IsSupportedJNIVersion(int32_t version) {

@@ -50,6 +50,10 @@ func init() {
 	register("sun/management/MemoryManagerImpl", table{"getMemoryPools0": memoryPools})
 	register("sun/management/MemoryPoolImpl", table{
 		"getUsage0": poolUsage, "getMemoryManagers0": memoryManagers, "getCollectionUsage0": returning(rt.Null.Value()),
+		"getPeakUsage0": func(t *rt.Thread, _ rt.Args) rt.Value {
+			t.Throw(rt.UnsupportedOperationException, "this VM does not track the peak usage of a pool")
+			return rt.Void
+		},
 	})
 	register("sun/management/GarbageCollectorImpl", table{
 		"getCollectionCount": func(t *rt.Thread, a rt.Args) rt.Value {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/jimage"
@@ -88,15 +87,6 @@ func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
 	vm.exportSettings()
 	layout.Publish()
 	return vm, nil
-}
-
-func defaultMaxHeap() int64 {
-	const fallback = 1 << 30
-	var info syscall.Sysinfo_t
-	if syscall.Sysinfo(&info) != nil {
-		return fallback
-	}
-	return int64(info.Totalram) * int64(info.Unit) / 4 &^ (2<<20 - 1)
 }
 
 // Loaders returns the live class loaders.
