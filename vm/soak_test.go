@@ -23,3 +23,7 @@ func TestSoakDamagedClasses(t *testing.T) {
 	}
 	expectAsHotSpot(t, []mode{mixed}, 0, either, "-Drounds=30000", "-cp", classes(t, "suite"), "DamagedClasses")
 }
+
+func TestSoakRaces(t *testing.T) {
+	expectAsHotSpot(t, suiteModes, 0, asIs, "-Xmx32m", "-Drounds=10000", "-cp", classes(t, "suite"), "Races")
+}

@@ -55,7 +55,12 @@ func (vm *VM) Run() error {
 	return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
 }
 
+// ballast is never touched. It spares Go's collector the many small rounds that
+// loading the first classes would otherwise cost.
+var ballast []byte //nolint:unused // it works by existing
+
 func (vm *VM) run() error {
+	ballast = make([]byte, 32<<20)
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()

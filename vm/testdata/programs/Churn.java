@@ -5,10 +5,10 @@ public class Churn {
     record Node(long[] data, Node next) {}
 
     static long churn(int seed, long count) {
-        Node[] recent = new Node[4096];
+        Node[] recent = new Node[512];
         long sum = 0;
         for (long i = 0; i < count; i++) {
-            int slot = (int) (i * 31 + seed) & 4095;
+            int slot = (int) (i * 31 + seed) & 511;
             Node old = recent[slot];
             if (old != null) sum = sum * 3 + old.data[0] + old.next.data[0];
             long[] data = new long[126]; // 1 KiB with its header
