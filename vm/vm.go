@@ -12,6 +12,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit"
 	"example.com/jvmsa/vm/internal/jni"
 	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/natives"
@@ -85,6 +86,7 @@ func (vm *VM) boot() (*rt.Thread, error) {
 	}
 	natives.Install(machine)
 	interp.Install(machine)
+	jit.Install(machine)
 	if err := jni.Install(machine); err != nil {
 		return nil, err
 	}

@@ -28,8 +28,8 @@ func Instructions(m *rt.Method) []layout.Instruction {
 	return *m.Decoded.Load()
 }
 
-// InstructionAt returns the first instruction for a bytecode, or for bytecode 0 the first after the prologue.
-func InstructionAt(m *rt.Method, bci int) *instruction {
+// instructionAt returns the first instruction for a bytecode, or for bytecode 0 the first after the prologue.
+func instructionAt(m *rt.Method, bci int) *instruction {
 	code := Instructions(m)
 	if code[0].Op == opLockMethod {
 		code = code[1:]
@@ -40,15 +40,20 @@ func InstructionAt(m *rt.Method, bci int) *instruction {
 
 func install(m *rt.Method, code []instruction) {
 	arena := m.Arena
-	const appendix, callRecord = 1, 2 // slots that a call adds
-	arena.FrameSize = arena.LocalsSize + layout.FrameHeaderSize + arena.MonitorsSize + (int32(m.File.Code.MaxStack)+appendix+callRecord)*layout.WordSize
+	arena.FrameSize = m.InterpretedFrameSize() + arena.MonitorsSize
 	first := layout.NewSlice(code)
 	code = layout.SliceAt[instruction](first, len(code))
 	m.Decoded.Store(&code)
 	arena.Countdown = firstCountdown
-	if !m.IsNative() && arena.MonitorsSize == 0 {
-		arena.Entry = first
+	arena.Entry = fastEntry(m)
+}
+
+// fastEntry returns where the loop can start a method by itself, or 0.
+func fastEntry(m *rt.Method) address {
+	if m.IsNative() || m.Arena.MonitorsSize != 0 {
+		return 0
 	}
+	return layout.AddressOf(&(*m.Decoded.Load())[0])
 }
 
 // intrinsicBodies have the instructions of the native methods that switch stacks.
@@ -121,9 +126,6 @@ func decodeSwitch(in *instruction, code []byte, distance func(int) int32) {
 		in.A = cases[0].key
 	}
 }
-
-// SwitchCount returns how often a switch took its i-th case. The default is the last.
-func SwitchCount(in *instruction, i int) uint32 { return caseAt(in, uint32(i)).count }
 
 func caseAt(in *instruction, i uint32) *switchCase {
 	return (*switchCase)(unsafe.Add(nil, in.B+i*uint32(unsafe.Sizeof(switchCase{}))))

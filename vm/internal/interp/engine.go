@@ -6,15 +6,11 @@
 package interp
 
 import (
-	"math"
-
 	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
-
-// firstCountdown is the number of calls and iterations before a method counts as hot.
-var firstCountdown int32 = math.MaxInt32
 
 // Install makes the interpreter a VM's way to run methods.
 func Install(vm *rt.VM) { vm.Execute = execute }
@@ -24,6 +20,8 @@ type engine struct {
 	*rt.Thread
 	result uint64
 	done   bool
+	// restoring is set while the top frame is a compiled one whose request has been met.
+	restoring bool
 }
 
 // entryRecordSize is more than an Anchor needs. It stands for the Go and C frames
@@ -60,6 +58,11 @@ func (e *engine) guard(start func()) {
 		switch {
 		case java.Exception != 0:
 			e.unwind()
+		case e.restoring:
+			e.restoring = false
+			e.exited(code.RunAfterRequest(java))
+		case java.Anchor.PC != layout.InterpretedPC:
+			e.exited(code.Run(java, java.Anchor.PC, java.Anchor.SP))
 		case loop(java):
 			e.atLoopHead()
 		default:
@@ -99,13 +102,6 @@ func (e *engine) finish(popped, pushed int, result uint64) {
 	}
 }
 
-func (e *engine) atLoopHead() {
-	e.Poll()
-	if arena := e.frame().Method.Method(); arena.Countdown < 0 {
-		arena.Countdown = firstCountdown
-	}
-}
-
 // pushArguments puts arguments below the top frame, where a callee's first locals go.
 func (e *engine) pushArguments(m *rt.Method, arguments []uint64) (top address) {
 	top = e.StackTop()
@@ -121,29 +117,35 @@ func (e *engine) invoke(m *rt.Method, top address) {
 	for m.Intrinsic != rt.NoIntrinsic && m.Intrinsic <= rt.LinkToNative {
 		m = e.follow(m, top)
 	}
-	arena, code := m.Arena, m.Decoded.Load()
-	if code == nil {
-		if m.IsAbstract() {
-			e.Throw(rt.AbstractMethodError, "'%s'", m)
-		}
-		code = new(Instructions(m))
+	if e.enterCompiled(m, top) {
+		return
 	}
-	if top.Plus(-int(arena.FrameSize)) < e.StackLimit() {
+	if m.IsAbstract() {
+		e.Throw(rt.AbstractMethodError, "'%s'", m)
+	}
+	instructions := Instructions(m)
+	if top.Plus(-int(m.Arena.FrameSize)) < e.StackLimit() {
 		e.ThrowStackOverflow()
 	}
-	fp, sender := top.Plus(-int(arena.LocalsSize)-layout.FrameHeaderSize), e.Java.Anchor
+	e.pushFrame(m, top, instructions)
+	e.Poll()
+	if len(instructions) == 0 {
+		e.callNative(m, top-layout.WordSize)
+	} else {
+		e.countCall(m, top)
+	}
+}
+
+// pushFrame starts an interpreted frame whose locals are just below top.
+func (e *engine) pushFrame(m *rt.Method, top address, instructions []instruction) {
+	arena, sender := m.Arena, e.Java.Anchor
+	fp := top.Plus(-int(arena.LocalsSize) - layout.FrameHeaderSize)
 	*fp.Frame() = layout.Frame{Method: layout.AddressOf(arena), SenderPC: sender.PC, SenderOffset: int32(sender.SP - fp), SPOffset: -arena.MonitorsSize}
-	if len(*code) > 0 {
-		fp.Frame().IP = layout.AddressOf(&(*code)[0])
+	if len(instructions) > 0 {
+		fp.Frame().IP = layout.AddressOf(&instructions[0])
 		clear(rt.LockSlots(fp))
 	}
 	e.Java.Anchor = layout.Anchor{SP: fp}
-	e.Poll()
-	if len(*code) == 0 {
-		e.callNative(m, top-layout.WordSize)
-	} else if arena.Countdown--; arena.Countdown <= 0 {
-		arena.Countdown = firstCountdown
-	}
 }
 
 // follow returns the method to which a method handle intrinsic passes its arguments.
@@ -166,6 +168,7 @@ func (e *engine) follow(intrinsic *rt.Method, top address) *rt.Method {
 }
 
 func (e *engine) callNative(m *rt.Method, firstLocal address) {
+	e.stress()
 	body, args := e.NativeBody(m), e.ArgsAt(m, firstLocal)
 	if m.Flags.Has(cf.Synchronized) {
 		body = synchronized(m, body)
@@ -187,15 +190,18 @@ func synchronized(m *rt.Method, body rt.Native) rt.Native {
 
 // leaveFrame returns from the top frame.
 func (e *engine) leaveFrame(result uint64, slots int) {
-	e.Java.Anchor = rt.Sender(e.Java.Anchor.SP)
+	e.Java.Anchor = rt.Sender(e.Java.Anchor)
 	e.deliver(result, slots)
 }
 
 // deliver completes the call that the top frame is making.
 func (e *engine) deliver(result uint64, slots int) {
-	if e.Java.Anchor.PC == layout.EntryPC {
+	switch e.Java.Anchor.PC {
+	case layout.EntryPC:
 		e.result, e.done = result, true
-	} else {
+	case layout.InterpretedPC:
 		e.finish(0, slots, result)
+	default:
+		e.Java.Result = result
 	}
 }

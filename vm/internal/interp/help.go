@@ -89,8 +89,8 @@ func (e *engine) shuffle(op cf.Opcode) {
 	}
 }
 
-// Saturate converts as Java does: NaN becomes 0, and what is too large the nearest limit.
-func Saturate(value float64, lowest, highest int64) uint64 {
+// saturate converts as Java does: NaN becomes 0, and what is too large the nearest limit.
+func saturate(value float64, lowest, highest int64) uint64 {
 	switch {
 	case math.IsNaN(value):
 		return 0
@@ -106,13 +106,13 @@ func (e *engine) convert(op uint8) {
 	top := e.operand(0)
 	switch op {
 	case cf.OpF2i:
-		e.finish(1, 1, Saturate(float64(*top.F32()), math.MinInt32, math.MaxInt32))
+		e.finish(1, 1, saturate(float64(*top.F32()), math.MinInt32, math.MaxInt32))
 	case cf.OpF2l:
-		e.finish(1, 2, Saturate(float64(*top.F32()), math.MinInt64, math.MaxInt64))
+		e.finish(1, 2, saturate(float64(*top.F32()), math.MinInt64, math.MaxInt64))
 	case cf.OpD2i:
-		e.finish(2, 1, Saturate(*top.F64(), math.MinInt32, math.MaxInt32))
+		e.finish(2, 1, saturate(*top.F64(), math.MinInt32, math.MaxInt32))
 	case cf.OpD2l:
-		e.finish(2, 2, Saturate(*top.F64(), math.MinInt64, math.MaxInt64))
+		e.finish(2, 2, saturate(*top.F64(), math.MinInt64, math.MaxInt64))
 	case cf.OpL2f:
 		e.finish(2, 1, uint64(rt.Float(float32(*top.I64()))))
 	case cf.OpD2f:
@@ -169,7 +169,7 @@ func noteReceiver(in *instruction, k address) {
 	case in.C == 0:
 		in.C = class
 	default:
-		in.C = ManyReceivers
+		in.C = manyReceivers
 	}
 }
 

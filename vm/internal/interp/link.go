@@ -21,7 +21,7 @@ func rewrite(in *instruction, linked instruction) {
 	rewriting.Lock()
 	defer rewriting.Unlock()
 	if in.Op < cf.OpcodeCount && in.Op != opConst && in.Op != opConst2 {
-		in.A, in.B, in.C, in.Flags = linked.A, linked.B, linked.C, in.Flags|linked.Flags
+		in.A, in.B, in.C, in.Flags = linked.A, linked.B, linked.C, linked.Flags
 		atomic.StoreUint32(layout.AddressOf(in).U32(), uint32(linked.Op)|uint32(in.Flags)<<8|uint32(in.BCI)<<16)
 	}
 }
@@ -53,7 +53,6 @@ func (e *engine) linkClass(in *instruction) {
 		return
 	}
 	if (op == cf.OpCheckcast || op == cf.OpInstanceof) && *e.operand(0).Oop() == 0 {
-		in.Flags |= SawNull
 		e.finish(0, 0, 0) // null passes a cast and is 0 for instanceof, without resolution
 		return
 	}

@@ -358,10 +358,9 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		case opCast, opInstanceOf:
 			o := *sp.Oop()
 			if o == 0 {
-				in.Flags |= SawNull
 				continue
 			}
-			if k := uint32(o.KlassAddress()); k != in.B && k != in.C && in.C != ManyReceivers {
+			if k := uint32(o.KlassAddress()); k != in.B && k != in.C && in.C != manyReceivers {
 				goto help
 			}
 			is := o.Klass().IsSurelySubtypeOf(address(in.A).Klass())
@@ -386,7 +385,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				goto help
 			}
 			k := o.KlassAddress()
-			if uint32(k) != in.B && uint32(k) != in.C && in.C != ManyReceivers {
+			if uint32(k) != in.B && uint32(k) != in.C && in.C != manyReceivers {
 				goto help
 			}
 			table := k + layout.VtableOffset

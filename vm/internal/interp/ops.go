@@ -75,18 +75,8 @@ const (
 	fieldVolatile = 4
 )
 
-// Flags that the compiler reads.
-const (
-	// Executed is set on an exception handler that has run.
-	Executed = 0x80
-	// SawNull is set on a type test that was given null.
-	SawNull = 0x40
-	// Trapped is set where an exception was thrown, or compiled code gave up.
-	Trapped = 0x20
-)
-
-// ManyReceivers in operand C means that more than two classes were seen.
-const ManyReceivers = 1
+// manyReceivers in operand C means that more than two classes were seen.
+const manyReceivers = 1
 
 func bit(b bool) (n int64) {
 	if b {

@@ -12,14 +12,16 @@ func (e *engine) unwind() {
 		e.done = true
 		return
 	}
+	if e.Java.Anchor.PC != layout.InterpretedPC {
+		e.unwindCompiled()
+		return
+	}
 	if m, frame := e.method(), e.frame(); !m.IsNative() {
 		exception := e.Local(e.Java.Exception)
 		e.Java.Exception, frame.SPOffset = 0, -m.Arena.MonitorsSize
-		frame.IP.Instruction().Flags |= Trapped
 		target, exception := e.findHandler(e.location(), exception)
 		if target >= 0 {
-			handler := InstructionAt(m, target)
-			handler.Flags |= Executed
+			handler := instructionAt(m, target)
 			frame.IP, frame.SPOffset = layout.AddressOf(handler), frame.SPOffset-layout.WordSize
 			*e.operand(0).Oop() = exception.Oop()
 			return
@@ -31,7 +33,7 @@ func (e *engine) unwind() {
 		}
 		e.Java.Exception = exception.Oop()
 	}
-	e.Java.Anchor = rt.Sender(e.Java.Anchor.SP)
+	e.Java.Anchor = rt.Sender(e.Java.Anchor)
 }
 
 // findHandler returns the bytecode that catches an exception, or -1. If a

@@ -158,7 +158,6 @@ var missingFeatures = []struct {
 	feature  string
 	prefixes []string
 }{
-	{"a compiler", []string{"-Xcomp", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-XX:CompileCommand", "-XX:CICrashAt="}},
 	{"training replay", []string{"-XX:AOTCache=", "-XX:AOTCacheOutput="}},
 	{"compile replay", []string{"-XX:+ReplayCompiles", "-XX:ReplayDataFile="}},
 	{"JVMTI", []string{"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"}},

@@ -137,3 +137,6 @@ func NewArray[T any](values []T) *Array[T] {
 
 // Values views the array's content.
 func (a *Array[T]) Values() []T { return SliceAt[T](AddressOf(&a.first), int(a.Length)) }
+
+// InMetaspace reports whether an address is one that Allocate could return.
+func InMetaspace(a Address) bool { return a >= metaspace.Start && a < metaspace.End }

@@ -94,6 +94,9 @@ func (vm *VM) collect(cause string, work func()) {
 		kind = "Full"
 		vm.strings.purge()
 	}
+	if vm.Compiler != nil {
+		vm.Compiler.Collected()
+	}
 	if layout.Shared.PendingReferences != 0 {
 		vm.referencesPending.Signal()
 	}

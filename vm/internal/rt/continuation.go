@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -55,8 +56,10 @@ func (t *Thread) StackTop() layout.Address {
 		return t.Java.StackBase
 	case top.PC == layout.InterpretedPC:
 		return top.SP.Plus(int(top.SP.Frame().SPOffset))
-	default:
+	case top.PC == layout.EntryPC:
 		return top.SP
+	default:
+		return top.SP - code.SavedRegistersSize
 	}
 }
 
@@ -113,7 +116,17 @@ func (t *Thread) freeze(f *frozenStack) {
 	class.Field("words").Set(f.chunk, f.words.Value())
 	class.Field("references").Set(f.chunk, f.references.Value())
 	class.Field("bottom").Set(f.chunk, Int(header.Words))
+	t.countFrozen(f.entry, 1)
 	t.Java.Anchor = layout.Anchor{SP: f.entry}
+}
+
+// countFrozen keeps the code of the frames below an entry from being freed while no stack has them.
+func (t *Thread) countFrozen(entry layout.Address, step int32) {
+	for a := activation(t.Java.Anchor); a.SP != entry; a = a.sender() {
+		if compiled := a.compiled(); compiled != nil {
+			compiled.Frozen.Add(step)
+		}
+	}
 }
 
 func (h *chunkHeader) stack() []uint64 {
@@ -161,6 +174,7 @@ func (t *Thread) Thaw() {
 	class.Field("references").Set(chunk, Null.Value())
 	class.Field("bottom").Set(chunk, Int(0))
 	t.Java.Anchor = layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}
+	t.countFrozen(entry, -1)
 }
 
 // FrozenFrames yields the frames of a continuation that has yielded. Their locks are not valid.
@@ -173,8 +187,8 @@ func (t *Thread) FrozenFrames(continuation Ref) iter.Seq[Frame] {
 		header := layout.At[chunkHeader](chunk.Class().Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
 		top := layout.AddressOf(&header.stack()[0])
 		end := top.Plus(int(header.Words) * layout.WordSize)
-		for frame := range framesFrom(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {
-			if !yield(frame) || frame.activation.sender().SP == end && frame.outermost {
+		for a := range activations(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {
+			if a.SP == end || !a.frames(yield) {
 				return
 			}
 		}

@@ -58,9 +58,10 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		t.checkSupertypeAccess(c)
 	}
 	for _, m := range overridden {
-		if !m.Overridden.Swap(true) && t.VM.Compiler != nil {
-			t.VM.Compiler.Overridden(t, m)
-		}
+		m.Overridden.Store(true)
+	}
+	if t.VM.Compiler != nil {
+		t.VM.Compiler.Overridden(t, overridden)
 	}
 	c.Klass.Instance().State = layout.Loaded
 	if !d.Hidden {

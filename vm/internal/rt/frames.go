@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
 )
 
@@ -19,16 +20,48 @@ func activations(top layout.Anchor) iter.Seq[activation] {
 	}
 }
 
-// Sender returns the anchor of the caller of an interpreted frame.
-func Sender(fp layout.Address) layout.Anchor {
-	return layout.Anchor{PC: fp.Frame().SenderPC, SP: fp.Plus(int(fp.Frame().SenderOffset))}
+// Sender returns the anchor of a frame's caller.
+func Sender(frame layout.Anchor) layout.Anchor {
+	switch sp := frame.SP; frame.PC {
+	case layout.InterpretedPC:
+		return layout.Anchor{PC: sp.Frame().SenderPC, SP: sp.Plus(int(sp.Frame().SenderOffset))}
+	case layout.EntryPC:
+		return *layout.At[layout.Anchor](sp)
+	case layout.Shared.ReturnStub:
+		link := layout.At[layout.Link](sp)
+		return layout.Anchor{PC: link.SenderPC, SP: sp.Plus(int(link.SenderOffset))}
+	default:
+		returnAddress := sp.Plus(int(code.Find(frame.PC).FrameSize))
+		caller := layout.Anchor{PC: *returnAddress.Pointer(), SP: returnAddress + layout.WordSize}
+		if caller.PC == layout.Shared.ReturnStub {
+			return Sender(caller)
+		}
+		return caller
+	}
 }
 
-func (a activation) sender() activation {
-	if a.PC == layout.EntryPC {
-		return *layout.At[activation](a.SP)
+func (a activation) sender() activation { return activation(Sender(layout.Anchor(a))) }
+
+// compiled returns the code of a compiled frame, or nil.
+func (a activation) compiled() *code.Method {
+	if a.PC <= layout.RunningPC {
+		return nil
 	}
-	return activation(Sender(a.SP))
+	return code.Find(a.PC)
+}
+
+// ScopeMethod returns the method of a scope.
+func ScopeMethod(scope code.Scope) *Method { return MethodOf(layout.Address(scope.Method).Method()) }
+
+// VisitActiveCode passes the code of each compiled frame on a stack. It needs a safepoint.
+func (vm *VM) VisitActiveCode(visit func(*code.Method)) {
+	for _, t := range vm.Threads() {
+		for a := range activations(t.Java.Anchor) {
+			if compiled := a.compiled(); compiled != nil {
+				visit(compiled)
+			}
+		}
+	}
 }
 
 // method returns the method of an interpreted frame, or nil.
@@ -51,17 +84,26 @@ func LockSlots(fp layout.Address) []layout.Oop {
 }
 
 func (a activation) visitReferences(visit func(*layout.Oop), keep func(*layout.Klass)) {
-	m := a.method()
-	if m == nil {
-		return
-	}
-	keep(m.Class.Klass)
-	fp := a.SP
 	visitSlot := func(slot layout.Address) {
 		if *slot.Oop() != 0 {
 			visit(slot.Oop())
 		}
 	}
+	if compiled := a.compiled(); compiled != nil {
+		site := compiled.SiteAt(a.PC)
+		for scope := range compiled.Scopes(site) {
+			keep(layout.Address(scope.Method).Method().Holder.Klass())
+		}
+		for _, offset := range compiled.References(site) {
+			visitSlot(a.SP.Plus(int(offset)))
+		}
+		return
+	}
+	m, fp := a.method(), a.SP
+	if m == nil {
+		return
+	}
+	keep(m.Class.Klass)
 	operands := fp.Plus(-int(m.Arena.MonitorsSize))
 	for slot := operands; slot < fp; slot += layout.WordSize {
 		visitSlot(slot)
@@ -92,26 +134,40 @@ func (a activation) visitReferences(visit func(*layout.Oop), keep func(*layout.K
 type Frame struct {
 	Location
 	activation activation
-	outermost  bool // of the methods that share the activation
+	scope      code.Scope // if it is compiled
 }
 
 // Locks returns the objects that the frame has locked, the latest first.
-func (f Frame) Locks() []layout.Oop {
-	return slices.DeleteFunc(slices.Clone(LockSlots(f.activation.SP)), func(o layout.Oop) bool { return o == 0 })
+func (f Frame) Locks() (locks []layout.Oop) {
+	if f.scope.ScopeHeader == nil {
+		return slices.DeleteFunc(slices.Clone(LockSlots(f.activation.SP)), func(o layout.Oop) bool { return o == 0 })
+	}
+	for i := f.scope.Locks - 1; i >= 0; i-- {
+		locks = append(locks, layout.Oop(f.scope.Value(int(f.scope.Locals+f.scope.Stack+i), f.activation.SP)))
+	}
+	return locks
+}
+
+// frames passes on the methods that share an activation, and reports whether more are wanted.
+func (a activation) frames(yield func(Frame) bool) bool {
+	if compiled := a.compiled(); compiled != nil {
+		for scope := range compiled.Scopes(compiled.SiteAt(a.PC)) {
+			if !yield(Frame{Location{ScopeMethod(scope), max(int(scope.BCI), 0)}, a, scope}) {
+				return false
+			}
+		}
+	}
+	frame := Frame{Location: Location{Method: a.method()}, activation: a}
+	if frame.Method != nil && !frame.Method.IsNative() {
+		frame.BCI = int(a.SP.Frame().IP.Instruction().BCI)
+	}
+	return frame.Method == nil || yield(frame)
 }
 
 func framesFrom(top layout.Anchor) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		for a := range activations(top) {
-			m := a.method()
-			if m == nil {
-				continue
-			}
-			frame := Frame{Location{Method: m}, a, true}
-			if !m.IsNative() {
-				frame.BCI = int(a.SP.Frame().IP.Instruction().BCI)
-			}
-			if !yield(frame) {
+			if !a.frames(yield) {
 				return
 			}
 		}
@@ -170,4 +226,9 @@ func (t *Thread) Caller() *Class {
 }
 
 // Reference returns the object in a local that is known to hold one.
-func (f Frame) Reference(local int) layout.Oop { return *LocalAddress(f.activation.SP, local).Oop() }
+func (f Frame) Reference(local int) layout.Oop {
+	if f.scope.ScopeHeader != nil {
+		return layout.Oop(f.scope.Value(local, f.activation.SP))
+	}
+	return *LocalAddress(f.activation.SP, local).Oop()
+}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
 )
 
@@ -32,6 +33,9 @@ type Method struct {
 	Overridden atomic.Bool
 	// Decoded is the method's instructions, from when the interpreter first needs them.
 	Decoded atomic.Pointer[[]layout.Instruction]
+
+	// Code is the method's compiled code, while it is in use.
+	Code atomic.Pointer[code.Method]
 
 	native  atomic.Pointer[Native]
 	refMaps atomic.Pointer[bytecode.RefMaps]
@@ -153,7 +157,7 @@ func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	m.Result = KindOf(classfile.ReturnType(m.Descriptor))
 
 	m.Arena = layout.NewMethod(file, c.Klass.Instance().Constants, number, slots)
-	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, InterpreterEntry
+	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, code.Routines().Interpreter
 	m.Arena.ArgumentsSize = int32(slots) * layout.WordSize
 	m.Arena.LocalsSize = int32(m.Arena.Const.MaxLocals) * layout.WordSize
 	if m.IsNative() && c.Loader.isBoot() {
@@ -167,8 +171,11 @@ var stackIntrinsics = map[string]Intrinsic{
 	"java/lang/Object.wait0":                    MonitorWait,
 }
 
-// InterpreterEntry is the CompiledEntry of a method that has no compiled code.
-var InterpreterEntry layout.Address
+// InterpretedFrameSize returns the bytes of a frame, but for its lock slots.
+func (m *Method) InterpretedFrameSize() int32 {
+	const appendix, link = 1, 3 // slots that a call adds
+	return m.Arena.LocalsSize + layout.FrameHeaderSize + (int32(m.File.Code.MaxStack)+appendix+link)*layout.WordSize
+}
 
 func (m *Method) readAnnotations() {
 	for annotation := range m.File.Annotations.Types(&m.Class.File.Pool) {

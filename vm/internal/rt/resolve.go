@@ -221,3 +221,11 @@ func (t *Thread) selectSpecial(from, named *Class, m *Method) *Method {
 	}
 	return m
 }
+
+// ResolvedClass returns what a Class entry has been resolved to, or nil.
+func (c *Class) ResolvedClass(index classfile.Index) *Class {
+	if outcome := c.resolved[index].Load(); outcome != nil {
+		return outcome.class
+	}
+	return nil
+}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/jimage"
 	"example.com/jvmsa/vm/internal/launcher"
@@ -57,14 +58,24 @@ type VM struct {
 	unmirrored []*Class // loaded before java.lang.Class was
 }
 
-// A Compiler is told what the runtime does that affects compiled code.
+// A Compiler is told what happens that affects compiled code. All but Stop and Collected may wait for a safepoint.
 type Compiler interface {
 	// Start is called once the class library can make threads.
 	Start(*Thread)
-	// Overridden is called before the first class that overrides a method can be used.
-	Overridden(*Thread, *Method)
+	// Hot is called when a method's countdown has run out at a call.
+	Hot(*Thread, *Method)
+	// HotLoop is called when it has at the head of a loop. It returns code to enter there, or nil.
+	HotLoop(t *Thread, head Location, locks int) *code.Method
+	// Failed is called when code has met what it was not compiled for. It does not wait.
+	Failed(*code.Method)
+	// Overridden is called before a class that overrides these methods can be used.
+	Overridden(*Thread, []*Method)
 	// Initialized is called when a class has been initialised.
 	Initialized(*Thread, *Class)
+	// Collected is called at the safepoint of each collection.
+	Collected()
+	// InvalidateAll deoptimises every frame, as a test of that.
+	InvalidateAll(*Thread)
 	// Stop is called as the process ends.
 	Stop()
 }
@@ -81,6 +92,9 @@ func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
 	vm.strings.slots.Blocks, vm.strings.byText = &layout.Shared.InternedStrings, map[string]Ref{}
+	if err := code.Init(); err != nil {
+		return nil, err
+	}
 	vm.lifecycle.init()
 	vm.Boot = vm.newLoader()
 	layout.Shared.BootLoaderData = vm.Boot.Data

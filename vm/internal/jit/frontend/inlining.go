@@ -23,6 +23,9 @@ const (
 	forcedNodeLimit = 20000
 )
 
+// TooRecursive is the reason for which a method is not inlined into itself again.
+const TooRecursive = "recursive inlining is too deep"
+
 // record lets the world decide, and logs what it says.
 func (p *parser) record(d Decision) Decision {
 	d.Depth, d.At = p.depth+1, p.location()
@@ -87,7 +90,7 @@ func (p *parser) weigh(m *rt.Method) (inline bool, reason string) {
 	case m.ForceInline && (recursions == 0 || m.Hidden):
 		return true, "force inline by annotation"
 	case recursions > 1:
-		return false, "recursive inlining is too deep"
+		return false, TooRecursive
 	case m.Name == cf.ConstructorName && m.Class.IsSubtypeOf(p.known.Throwable):
 		return false, "exception method"
 	case size <= trivialSize && p.level < 2*deepestLevel && frequency >= rareFrequency/100:

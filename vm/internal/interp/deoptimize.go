@@ -1,0 +1,79 @@
+package interp
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// deoptimize replaces the top frame, a compiled one, by an interpreted frame for
+// each of its scopes. Nothing may collect meanwhile.
+func (e *engine) deoptimize() {
+	frame := e.Java.Anchor
+	compiled := code.Find(frame.PC)
+	var (
+		scopes = make([]code.Scope, 0, 8)
+		values = make([]uint64, 0, 64) // the new frames will overwrite the old
+	)
+	for scope := range compiled.Scopes(compiled.SiteAt(frame.PC)) {
+		scopes = append(scopes, scope)
+	}
+	slices.Reverse(scopes)
+	for _, scope := range scopes {
+		for i := range int(scope.Locals + scope.Stack + scope.Locks) {
+			values = append(values, scope.Value(i, frame.SP))
+		}
+	}
+	next := func() (value uint64) {
+		value, values = values[0], values[1:]
+		return value
+	}
+	e.Java.Anchor = rt.Sender(frame)
+	for _, scope := range scopes {
+		m := rt.ScopeMethod(scope)
+		e.pushFrame(m, e.StackTop(), Instructions(m))
+		if scope.BCI >= 0 {
+			e.frame().IP = layout.AddressOf(instructionAt(m, int(scope.BCI)))
+		}
+		fp := e.Java.Anchor.SP
+		for i := range int(scope.Locals) {
+			*rt.LocalAddress(fp, i).U64() = next()
+		}
+		for range scope.Stack {
+			e.frame().SPOffset -= layout.WordSize
+			*e.operand(0).U64() = next()
+		}
+		for i, slots := 0, rt.LockSlots(fp); i < int(scope.Locks); i++ {
+			slots[len(slots)-1-i] = layout.Oop(next())
+		}
+	}
+	if !compiled.Retired.Load() {
+		rt.ScopeMethod(scopes[0]).Arena.Countdown = 0 // so that a loop goes back to compiled code at once
+	}
+}
+
+// unwindCompiled drops the top frame, unless the interpreter has a handler to run or a lock to release in it.
+func (e *engine) unwindCompiled() {
+	frame := e.Java.Anchor
+	compiled := code.Find(frame.PC)
+	for scope := range compiled.Scopes(compiled.SiteAt(frame.PC)) {
+		if scope.Locks > 0 || mayCatch(rt.ScopeMethod(scope), int(scope.BCI), e.Java.Exception) {
+			e.deoptimize()
+			return
+		}
+	}
+	e.Java.Anchor = rt.Sender(frame)
+}
+
+func mayCatch(m *rt.Method, bci int, exception layout.Oop) bool {
+	for _, handler := range m.File.Code.Handlers {
+		if bci >= int(handler.Start) && bci < int(handler.End) {
+			if caught := m.Class.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,92 @@
+package jit
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit/backend"
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+// serve is the life of a compiler thread.
+func (c *Compiler) serve(t *rt.Thread) {
+	var parser frontend.Frontend
+	exported := layout.New[layout.CompileTask]()
+	for {
+		next := c.take(t)
+		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
+		t.Java.Task = exported
+		mark := t.Mark()
+		// A compilation allocates the odd string or mirror. If memory is short, it can be asked for again.
+		if t.Try(func() { c.compile(t, &parser, next) }) != rt.Null {
+			c.finish(next, nil, nil, false)
+		}
+		t.Release(mark)
+		t.Java.Task = nil
+		close(next.done)
+	}
+}
+
+// take waits for a task, and picks the one whose method has been busiest of late.
+func (c *Compiler) take(t *rt.Thread) *task {
+	for {
+		c.mu.Lock()
+		if len(c.queue) > 0 {
+			defer c.mu.Unlock()
+			busiest := slices.MaxFunc(c.queue, func(a, b *task) int { return a.demand - b.demand })
+			c.queue = slices.DeleteFunc(c.queue, func(other *task) bool { return other == busiest })
+			return busiest
+		}
+		c.idle = append(c.idle, &t.Wakeup)
+		c.mu.Unlock()
+		t.Block(func() { t.Wakeup.Wait(thread.Forever) })
+	}
+}
+
+func (c *Compiler) compile(t *rt.Thread, parser *frontend.Frontend, next *task) {
+	if next.Method.Class.Loader.Data.Peer == nil { // unloaded
+		return
+	}
+	t.Local(next.Method.Class.Mirror().Oop()) // keeps the class loaded
+	c.printTask(next, "")
+	result, err := parser.Build(&liveWorld{t: t, profiles: map[*rt.Method]profile.Method{}}, next.Request)
+	var compiled *code.Method
+	if err == nil {
+		c.printInlining(result.Decisions)
+		t.Block(func() {
+			result.Graph.Optimize()
+			compiled, err = code.Install(backend.Generate(result.Graph), *t.Java.Task)
+		})
+	}
+	if err != nil {
+		c.printTask(next, "   COMPILE SKIPPED: "+err.Error())
+	}
+	c.finish(next, compiled, result, err != nil)
+}
+
+// finish puts any code to use, if what it assumed still holds.
+func (c *Compiler) finish(done *task, compiled *code.Method, result *frontend.Result, refused bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	e := c.historyOf(done.Method).entries[done.EntryBCI]
+	if e.task, e.refused = nil, refused; compiled == nil {
+		return
+	}
+	if slices.ContainsFunc(result.Final, func(m *rt.Method) bool { return m.Overridden.Load() }) {
+		compiled.Free()
+		return
+	}
+	for _, m := range result.Final {
+		c.dependents[m] = append(c.dependents[m], compiled)
+	}
+	e.code, compiled.EntryLocals = compiled, result.EntryLocals
+	if done.EntryBCI == wholeMethod {
+		c.historyOf(done.Method).rounds = 0
+		interp.UseCode(done.Method, compiled)
+	}
+}

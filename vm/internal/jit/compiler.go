@@ -1,0 +1,195 @@
+// Package jit decides what to compile and when, and looks after the code.
+//
+// A method that has run often enough is queued for a compiler thread. Its code is
+// retired when it meets a case that it was not compiled for, and the method is
+// compiled again with the better profile. Code that assumed that a method is not
+// overridden is invalidated, frames and all, before a class that does can be used.
+package jit
+
+import (
+	"fmt"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sys/cpu"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/thread"
+)
+
+// The policy, in calls and loop iterations.
+const (
+	threshold = 1000
+	// loopRounds is how many thresholds a loop must run for in one go before it gets code of its own.
+	loopRounds = 4
+	// reprofiling is how long a method is interpreted after its code has failed.
+	reprofiling = 200
+	// After cautiousAfter failures, code keeps the branches that were never seen. After mostFailures, it stays.
+	cautiousAfter = 4
+	mostFailures  = 24
+)
+
+const wholeMethod = -1
+
+// A Compiler serves one VM.
+type Compiler struct {
+	vm      *rt.VM
+	options *launcher.CompilerOptions
+
+	// mu guards the rest. Nobody waits for a safepoint while holding it.
+	mu         sync.Mutex
+	started    bool
+	queue      []*task
+	idle       []*thread.Event
+	lastID     int32
+	histories  map[*rt.Method]*history
+	dependents map[*rt.Method][]*code.Method // on its not being overridden
+	retired    []*code.Method
+	nextSweep  int
+	unloaded   int64 // classes, at the last collection
+}
+
+// A history is what the compiler has done with one method.
+type history struct {
+	entries  map[int]*entry // by the bci at which the code is entered, or wholeMethod
+	failures int
+	rounds   int
+}
+
+type entry struct {
+	task    *task // while it is queued or being compiled
+	code    *code.Method
+	locks   int
+	refused bool
+}
+
+type task struct {
+	frontend.Request
+	id   int32
+	done chan struct{}
+	// demand counts the times that the code was asked for again.
+	demand int
+}
+
+// Install gives a VM a compiler, unless its options or its processor rule that out.
+func Install(vm *rt.VM) {
+	if vm.Options.InterpretOnly || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
+		return
+	}
+	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*rt.Method]*history{}, dependents: map[*rt.Method][]*code.Method{}}
+	interp.SetThreshold(c.threshold())
+	vm.Compiler = c
+}
+
+func (c *Compiler) threshold() int32 {
+	if c.options.Eager {
+		return 0
+	}
+	return threshold
+}
+
+// Start implements rt.Compiler.
+func (c *Compiler) Start(t *rt.Thread) {
+	for _, leaf := range code.Leaves(c.vm.Known.Cloneable.Klass) {
+		for _, m := range t.BootClass(leaf.Class).Methods {
+			if m.Name != leaf.Name || !m.IsNative() {
+				continue
+			}
+			if entry, err := leaf.Entry(); err == nil { // else the Go native does it all
+				m.Arena.CompiledEntry = entry
+			}
+		}
+	}
+	const mostThreads = 4
+	for i := range min(max(runtime.NumCPU()/2, 1), mostThreads) {
+		t.Spawn(fmt.Sprint("CompilerThread", i), layout.CompilerThread, c.serve)
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.started = true
+}
+
+func (c *Compiler) historyOf(m *rt.Method) *history {
+	if c.histories[m] == nil {
+		c.histories[m] = &history{entries: map[int]*entry{}}
+	}
+	return c.histories[m]
+}
+
+// enqueue asks for code, unless there is some or will be. It returns the entry.
+func (c *Compiler) enqueue(m *rt.Method, bci, locks int) *entry {
+	h := c.historyOf(m)
+	if h.entries[bci] == nil {
+		h.entries[bci] = &entry{locks: locks, refused: !c.options.Allows(m.Class.Name, m.Name, m.Descriptor)}
+	}
+	e := h.entries[bci]
+	if e.task != nil {
+		e.task.demand++
+	} else if e.code == nil && !e.refused {
+		c.lastID++
+		e.task = &task{frontend.Request{Method: m, EntryBCI: bci, EntryLocks: e.locks, Cautious: h.failures >= cautiousAfter}, c.lastID, make(chan struct{}), 0}
+		c.queue = append(c.queue, e.task)
+		if len(c.idle) > 0 {
+			c.idle[0].Signal()
+			c.idle = c.idle[1:]
+		}
+	}
+	return e
+}
+
+// await blocks until a task is done, if the options say that compiling is not in the background.
+func (c *Compiler) await(t *rt.Thread, pending *task) {
+	if pending != nil && (c.options.Batch || c.options.Eager) && !t.Hidden {
+		t.Block(func() { <-pending.done })
+	}
+}
+
+// Hot implements rt.Compiler.
+func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
+	var pending *task
+	c.mu.Lock()
+	if m.Arena.Countdown = threshold; c.started {
+		pending = c.enqueue(m, wholeMethod, 0).task
+	} else {
+		m.Arena.Countdown = c.threshold() / 2
+	}
+	c.mu.Unlock()
+	c.await(t, pending)
+}
+
+// HotLoop implements rt.Compiler. Most hot loops are short, and are served by compiling the whole method for its next call.
+func (c *Compiler) HotLoop(t *rt.Thread, head rt.Location, locks int) *code.Method {
+	m := head.Method
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if m.Arena.Countdown = threshold; !c.started {
+		return nil
+	}
+	h := c.historyOf(m)
+	e := h.entries[head.BCI]
+	if e == nil || e.code == nil {
+		pending := c.enqueue(m, wholeMethod, 0).task
+		if h.rounds++; h.rounds >= loopRounds && pending == nil || c.options.Eager {
+			e, h.rounds = c.enqueue(m, head.BCI, locks), 0
+			pending = e.task
+		}
+		c.mu.Unlock()
+		c.await(t, pending)
+		c.mu.Lock()
+	}
+	if e == nil || e.locks != locks {
+		return nil
+	}
+	return e.code
+}
+
+// Initialized implements rt.Compiler.
+func (c *Compiler) Initialized(*rt.Thread, *rt.Class) {}
+
+// Stop implements rt.Compiler.
+func (c *Compiler) Stop() {}

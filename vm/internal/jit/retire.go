@@ -1,0 +1,122 @@
+package jit
+
+import (
+	"maps"
+	"slices"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+func methodOf(compiled *code.Method) *rt.Method { return rt.MethodOf(compiled.Method.Method()) }
+
+// retire stops new calls of code. Its frames may go on.
+func (c *Compiler) retire(compiled *code.Method) {
+	if compiled.Retired.Swap(true) {
+		return
+	}
+	m := methodOf(compiled)
+	h := c.historyOf(m)
+	h.entries[int(compiled.EntryBCI)].code = nil
+	if compiled.EntryBCI == wholeMethod {
+		interp.UseCode(m, nil)
+	}
+	// Eager compilation would otherwise compile a long method once for each class that it loads.
+	h.failures++
+	m.Arena.Countdown = reprofiling
+	if c.options.Eager && h.failures < cautiousAfter {
+		m.Arena.Countdown = 0
+	}
+	c.retired = append(c.retired, compiled)
+	c.printRetired(compiled)
+}
+
+// Failed implements rt.Compiler.
+func (c *Compiler) Failed(compiled *code.Method) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.historyOf(methodOf(compiled)).failures < mostFailures {
+		c.retire(compiled)
+	}
+}
+
+func (c *Compiler) invalidate(compiled *code.Method) {
+	if c.retire(compiled); !compiled.Invalid.Load() {
+		compiled.Invalidate()
+	}
+}
+
+// Overridden implements rt.Compiler.
+func (c *Compiler) Overridden(t *rt.Thread, methods []*rt.Method) {
+	c.mu.Lock()
+	affected := slices.ContainsFunc(methods, func(m *rt.Method) bool { return len(c.dependents[m]) > 0 })
+	c.mu.Unlock()
+	if !affected {
+		return
+	}
+	t.AtSafepoint(func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		for _, m := range methods {
+			for _, compiled := range c.dependents[m] {
+				c.invalidate(compiled)
+			}
+			delete(c.dependents, m)
+		}
+	})
+}
+
+// InvalidateAll implements rt.Compiler.
+func (c *Compiler) InvalidateAll(t *rt.Thread) {
+	t.AtSafepoint(func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.vm.VisitActiveCode(c.invalidate)
+	})
+}
+
+// Collected implements rt.Compiler. It frees the code that nothing can reach any more.
+func (c *Compiler) Collected() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if unloaded := c.vm.ClassCounts.Unloaded.Load(); unloaded != c.unloaded {
+		c.unloaded, c.nextSweep = unloaded, 0
+		c.forgetUnloaded()
+	}
+	if len(c.retired) <= c.nextSweep {
+		return
+	}
+	active := map[*code.Method]bool{}
+	c.vm.VisitActiveCode(func(compiled *code.Method) { active[compiled] = true })
+	dead := func(compiled *code.Method) bool {
+		return compiled.Retired.Load() && !active[compiled] && compiled.Frozen.Load() == 0
+	}
+	for m, dependents := range c.dependents {
+		if c.dependents[m] = slices.DeleteFunc(dependents, dead); len(c.dependents[m]) == 0 {
+			delete(c.dependents, m)
+		}
+	}
+	for _, compiled := range c.retired {
+		if dead(compiled) {
+			compiled.Free()
+		}
+	}
+	const sweepEvery = 64
+	c.retired = slices.DeleteFunc(c.retired, dead)
+	c.nextSweep = len(c.retired) + sweepEvery
+}
+
+func (c *Compiler) forgetUnloaded() {
+	maps.DeleteFunc(c.histories, func(m *rt.Method, h *history) bool {
+		if m.Class.Loader.Data.Peer != nil {
+			return false
+		}
+		for _, e := range h.entries {
+			if e.code != nil {
+				c.retire(e.code)
+			}
+		}
+		return true
+	})
+}
