@@ -2,7 +2,8 @@ package frames
 
 import (
 	"cmp"
-	"iter"
+	"slices"
+	"strings"
 
 	"example.com/jvmsa/sa/debugger"
 )
@@ -12,22 +13,54 @@ import (
 // is tried, likeliest first, and one is believed only if it leads through
 // recorded call sites to the bottom of the stack.
 
+// maxLeafDepth is how many stubs may call each other without recording a frame.
+const maxLeafDepth = 3
+
 func (w walk) fromRegisters(registers *debugger.Registers) Stack {
 	if registers == nil {
 		return Stack{Err: debugger.Errorf(debugger.Unreadable, "it is running Java code, and its registers are unknown")}
 	}
-	var first error
-	for top := range w.candidates(registers) {
-		if top.registers == nil && !w.isCallSite(top.pc) {
-			continue
-		}
-		stack := w.run(top, nil)
-		if stack.Err == nil {
+	for r := range w.javaRegisters(registers) {
+		if stack, found := w.search(r, maxLeafDepth); found {
 			return stack
 		}
-		first = cmp.Or(first, stack.Err)
 	}
-	return Stack{Err: cmp.Or(w.u.Memory.Err(), first, corrupt("it is running at %v, where no frame can be found", registers.RIP))}
+	place := "C code"
+	if blob, err := w.code.Find(registers.RIP); err == nil {
+		place = blob.Name
+	}
+	return Stack{Err: cmp.Or(w.u.Memory.Err(), corrupt("it is running at %v in %s, where no frame can be found", registers.RIP, place))}
+}
+
+func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
+	here := cursor{pc: r.RIP, sp: r.RSP, base: r.RSP, fp: r.RBP, registers: r}
+	blob, err := w.code.Find(r.RIP)
+	var guesses []cursor
+	switch {
+	case err != nil:
+	case w.code.Interpreter.Contains(r.RIP):
+		guesses, leafDepth = slices.Concat(w.guessInterpreted(here), w.guessLinked(r)), 0
+	case blob.Compiled != nil:
+		guesses, leafDepth = w.trace(here, blob), 0
+	case strings.Contains(blob.Name, "adapters"):
+		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob)), 0
+	default:
+		guesses = slices.Concat(w.trace(here, blob), w.guessLinked(r))
+	}
+	for _, top := range guesses {
+		if top.registers != nil || w.isCallSite(top.pc) {
+			if stack := w.run(top, nil); stack.Err == nil {
+				return stack, true
+			}
+		}
+		// The caller of a stub has recorded nothing either, so it is as good as running.
+		if top.registers == nil && leafDepth > 0 && top.sp > r.RSP && w.followsCall(top.pc) {
+			if stack, found := w.search(&debugger.Registers{RIP: top.pc, RSP: top.sp, RBP: top.fp}, leafDepth-1); found {
+				return stack, true
+			}
+		}
+	}
+	return Stack{}, false
 }
 
 // isCallSite rules out a guess at a caller whose address no call returns to.
@@ -38,25 +71,6 @@ func (w *walk) isCallSite(pc Address) bool {
 	}
 	point, found, _ := blob.Compiled.PointAt(pc) // the walk reports what cannot be read
 	return point.Exact || !found
-}
-
-func (w *walk) candidates(registers *debugger.Registers) iter.Seq[cursor] {
-	return func(yield func(cursor) bool) {
-		for r := range w.javaRegisters(registers) {
-			here := cursor{pc: r.RIP, sp: r.RSP, base: r.RSP, fp: r.RBP, registers: r}
-			var guesses []cursor
-			if w.code.Interpreter.Contains(r.RIP) {
-				guesses = w.guessInterpreted(here)
-			} else {
-				guesses = append(w.trace(here), w.guessTransition(here)...)
-			}
-			for _, guess := range append(guesses, w.guessLinked(r)...) {
-				if !yield(guess) {
-					return
-				}
-			}
-		}
-	}
 }
 
 func (w *walk) guessInterpreted(here cursor) []cursor {

@@ -37,7 +37,7 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 					return
 				}
 				fp, isLinked := linked[i]
-				if isLinked != firstPass || !w.code.Contains(word) || !w.callsC(word) {
+				if isLinked != firstPass || !w.followsCall(word) {
 					continue
 				}
 				// rbp may be the caller's still, or the callee may have pushed it first.
@@ -77,13 +77,12 @@ func (w *walk) signalContext(words []Address) *debugger.Registers {
 	}
 }
 
-// callsC reports whether the instruction before a return address may call code outside the code cache.
-func (w *walk) callsC(returnAddress Address) bool {
+// followsCall reports whether the instruction before an address in the code cache is a call.
+func (w *walk) followsCall(addr Address) bool {
 	const relativeCall, indirect, callRegister = 0xe8, 0xff, 0xd0
-	before, err := w.u.Memory.Bytes(returnAddress.Plus(-5), 5)
-	if err != nil {
+	if !w.code.Contains(addr) {
 		return false
 	}
-	target := returnAddress.Plus(int(int32(debugger.DecodeUint(before[1:]))))
-	return before[0] == relativeCall && !w.code.Contains(target) || before[3] == indirect && before[4]&^7 == callRegister
+	before, err := w.u.Memory.Bytes(addr.Plus(-5), 5)
+	return err == nil && (before[0] == relativeCall || before[3] == indirect && before[4]&^7 == callRegister)
 }

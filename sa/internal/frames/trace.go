@@ -24,15 +24,16 @@ type path struct {
 // trace finds the frame of running code by reading ahead. Generated code has no
 // unwind tables, but every path through it comes to a return, where the
 // stack pointer is the caller's, or to a recorded call, where the frame is whole.
-func (w *walk) trace(here cursor) []cursor {
-	blob, err := w.code.Find(here.pc)
-	if err != nil {
-		return nil
-	}
+func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
 	pending := []path{{pc: here.pc, sp: here.sp, fp: here.fp, pushed: map[Address]Address{}}}
 	seen := map[Address]bool{}
+	var leaving []cursor
 	for len(pending) > 0 && len(seen) < maxTracedInstructions {
 		p := &pending[len(pending)-1]
+		// Code that jumps to a stub has given up its frame, as a rule.
+		if !blob.Code.Contains(p.pc) && leaving == nil {
+			leaving = w.returningTo(here, blob, p, p.sp)
+		}
 		inst, ok := w.decode(p.pc)
 		if !ok || seen[p.pc] || !blob.Code.Contains(p.pc) {
 			pending = pending[:len(pending)-1]
@@ -59,9 +60,9 @@ func (w *walk) trace(here cursor) []cursor {
 		}
 	}
 	if blob.FrameSize > 0 {
-		return []cursor{here}
+		return append(leaving, here)
 	}
-	return nil
+	return leaving
 }
 
 func (w *walk) decode(pc Address) (x86asm.Inst, bool) {
@@ -70,6 +71,10 @@ func (w *walk) decode(pc Address) (x86asm.Inst, bool) {
 		return x86asm.Inst{}, false
 	}
 	inst, err := x86asm.Decode(text, 64)
+	// The decoder reads an operand byte that these two do not have.
+	if inst.Op == x86asm.VZEROUPPER || inst.Op == x86asm.VZEROALL {
+		inst.Len = 3
+	}
 	return inst, err == nil && inst.Op != 0
 }
 
