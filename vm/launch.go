@@ -1,7 +1,11 @@
 package vm
 
 import (
+	"fmt"
+	"os"
+
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/jit"
 	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -19,6 +23,11 @@ func launch(t *rt.Thread, command *launcher.Command) {
 		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", rt.Bool(command.Version == launcher.Stderr))
 	}
 	switch command.Action {
+	case launcher.ReplayCompile:
+		if err := jit.Replay(t); err != nil {
+			fmt.Fprintf(os.Stderr, "Error: cannot replay %s: %v\n", command.Compiler.ReplayFile, err)
+			t.VM.Halt(1)
+		}
 	case launcher.ListModules:
 		t.CallStatic(helper, "listModules", "()V")
 	case launcher.DescribeModule:

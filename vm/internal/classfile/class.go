@@ -56,6 +56,9 @@ type Class struct {
 	Bootstraps           []Bootstrap
 }
 
+// Bytes returns the class file.
+func (c *Class) Bytes() []byte { return c.Pool.data }
+
 // Metadata is what reflection reads of any declaration. Annotations are the
 // bodies of the RuntimeVisible attributes, or nil.
 type Metadata struct {

@@ -103,3 +103,6 @@ func (g grammar) methodDescriptor(s string) bool {
 
 // IsClassName reports whether name could be that of a class or an array.
 func IsClassName(name string) bool { return grammar{}.className(name) }
+
+// IsMethodDescriptor reports whether a text is a well-formed one.
+func IsMethodDescriptor(text string) bool { return grammar{}.methodDescriptor(text) }

@@ -108,6 +108,8 @@ func Init() error {
 			return err
 		}
 	}
+	shared := layout.Shared
+	shared.SavingStubsStart, shared.SavingStubsEnd, shared.SavedRegistersSize = stubs.Request, stubs.invalidated, registersSize
 	return nil
 }
 

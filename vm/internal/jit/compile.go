@@ -8,14 +8,21 @@ import (
 	"example.com/jvmsa/vm/internal/jit/backend"
 	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/replay"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
+	"example.com/jvmsa/vm/internal/training"
 )
+
+// A toolset is what one compiler thread keeps from one compilation to the next.
+type toolset struct {
+	parser   frontend.Frontend
+	recorder replay.Recorder
+}
 
 // serve is the life of a compiler thread.
 func (c *Compiler) serve(t *rt.Thread) {
-	var parser frontend.Frontend
+	var tools toolset
 	exported := layout.New[layout.CompileTask]()
 	for {
 		next := c.take(t)
@@ -23,7 +30,7 @@ func (c *Compiler) serve(t *rt.Thread) {
 		t.Java.Task = exported
 		mark := t.Mark()
 		// A compilation allocates the odd string or mirror. If memory is short, it can be asked for again.
-		if t.Try(func() { c.compile(t, &parser, next) }) != rt.Null {
+		if t.Try(func() { c.compile(t, &tools, next) }) != rt.Null {
 			c.finish(next, nil, nil, false)
 		}
 		t.Release(mark)
@@ -48,13 +55,24 @@ func (c *Compiler) take(t *rt.Thread) *task {
 	}
 }
 
-func (c *Compiler) compile(t *rt.Thread, parser *frontend.Frontend, next *task) {
+func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	if next.Method.Class.Loader.Data.Peer == nil { // unloaded
 		return
 	}
 	t.Local(next.Method.Class.Mirror().Oop()) // keeps the class loaded
 	c.printTask(next, "")
-	result, err := parser.Build(&liveWorld{t: t, profiles: map[*rt.Method]profile.Method{}}, next.Request)
+	var world frontend.World = newLiveWorld(t)
+	if c.trained != nil {
+		world = c.trained.Guide(world)
+	}
+	observer := &training.Observer{World: world}
+	if c.recording != nil {
+		world = observer
+	}
+	tools.recorder.Begin(world, next.Request, &t.Java.Task.Replay)
+	defer dumpReplayOnCrash(&tools.recorder)
+	result, err := tools.parser.Build(&tools.recorder, next.Request)
+	c.dumpReplayIfAsked(next, &tools.recorder)
 	var compiled *code.Method
 	if err == nil {
 		c.printInlining(result.Decisions)
@@ -63,8 +81,11 @@ func (c *Compiler) compile(t *rt.Thread, parser *frontend.Frontend, next *task) 
 			compiled, err = code.Install(backend.Generate(result.Graph), *t.Java.Task)
 		})
 	}
+	c.crashIfAsked(next)
 	if err != nil {
 		c.printTask(next, "   COMPILE SKIPPED: "+err.Error())
+	} else if c.recording != nil {
+		c.recording.Add(next.Request, result, observer)
 	}
 	c.finish(next, compiled, result, err != nil)
 }

@@ -20,6 +20,7 @@ import (
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
+	"example.com/jvmsa/vm/internal/training"
 )
 
 // The policy, in calls and loop iterations.
@@ -40,6 +41,10 @@ const wholeMethod = -1
 type Compiler struct {
 	vm      *rt.VM
 	options *launcher.CompilerOptions
+	// trained and recording are nil without their options.
+	trained   *training.Replay
+	recording *training.Recording
+	stopped   sync.Once
 
 	// mu guards the rest. Nobody waits for a safepoint while holding it.
 	mu         sync.Mutex
@@ -82,6 +87,7 @@ func Install(vm *rt.VM) {
 		return
 	}
 	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*rt.Method]*history{}, dependents: map[*rt.Method][]*code.Method{}}
+	c.openTraining()
 	interp.SetThreshold(c.threshold())
 	vm.Compiler = c
 }
@@ -109,9 +115,12 @@ func (c *Compiler) Start(t *rt.Thread) {
 	for i := range min(max(runtime.NumCPU()/2, 1), mostThreads) {
 		t.Spawn(fmt.Sprint("CompilerThread", i), layout.CompilerThread, c.serve)
 	}
+	if c.trained != nil {
+		c.trained.Start(t, c)
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.started = true
+	c.started = !c.options.Replay
 }
 
 func (c *Compiler) historyOf(m *rt.Method) *history {
@@ -187,9 +196,3 @@ func (c *Compiler) HotLoop(t *rt.Thread, head rt.Location, locks int) *code.Meth
 	}
 	return e.code
 }
-
-// Initialized implements rt.Compiler.
-func (c *Compiler) Initialized(*rt.Thread, *rt.Class) {}
-
-// Stop implements rt.Compiler.
-func (c *Compiler) Stop() {}

@@ -18,6 +18,10 @@ type liveWorld struct {
 	kept     []keptObject
 }
 
+func newLiveWorld(t *rt.Thread) *liveWorld {
+	return &liveWorld{t: t, profiles: map[*rt.Method]profile.Method{}}
+}
+
 type keptObject struct {
 	handle rt.Ref
 	owner  *rt.Loader

@@ -12,6 +12,7 @@ const (
 	ShowHelp              // print Usage on standard output
 	ListModules           // LauncherHelper.listModules
 	DescribeModule        // LauncherHelper.describeModule of Command.Main
+	ReplayCompile         // repeat the compilation in Options.Compiler.ReplayFile
 	BootOnly              // start the VM, which validates the modules, and stop
 )
 

@@ -214,6 +214,11 @@ func (p *parser) finish() error {
 	if err := p.applyVMOptions(); err != nil {
 		return err
 	}
+	if p.Compiler.Replay {
+		if p.Action = ReplayCompile; p.Compiler.ReplayFile == "" {
+			return message("Error: -XX:+ReplayCompiles needs -XX:ReplayDataFile=FILE")
+		}
+	}
 	if p.Main == "" && (p.Action == RunMain || p.Action == DryRun) {
 		return message(strings.TrimSpace(Usage))
 	}

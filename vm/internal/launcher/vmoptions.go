@@ -158,8 +158,6 @@ var missingFeatures = []struct {
 	feature  string
 	prefixes []string
 }{
-	{"training replay", []string{"-XX:AOTCache=", "-XX:AOTCacheOutput="}},
-	{"compile replay", []string{"-XX:+ReplayCompiles", "-XX:ReplayDataFile="}},
 	{"JVMTI", []string{"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"}},
 	{"Flight Recorder", []string{"-XX:StartFlightRecording", "-XX:FlightRecorderOptions", "-XX:+FlightRecorder"}},
 	{"class data sharing", []string{"-Xshare:on", "-Xshare:dump", "-XX:SharedArchiveFile=", "-XX:ArchiveClassesAtExit="}},

@@ -18,6 +18,7 @@ var structTypes = []reflect.Type{
 	reflect.TypeFor[OSThread](), reflect.TypeFor[Thread](), reflect.TypeFor[JavaThread](), reflect.TypeFor[ThreadsList](),
 	reflect.TypeFor[Flag](),
 	reflect.TypeFor[CompiledMethod](), reflect.TypeFor[Site](), reflect.TypeFor[ScopeHeader](), reflect.TypeFor[Link](), reflect.TypeFor[CompileTask](),
+	reflect.TypeFor[ReplayText](),
 }
 
 var renamedTypes = map[reflect.Type]string{

@@ -30,7 +30,7 @@ type Site struct {
 	// Scope leads to a ScopeHeader and then a location for each local, operand and lock.
 	Scope int32 `vm:"_scope_index"`
 	// References leads to a count and then the offsets from the stack pointer of the frame's references.
-	References int32
+	References int32 `vm:"_references_index"`
 	Operand    uint32
 	Request    uint8
 }
@@ -63,9 +63,18 @@ type Link struct {
 
 // A CompileTask is the work of a compiler thread.
 type CompileTask struct {
-	Method   Address `vm:"_method,Method*"`
-	ID       int32   `vm:"_compile_id"`
-	EntryBCI int32   `vm:"_osr_bci"`
+	Method   Address    `vm:"_method,Method*"`
+	ID       int32      `vm:"_compile_id"`
+	EntryBCI int32      `vm:"_osr_bci"`
+	Replay   ReplayText `vm:"_replay"`
+}
+
+// ReplayText is the replay file of a compilation so far: its body, and its last line without the line end.
+type ReplayText struct {
+	Body       Address `vm:"_body,u1*"`
+	Last       Address `vm:"_last_line,u1*"`
+	BodyLength int32   `vm:"_body_length"`
+	LastLength int32   `vm:"_last_line_length"`
 }
 
 // CodeGranuleShift is the logarithm of the bytes that an entry of the code cache's map covers.

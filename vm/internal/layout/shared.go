@@ -42,6 +42,13 @@ type Globals struct {
 	CodeMap Address `vm:"CodeCache::_granule_map,u4*"`
 	// ReturnStub is the return address that stands below a Link.
 	ReturnStub Address `vm:"StubRoutines::_call_stub_return_address"`
+	// The stubs between these two keep saved registers below the return address, but for their first and last instruction.
+	SavingStubsStart   Address `vm:"StubRoutines::_saving_begin"`
+	SavingStubsEnd     Address `vm:"StubRoutines::_saving_end"`
+	SavedRegistersSize int32   `vm:"StubRoutines::_saved_bytes"`
+
+	TrainingRecorded int32 `vm:"TrainingData::_recorded_compilations"`
+	TrainingWaiting  int32 `vm:"TrainingData::_waiting_compilations"`
 
 	InjectedSymbols [MaxInjectedSymbols]*Symbol `vm:"Symbol::_vm_symbols[0],Symbol*"`
 

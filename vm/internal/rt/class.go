@@ -22,6 +22,7 @@ type Class struct {
 	Component  *Class // of an array type
 	Primitive  byte   // the descriptor of a primitive type
 	Hidden     bool
+	Generated  bool // at run time, as hidden classes and proxies are
 	Fields     []*Field
 	Methods    []*Method
 	Klass      *layout.Klass // nil for a primitive type
@@ -31,6 +32,7 @@ type Class struct {
 	allInterfaces []*Class
 	fieldsEnd     int32 // the offset after the last instance field
 	finalizable   bool
+	checksum      atomic.Uint32
 	array         atomic.Pointer[Class]
 	nestHost      atomic.Pointer[Class]
 	resolved      []atomic.Pointer[resolution] // by constant pool index

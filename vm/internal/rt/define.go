@@ -41,7 +41,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	t.checkMetaspace(d.Loader)
 	defer t.Release(t.Mark())
 	file := t.parse(d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden, Generated: d.isGenerated()}
 	c.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	c.nestHost.Store(d.NestHost)
 	if d.Hidden {

@@ -1,0 +1,63 @@
+package jit
+
+import (
+	"fmt"
+	"os"
+
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/training"
+)
+
+// expectedThreshold is the threshold of a method that was hot in training.
+const expectedThreshold = 50
+
+func (c *Compiler) openTraining() {
+	if c.options.TrainingInput != "" {
+		c.trained = training.Open(c.options.TrainingInput)
+	}
+	if c.options.TrainingOutput != "" {
+		c.recording = training.NewRecording()
+	}
+}
+
+// Initialized implements rt.Compiler.
+func (c *Compiler) Initialized(_ *rt.Thread, class *rt.Class) {
+	if c.trained != nil {
+		c.trained.Initialized(class)
+	}
+}
+
+// Precompile implements training.Queue. What this run has found hot comes first.
+func (c *Compiler) Precompile(request frontend.Request) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.historyOf(request.Method).entries[request.EntryBCI] == nil {
+		if e := c.enqueue(request.Method, request.EntryBCI, request.EntryLocks); e.task != nil {
+			e.task.demand--
+		}
+	}
+}
+
+// Expect implements training.Queue.
+func (c *Compiler) Expect(m *rt.Method) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.histories[m] == nil {
+		interp.Instructions(m) // which sets the first countdown
+		m.Arena.Countdown = min(m.Arena.Countdown, expectedThreshold)
+	}
+}
+
+// Stop implements rt.Compiler.
+func (c *Compiler) Stop() {
+	c.stopped.Do(func() {
+		if c.recording == nil {
+			return
+		}
+		if err := c.recording.Write(c.options.TrainingOutput); err != nil {
+			fmt.Fprintf(os.Stderr, "jvm warning: The training data was not written: %v\n", err)
+		}
+	})
+}

@@ -1,0 +1,73 @@
+package replay
+
+import (
+	"fmt"
+
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A Playback is the World of a replay file.
+type Playback struct {
+	dialogue
+	Request frontend.Request
+
+	profiles map[*rt.Method]profile.Method
+	tree     []treeEntry // what is still to be inlined
+	// unanswered is the first question that the file has no answer to.
+	unanswered error
+}
+
+type treeEntry struct {
+	depth, bci int
+	method     *rt.Method
+}
+
+func (p *Playback) miss(q question, _ func() terms) terms {
+	about := any(q.class)
+	if q.method != nil {
+		about = q.method
+	}
+	if p.unanswered == nil {
+		p.unanswered = fmt.Errorf("the compiler needs a %s line about %v, and the file has none", q.keyword, about)
+	}
+	return terms{}
+}
+
+// Profile gives the recorded profile.
+func (p *Playback) Profile(m *rt.Method) profile.Method {
+	sites, known := p.profiles[m]
+	if !known {
+		p.miss(question{&topic{keyword: "profile"}, terms{method: m}}, nil)
+	}
+	return sites
+}
+
+// Visible gives a class only if the recorded run had it, and the holder's loader has it now.
+func (p *Playback) Visible(holder *rt.Class, name string) *rt.Class {
+	if p.dialogue.Visible(holder, name) == nil {
+		return nil
+	}
+	return p.World.Visible(holder, name)
+}
+
+// Inline enforces the recorded tree.
+func (p *Playback) Inline(d frontend.Decision) frontend.Decision {
+	switch {
+	case d.Required:
+	case len(p.tree) > 0 && p.tree[0] == treeEntry{d.Depth, d.At.BCI, d.Callee}:
+		p.tree, d.Inline, d.Reason = p.tree[1:], true, "force inline by ciReplay"
+	default:
+		d.Inline, d.Reason = false, "disallowed by ciReplay"
+	}
+	return d
+}
+
+// Divergence says, after the compilation, how it was not the recorded one.
+func (p *Playback) Divergence() error {
+	if len(p.tree) > 0 {
+		return fmt.Errorf("the recorded compilation inlined %v at bci %d, and this one did not", p.tree[0].method, p.tree[0].bci)
+	}
+	return p.unanswered
+}

@@ -1,0 +1,170 @@
+// Package replay repeats a compilation in another process.
+//
+// The compiler learns everything through a World, and is deterministic. So a
+// replay file is the questions that one compilation asked, with their answers,
+// and the classes that those mention.
+package replay
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/bytecode"
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// terms are the parts of a question or of an answer.
+type terms struct {
+	class  *rt.Class
+	method *rt.Method
+	field  *rt.Field
+	name   string
+	object int // from 1, or 0 for null
+	number int64
+	flag   bool
+}
+
+// A topic is a kind of question. Its shapes spell which terms a line has, by
+// their first letters, with # for the number and ? for the flag.
+type topic struct{ keyword, asked, answered string }
+
+var (
+	aboutCodeSize    = &topic{"codeSize", "m", "#"}
+	aboutClass       = &topic{"classEntry", "c#", "c"}
+	aboutVisible     = &topic{"visible", "cn", "c"}
+	aboutArray       = &topic{"arrayOf", "c", "c"}
+	aboutField       = &topic{"fieldAt", "m#", "f"}
+	aboutCall        = &topic{"callAt", "m#", "m#co"}
+	aboutConstant    = &topic{"constant", "c#", "?#o"}
+	aboutSelection   = &topic{"select", "cm", "m"}
+	aboutInitialized = &topic{"initialized", "c", "?"}
+	aboutOverridden  = &topic{"overridden", "m", "?"}
+	aboutRead        = &topic{"read", "o#n", "#om"}
+
+	topics = []*topic{
+		aboutCodeSize, aboutClass, aboutVisible, aboutArray, aboutField, aboutCall,
+		aboutConstant, aboutSelection, aboutInitialized, aboutOverridden, aboutRead,
+	}
+)
+
+type question struct {
+	*topic
+	terms
+}
+
+// A dialogue is a World that gives each question one answer.
+type dialogue struct {
+	frontend.World
+	answers map[question]terms
+	objects []rt.Ref
+	// fresh answers a question that has no answer yet. live asks the running VM.
+	fresh func(q question, live func() terms) terms
+}
+
+func (d *dialogue) ask(about *topic, asked terms, live func() terms) terms {
+	q := question{about, asked}
+	answer, known := d.answers[q]
+	if !known {
+		answer = d.fresh(q, live)
+		d.answers[q] = answer
+	}
+	return answer
+}
+
+func (d *dialogue) idOf(object rt.Ref) int {
+	if object.Oop() == 0 {
+		return 0
+	}
+	if i := slices.IndexFunc(d.objects, object.Same); i >= 0 {
+		return i + 1
+	}
+	d.objects = append(d.objects, object)
+	return len(d.objects)
+}
+
+func (d *dialogue) objectOf(id int) rt.Ref {
+	if id == 0 {
+		return rt.Null
+	}
+	return d.objects[id-1]
+}
+
+func (d *dialogue) termsOf(v rt.Value, kind byte) terms {
+	if kind == 'L' {
+		return terms{object: d.idOf(v.Ref())}
+	}
+	return terms{number: v.Long()}
+}
+
+func (d *dialogue) valueOf(answer terms) rt.Value {
+	if answer.method != nil {
+		return rt.Value(layout.AddressOf(answer.method.Arena))
+	}
+	return d.objectOf(answer.object).Value() | rt.Long(answer.number)
+}
+
+func (d *dialogue) CodeSize(m *rt.Method) int {
+	return int(d.ask(aboutCodeSize, terms{method: m}, func() terms { return terms{number: int64(d.World.CodeSize(m))} }).number)
+}
+
+func (d *dialogue) Class(holder *rt.Class, index classfile.Index) *rt.Class {
+	return d.ask(aboutClass, terms{class: holder, number: int64(index)}, func() terms { return terms{class: d.World.Class(holder, index)} }).class
+}
+
+func (d *dialogue) Visible(holder *rt.Class, name string) *rt.Class {
+	return d.ask(aboutVisible, terms{class: holder, name: name}, func() terms { return terms{class: d.World.Visible(holder, name)} }).class
+}
+
+func (d *dialogue) ArrayOf(c *rt.Class) *rt.Class {
+	return d.ask(aboutArray, terms{class: c}, func() terms { return terms{class: d.World.ArrayOf(c)} }).class
+}
+
+func (d *dialogue) Field(at rt.Location) *rt.Field {
+	return d.ask(aboutField, terms{method: at.Method, number: int64(at.BCI)}, func() terms { return terms{field: d.World.Field(at)} }).field
+}
+
+func (d *dialogue) Call(at rt.Location) (rt.Call, bool) {
+	a := d.ask(aboutCall, terms{method: at.Method, number: int64(at.BCI)}, func() terms {
+		if call, linked := d.World.Call(at); linked {
+			return terms{method: call.Method, number: int64(call.Dispatch), class: call.Named, object: d.idOf(call.Appendix)}
+		}
+		return terms{}
+	})
+	return rt.Call{Dispatch: rt.Dispatch(a.number), Method: a.method, Named: a.class, Appendix: d.objectOf(a.object)}, a.method != nil
+}
+
+func (d *dialogue) Constant(holder *rt.Class, index classfile.Index) (rt.Value, bool) {
+	a := d.ask(aboutConstant, terms{class: holder, number: int64(index)}, func() (a terms) {
+		if v, resolved := d.World.Constant(holder, index); resolved {
+			a = d.termsOf(v, rt.KindOf(bytecode.ConstantType(&holder.File.Pool, index)))
+			a.flag = true
+		}
+		return a
+	})
+	return d.valueOf(a), a.flag
+}
+
+func (d *dialogue) Select(receiver *rt.Class, m *rt.Method) *rt.Method {
+	return d.ask(aboutSelection, terms{class: receiver, method: m}, func() terms { return terms{method: d.World.Select(receiver, m)} }).method
+}
+
+func (d *dialogue) Initialized(c *rt.Class) bool {
+	return d.ask(aboutInitialized, terms{class: c}, func() terms { return terms{flag: d.World.Initialized(c)} }).flag
+}
+
+func (d *dialogue) Overridden(m *rt.Method) bool {
+	return d.ask(aboutOverridden, terms{method: m}, func() terms { return terms{flag: d.World.Overridden(m)} }).flag
+}
+
+func (d *dialogue) Read(object rt.Ref, offset int32, kind byte) rt.Value {
+	return d.valueOf(d.ask(aboutRead, terms{object: d.idOf(object), number: int64(offset), name: string(rune(kind))}, func() terms {
+		v, index := d.World.Read(object, offset, kind), d.Known().MemberIndex
+		// A MemberName's index is the address of a method, or else an offset, which is smaller than any.
+		if object.Class() == index.Class && offset == index.Offset && v > rt.Value(layout.AddressOf(layout.Shared)) {
+			return terms{method: rt.MethodOf(layout.Address(v).Method())}
+		}
+		return d.termsOf(v, kind)
+	}))
+}

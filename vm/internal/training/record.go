@@ -1,0 +1,167 @@
+package training
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"example.com/jvmsa/vm/internal/bytecode"
+	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/profile"
+	"example.com/jvmsa/vm/internal/rt"
+)
+
+// A Recording gathers the compilations of a training run.
+type Recording struct {
+	mu      sync.Mutex
+	records records
+	classes map[className]int
+	methods map[*rt.Method]int
+	entries map[rt.Location]int // the latest compilation of each
+}
+
+// NewRecording returns an empty one.
+func NewRecording() *Recording {
+	return &Recording{classes: map[className]int{}, methods: map[*rt.Method]int{}, entries: map[rt.Location]int{}}
+}
+
+// An Observer is a World that notes what one compilation depends on.
+type Observer struct {
+	frontend.World
+	profiled    []*rt.Method
+	initialized []*rt.Class
+	loaded      []className
+	linked      bool
+}
+
+func (o *Observer) noteLoaded(holder, c *rt.Class) *rt.Class {
+	if c != nil {
+		if _, findable := nameOf(c.Element()); findable && holder.Loader.Kind() != rt.OtherLoader {
+			o.loaded = append(o.loaded, className{holder.Loader.Kind(), c.Element().Name})
+		}
+	}
+	return c
+}
+
+// Profile notes the receivers too: a class with instances has been initialised.
+func (o *Observer) Profile(m *rt.Method) profile.Method {
+	sites := o.World.Profile(m)
+	o.profiled = append(o.profiled, m)
+	for _, site := range sites {
+		if !site.Many {
+			o.initialized = append(o.initialized, site.Receivers...)
+		}
+	}
+	return sites
+}
+
+// Class implements frontend.World.
+func (o *Observer) Class(holder *rt.Class, index classfile.Index) *rt.Class {
+	return o.noteLoaded(holder, o.World.Class(holder, index))
+}
+
+// Visible implements frontend.World.
+func (o *Observer) Visible(holder *rt.Class, name string) *rt.Class {
+	return o.noteLoaded(holder, o.World.Visible(holder, name))
+}
+
+func (o *Observer) noteOwner(at rt.Location) {
+	holder := at.Method.Class
+	owner, _, _ := holder.File.Pool.Ref(bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI))
+	o.Class(holder, owner)
+}
+
+// Field implements frontend.World.
+func (o *Observer) Field(at rt.Location) *rt.Field {
+	o.noteOwner(at)
+	return o.World.Field(at)
+}
+
+// Call implements frontend.World.
+func (o *Observer) Call(at rt.Location) (rt.Call, bool) {
+	call, ok := o.World.Call(at)
+	if call.Named != nil {
+		o.noteOwner(at)
+	}
+	o.linked = o.linked || ok && call.Named == nil
+	return call, ok
+}
+
+// Add records a compilation, in place of an earlier one of the same code.
+func (r *Recording) Add(request frontend.Request, result *frontend.Result, seen *Observer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	method, findable := r.method(request.Method)
+	if !findable {
+		return
+	}
+	for _, m := range seen.profiled {
+		r.method(m)
+	}
+	initialized, loaded := map[int]bool{}, map[int]bool{}
+	for _, c := range slices.Concat(result.Initialized, seen.initialized, []*rt.Class{request.Method.Class}) {
+		if i, findable := r.class(c); findable && c.Initialized() {
+			initialized[i] = true
+		}
+	}
+	for _, name := range seen.loaded {
+		loaded[r.indexOf(name)] = true
+	}
+	entry := rt.Location{Method: request.Method, BCI: request.EntryBCI}
+	if _, known := r.entries[entry]; !known {
+		r.entries[entry], r.records.Compilations = len(r.records.Compilations), append(r.records.Compilations, compilationRecord{})
+	}
+	r.records.Compilations[r.entries[entry]] = compilationRecord{
+		method, request.EntryBCI, request.EntryLocks, slices.Sorted(maps.Keys(initialized)), slices.Sorted(maps.Keys(loaded)), seen.linked,
+	}
+}
+
+func (r *Recording) indexOf(name className) int {
+	if _, known := r.classes[name]; !known {
+		r.classes[name], r.records.Classes = len(r.records.Classes), append(r.records.Classes, classRecord{Key: name})
+	}
+	return r.classes[name]
+}
+
+func (r *Recording) class(c *rt.Class) (index int, findable bool) {
+	name, findable := nameOf(c)
+	if findable {
+		index = r.indexOf(name)
+		r.records.Classes[index].Checksum = c.Checksum()
+	}
+	return index, findable
+}
+
+func (r *Recording) method(m *rt.Method) (index int, findable bool) {
+	class, findable := r.class(m.Class)
+	if _, known := r.methods[m]; findable && !known {
+		r.methods[m], r.records.Methods = len(r.records.Methods), append(r.records.Methods, methodRecord{Class: class, Name: m.Name, Descriptor: m.Descriptor})
+	}
+	return r.methods[m], findable
+}
+
+// Write saves the recording, with the profiles as they are now.
+func (r *Recording) Write(path string) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for m, index := range r.methods {
+		var sites []siteRecord
+		for _, site := range interp.ProfileOf(m) {
+			record := siteRecord{site.BCI, site.Taken, site.NotTaken, site.Cases, nil, site.Many}
+			for _, receiver := range site.Receivers {
+				if i, findable := r.class(receiver); findable {
+					record.Receivers = append(record.Receivers, i)
+				}
+			}
+			// Part of the receivers would be a wrong guess, where none is no guess.
+			if len(record.Receivers) < len(site.Receivers) {
+				record.Receivers = nil
+			}
+			sites = append(sites, record)
+		}
+		r.records.Methods[index].Sites = sites
+	}
+	return r.records.write(path)
+}
