@@ -12,6 +12,7 @@ import (
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/model"
+	"example.com/jvmsa/sa/internal/roots"
 	"example.com/jvmsa/sa/runtime"
 	"example.com/jvmsa/sa/types"
 )
@@ -39,6 +40,7 @@ type moment struct {
 	model *model.Model
 	vm    *runtime.VM
 	*Partial
+	rootSet *roots.Set
 }
 
 // examine runs read with the target stopped.

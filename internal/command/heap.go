@@ -1,3 +1,117 @@
 package command
 
-var heapCommands = []Command{}
+import (
+	"context"
+	"io"
+	"strconv"
+
+	"github.com/spf13/pflag"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa"
+)
+
+var heapCommands = []Command{
+	heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
+	handlesCommand, classesCommand, heapdumpCommand, verifyCommand,
+}
+
+var heapCommand = Command{
+	Name: "heap", Group: Heap,
+	Summary:  "Show the heap's spaces and their use",
+	Examples: []string{"heap TARGET"},
+	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+		return Show(report.Heap)(call.JVM.Heap(ctx))
+	}),
+}
+
+const liveUsage = "leave out what a full collection would free"
+
+var histoCommand = Command{
+	Name: "histo", Group: Heap,
+	Summary: "Count objects by class",
+	Details: `The layout is that of jcmd's GC.class_histogram. No collection is run.
+Under ZGC and Shenandoah only reachable objects can be counted.`,
+	Examples: []string{"histo TARGET --limit 20", "histo CORE --live"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		live := flags.Bool("live", false, liveUsage)
+		limit := countFlag(flags, "limit", 0, "show only the `N` largest classes")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			h, err := call.JVM.Histogram(ctx, *live)
+			if err == nil && *limit > 0 {
+				h.Classes = h.Classes[:min(*limit, len(h.Classes))]
+			}
+			return Show(report.Histogram)(h, err)
+		}
+	},
+}
+
+// countFlag declares a flag that takes a number above zero.
+func countFlag(flags *pflag.FlagSet, name string, value int, help string) *int {
+	if value > 0 {
+		help += " (default " + strconv.Itoa(value) + ")"
+	}
+	flags.Func(name, help, func(text string) (err error) {
+		if value, err = strconv.Atoi(text); err != nil || value < 1 {
+			return usage("it must be a number above zero")
+		}
+		return nil
+	})
+	return &value
+}
+
+var retainedCommand = Command{
+	Name: "retained", Group: Heap,
+	Summary: "Find the objects that keep most memory alive",
+	Details: `An object retains what would be freed without it. One that an object of its own
+class retains directly, such as a later node of a list, is left out.`,
+	Examples: []string{"retained CORE", "retained TARGET --limit 50"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		limit := countFlag(flags, "limit", 20, "show the `N` largest")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			return Show(report.Retainers)(call.JVM.Retained(ctx, *limit))
+		}
+	},
+}
+
+var pathCommand = Command{
+	Name: "path", Group: Heap, Args: "ADDRESS", Completes: ClassNames,
+	Summary:  "Show why an object is alive",
+	Details:  "It finds a shortest chain of strong references from a GC root. A path, as for inspect, may stand for the address.",
+	Examples: []string{"path CORE 0x7ff012340"},
+	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+		return Show(report.Path)(call.JVM.Path(ctx, call.Args[0]))
+	}),
+}
+
+var heapdumpCommand = Command{
+	Name: "heapdump", Group: Heap,
+	Summary:  "Write the heap as HPROF, for VisualVM or Eclipse MAT",
+	Details:  "A name that ends in .gz gets gzip. A live JVM is stopped until the file is written.",
+	Examples: []string{"heapdump CORE -o heap.hprof", "heapdump TARGET -o for-vendor.hprof.gz --redact"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var options sa.HeapDumpOptions
+		out := outputFlags(flags)
+		flags.BoolVar(&options.Live, "live", false, liveUsage)
+		flags.BoolVar(&options.Redact, "redact", false, "write zeros for all numbers and characters, and keep only the shape")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) { return call.JVM.HeapDump(ctx, w, options) })
+		}
+	},
+}
+
+var verifyCommand = Command{
+	Name: "verify", Group: Heap,
+	Summary:  "Check that the heap is consistent",
+	Details:  "The heap must be a run of objects, and every reachable reference must lead to the start of one.",
+	Examples: []string{"verify CORE"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		exitCode := flags.Bool("exit-code", false, "exit with status 4 if it is not")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			v, err := call.JVM.Verify(ctx)
+			result, err := Show(report.Verification)(v, err)
+			result.found = err == nil && *exitCode && v.ProblemCount > 0
+			return result, err
+		}
+	},
+}

@@ -9,6 +9,7 @@ type ConstantPool struct {
 	_          types.Struct `vm:"ConstantPool"`
 	Holder     Address      `vm:"_pool_holder"`
 	Length     int          `vm:"_length"`
+	Cache      Address      `vm:"_cache,optional"`
 	SourceFile int          `vm:"_source_file_name_index,optional"`
 	HeaderSize int          `vm:"sizeof ConstantPool"`
 

@@ -21,11 +21,14 @@ type Klass struct {
 	// Super is nil for java.lang.Object.
 	Super *Klass
 	Shape
+	// Index is small, and different for each class of a universe.
+	Index int
 
 	u      *Universe
 	raw    klass
 	fields func() ([]Field, error)
 	module func() (Module, error)
+	refs   func() (RefLayout, error)
 }
 
 type klass struct {
@@ -75,6 +78,7 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 		}
 		k := &Klass{Address: addr, u: u, raw: raw}
 		k.fields, k.module = sync.OnceValues(k.readFields), sync.OnceValues(k.readModule)
+		k.refs = sync.OnceValues(k.readRefLayout)
 		name, err := u.Symbol(raw.Name)
 		if err != nil {
 			return nil, err
@@ -88,7 +92,7 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 				return nil, err
 			}
 		}
-		k.Name = k.externalName(name)
+		k.Name, k.Index = k.externalName(name), int(u.klassCount.Add(1))
 		return k, nil
 	})
 }
@@ -130,6 +134,22 @@ func (k *Klass) externalName(internal string) string {
 		}
 	}
 	return name
+}
+
+// NameBytes returns the name as the VM has it, with slashes and in modified UTF-8.
+func (k *Klass) NameBytes() ([]byte, error) { return k.u.SymbolBytes(k.raw.Name) }
+
+// IsHidden reports whether the class has no name that a loader knows, like that of a lambda.
+func (k *Klass) IsHidden() bool { return strings.Contains(k.Name, "/") }
+
+// IsLive is false for a class that has been unloaded, or that is archived and not loaded yet.
+func (k *Klass) IsLive() (bool, error) {
+	mirror, err := k.Mirror()
+	if debugger.KindOf(err) == debugger.Interrupted {
+		return false, err
+	}
+	mirrored, _ := mirror.Mirrored() // what is left of an unloaded class leads anywhere
+	return mirrored == k, nil
 }
 
 // IsArray reports whether this is an array type.

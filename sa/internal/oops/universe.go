@@ -3,6 +3,7 @@ package oops
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/stream"
@@ -38,10 +39,11 @@ type Universe struct {
 	barrier  Barrier
 	encoding stream.Encoding
 
-	klasses cache[*Klass]
-	methods cache[*Method]
-	symbols cache[string]
-	loaded  func() ([]*Klass, error)
+	klasses    cache[*Klass]
+	methods    cache[*Method]
+	symbols    cache[string]
+	klassCount atomic.Int32
+	loaded     func() ([]*Klass, error)
 }
 
 // NewUniverse reads how objects are laid out. A nil barrier is for collectors that leave no stale references.

@@ -1,0 +1,95 @@
+package command
+
+import (
+	"context"
+
+	"github.com/spf13/pflag"
+
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/debugger"
+)
+
+func loaderFlag(flags *pflag.FlagSet, loader **sa.Address) {
+	flags.Func("loader", "where several loaders have the class, the `ADDRESS` of one; 0 is the boot loader", func(text string) error {
+		addr, err := debugger.ParseAddress(text)
+		*loader = &addr
+		return err
+	})
+}
+
+var objectsCommand = Command{
+	Name: "objects", Group: Heap, Args: "CLASS", Completes: ClassNames,
+	Summary:  "List the instances of a class",
+	Details:  "Outer.Inner may stand for Outer$Inner, and byte[] for [B.",
+	Examples: []string{"objects CORE com.example.Session --live", "objects TARGET java.lang.Thread --subclasses"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var options sa.ObjectsOptions
+		flags.BoolVar(&options.Live, "live", false, liveUsage)
+		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of its subclasses")
+		limit := countFlag(flags, "limit", 0, "stop after `N` objects")
+		loaderFlag(flags, &options.Class.Loader)
+		return func(ctx context.Context, call *Call) (Result, error) {
+			options.Class.Name, options.Limit = call.Args[0], *limit
+			return Show(report.Objects)(call.JVM.Objects(ctx, options))
+		}
+	},
+}
+
+var inspectCommand = Command{
+	Name: "inspect", Group: Heap, Args: "EXPR", Completes: ClassNames,
+	Summary: "Show an object, or the value at a path",
+	Details: `EXPR starts with an address or a class. Each step is .field, [index] or ["key"].
+Strings, boxes, enums and the common collections are shown as their values.`,
+	Examples: []string{`inspect CORE 'com.example.Main.cache["key"].items[3]'`, "inspect CORE 0x7ff012340 --depth 2"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var options sa.InspectOptions
+		depth := countFlag(flags, "depth", 1, "open `N` levels of objects")
+		limit := countFlag(flags, "limit", 100, "show `N` elements of each array or collection")
+		flags.BoolVar(&options.Raw, "raw", false, "show the fields of strings and collections too")
+		loaderFlag(flags, &options.Loader)
+		return func(ctx context.Context, call *Call) (Result, error) {
+			options.Depth, options.Limit = *depth, *limit
+			return Show(report.Inspection)(call.JVM.Inspect(ctx, call.Args[0], options))
+		}
+	},
+}
+
+var handlesCommand = Command{
+	Name: "handles", Group: Heap, Args: "[VALUE...]",
+	Summary:  "List the JNI handles, or decode raw jobject values",
+	Details:  "A VALUE is a jobject as found in a register or a C struct, with its tag.",
+	Examples: []string{"handles TARGET --summary", "handles CORE 0x7f3c5c012342"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		summary := flags.Bool("summary", false, "print only the count for each class, which shows a leak")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			values := make([]sa.Address, len(call.Args))
+			for i, arg := range call.Args {
+				if err := values[i].UnmarshalText([]byte(arg)); err != nil {
+					return Result{}, err
+				}
+			}
+			text := report.AllHandles
+			if *summary {
+				text = report.HandleGroups
+			} else if len(values) > 0 {
+				text = report.Handles
+			}
+			return Show(text)(call.JVM.Handles(ctx, values...))
+		}
+	},
+}
+
+var classesCommand = Command{
+	Name: "classes", Group: Heap, Args: "[PATTERN]", Completes: ClassNames,
+	Summary:  "List the loaded classes, by loader",
+	Details:  "PATTERN keeps those whose name contains it, or matches it as a regular expression.",
+	Examples: []string{"classes TARGET com.example"},
+	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+		list, err := call.JVM.Classes(ctx, call.optional())
+		if err == nil && len(list.Loaders) == 0 {
+			call.Warn("no class matches")
+		}
+		return Show(report.Classes)(list, err)
+	}),
+}

@@ -1,0 +1,44 @@
+package sa
+
+import (
+	"context"
+	"io"
+
+	"example.com/jvmsa/sa/internal/hprof"
+)
+
+// HeapDumpOptions are all optional.
+type HeapDumpOptions struct {
+	// Live leaves out what a full collection would free.
+	Live bool
+	// Redact writes zeros for all primitive values, and so for the characters of all strings.
+	Redact bool
+}
+
+// HeapDump writes the heap as HPROF 1.0.2. A live target is stopped until w has taken it all.
+func (j *JVM) HeapDump(ctx context.Context, w io.Writer, options HeapDumpOptions) (*Written, error) {
+	written := &Written{}
+	return whole(written, j.examine(ctx, &written.Partial, func(m *moment) error {
+		objects, err := j.objects(m, options.Live)
+		if err != nil {
+			return err
+		}
+		dump := hprof.Dump{
+			Model: m.model, Objects: objects, Roots: m.roots(), Time: j.target.Time(), Redact: options.Redact, Progress: j.progress("writing objects"),
+		}
+		platform, _ := m.vm.JavaThreads() // the roots have the gap
+		for _, t := range platform {
+			dump.Threads = append(dump.Threads, t.Java())
+		}
+		virtual, err := m.vm.VirtualThreads()
+		m.gap("some virtual threads", err)
+		dump.Threads = append(dump.Threads, virtual...)
+		outcome, err := dump.Write(w)
+		for _, gap := range outcome.Gaps {
+			m.Gaps = append(m.Gaps, gap.Error())
+		}
+		m.noteSkipped(objects)
+		written.Bytes = outcome.Bytes
+		return err
+	}))
+}

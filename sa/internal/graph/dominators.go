@@ -1,0 +1,120 @@
+package graph
+
+// A dominatorTree is over the nodes in depth-first order, in which node 0 keeps its number.
+type dominatorTree struct {
+	// order has the depth-first number of each node.
+	order []node
+	// parent refers to a node, and dominator is the nearest one that every path to it passes.
+	parent, dominator []node
+}
+
+// dominators uses Semi-NCA (Georgiadis, Tarjan and Werneck, "Finding
+// Dominators in Practice"). It frees g, so that at most seven arrays of nodes are in use.
+func dominators(a *arena, g adjacency) (dominatorTree, error) {
+	n := g.nodes()
+	t := dominatorTree{order: allocate[node](a, n), parent: allocate[node](a, n)}
+	semi, label, ancestor := allocate[node](a, n), allocate[node](a, n), allocate[node](a, n)
+	if a.err != nil {
+		return t, a.err
+	}
+	n = t.search(g, semi, label)
+	back := t.otherPredecessors(a, g)
+	if a.err != nil {
+		return t, a.err
+	}
+	a.free(g.first, g.targets)
+
+	for v := range n {
+		label[v], ancestor[v] = t.parent[v], t.parent[v]
+	}
+	// label is the least semidominator on the way from a node up to its ancestor.
+	var trail []node
+	for w := node(n - 1); w > 0; w-- {
+		best := t.parent[w]
+		for _, v := range back.of(w) {
+			if v <= w {
+				best = min(best, v)
+				continue
+			}
+			for u := v; ancestor[u] > w; u = ancestor[u] {
+				trail = append(trail, u)
+			}
+			for ; len(trail) > 0; trail = trail[:len(trail)-1] {
+				u := trail[len(trail)-1]
+				label[u], ancestor[u] = min(label[u], label[ancestor[u]]), ancestor[ancestor[u]]
+			}
+			best = min(best, label[v])
+		}
+		semi[w], label[w] = best, best
+	}
+	a.free(back.first, back.targets)
+
+	t.dominator = label[:n]
+	// jump skips up the tree in steps that double, or a long list with a common referrer would take quadratic time.
+	jump, depth := ancestor, semi
+	jump[0], depth[0] = 0, 0
+	for w := 1; w < n; w++ {
+		d := t.parent[w]
+		for d > semi[w] {
+			if jump[d] > semi[w] {
+				d = jump[d]
+			} else {
+				d = t.dominator[d]
+			}
+		}
+		t.dominator[w], jump[w], depth[w] = d, d, depth[d]+1
+		if far := jump[d]; depth[d]-depth[far] == depth[far]-depth[jump[far]] {
+			jump[w] = jump[far]
+		}
+	}
+	a.free(semi, ancestor)
+	return t, nil
+}
+
+// search numbers the nodes and returns how many it reached. It borrows two arrays for its stack.
+func (t *dominatorTree) search(g adjacency, nodes, nextEdge []node) int {
+	count := 1
+	for top := 0; top >= 0; {
+		v := nodes[top]
+		if nextEdge[top] == g.first[v+1] {
+			top--
+			continue
+		}
+		w := g.targets[nextEdge[top]]
+		if nextEdge[top]++; w != 0 && t.order[w] == 0 {
+			t.order[w], t.parent[count] = node(count), t.order[v]
+			count, top = count+1, top+1
+			nodes[top], nextEdge[top] = w, g.first[w]
+		}
+	}
+	return count
+}
+
+// otherPredecessors reverses the edges that are not from a node's parent, which in a heap are the few.
+func (t *dominatorTree) otherPredecessors(a *arena, g adjacency) adjacency {
+	each := func(visit func(from, to node)) {
+		for v := range node(g.nodes()) {
+			from := t.order[v]
+			for _, w := range g.of(v) {
+				if to := t.order[w]; t.parent[to] != from && (from != 0 || v == 0) {
+					visit(from, to)
+				}
+			}
+		}
+	}
+	back := adjacency{first: allocate[node](a, g.nodes()+1)}
+	if a.err != nil {
+		return back
+	}
+	each(func(_, to node) { back.first[to]++ })
+	for i := 1; i < len(back.first); i++ {
+		back.first[i] += back.first[i-1]
+	}
+	if back.targets = allocate[node](a, int(back.first[g.nodes()])); a.err == nil {
+		each(func(from, to node) {
+			back.first[to]--
+			back.targets[back.first[to]] = from
+		})
+	}
+	return back
+}

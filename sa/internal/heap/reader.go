@@ -1,0 +1,116 @@
+package heap
+
+import (
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/oops"
+)
+
+const (
+	// WindowSize is large enough to make a system call cheap, and small enough to stay in the processor's cache.
+	WindowSize = 256 << 10
+	// classCacheSize is prime, since the addresses of classes share their low bits.
+	classCacheSize = 4093
+)
+
+// A Reader reads objects by the million, without allocating. It is for one goroutine.
+type Reader struct {
+	U *oops.Universe
+	// window holds the memory from start on.
+	start   Address
+	window  []byte
+	scratch []byte
+	classes [classCacheSize]cachedClass
+}
+
+type cachedClass struct {
+	word  uint64
+	klass *oops.Klass
+	live  bool
+}
+
+// NewReader returns one with an empty window.
+func NewReader(u *oops.Universe) *Reader { return &Reader{U: u, scratch: make([]byte, WindowSize)} }
+
+// Fill moves the window to the front of a range. If that cannot be read whole, Bytes reads each piece by itself.
+func (r *Reader) Fill(span debugger.Range) {
+	r.start = span.Start
+	r.window, _ = r.U.Memory.Bulk(span.Start, r.scratch[:min(span.Size(), WindowSize)])
+}
+
+// holds reports whether the window has n bytes at addr.
+func (r *Reader) holds(addr Address, n int) bool {
+	return addr >= r.start && uint64(addr-r.start)+uint64(n) <= uint64(len(r.window))
+}
+
+// Bytes returns memory that is valid until the window moves.
+func (r *Reader) Bytes(addr Address, n int) ([]byte, error) {
+	if r.holds(addr, n) {
+		return r.window[addr-r.start:][:n], nil
+	}
+	return r.U.Memory.Bytes(addr, n)
+}
+
+// Stream passes a range of any size to visit, in pieces that are multiples of a word but for the last.
+func (r *Reader) Stream(span debugger.Range, visit func([]byte) error) error {
+	for at := span.Start; at < span.End; {
+		n := min(int(span.End-at), WindowSize)
+		if n == WindowSize {
+			r.Fill(debugger.Range{Start: at, End: span.End})
+		}
+		piece, err := r.Bytes(at, n)
+		if err == nil {
+			err = visit(piece)
+		}
+		if err != nil {
+			return err
+		}
+		at = at.Plus(n)
+	}
+	return nil
+}
+
+// A Header is what the front of an object says.
+type Header struct {
+	oops.Object
+	Size int
+	// Live is false for an object whose class is not loaded, which nothing can refer to.
+	Live bool
+}
+
+// Header returns a Size of 0 where there is no object. An error means that the memory is not to be had.
+func (r *Reader) Header(addr Address) (Header, error) {
+	front, err := r.Bytes(addr, r.U.HeaderSize)
+	if err != nil {
+		return Header{}, err
+	}
+	word := r.U.KlassWord(front)
+	class := &r.classes[word%classCacheSize]
+	if class.word != word {
+		if *class, err = r.class(word); err != nil {
+			return Header{}, err
+		}
+	}
+	k := class.klass
+	if k == nil {
+		return Header{}, nil
+	}
+	h := Header{Object: oops.Object{Address: addr, Klass: k}, Live: class.live}
+	if !k.IsArray() && k.Variable == oops.Fixed {
+		h.Size = r.U.Align(k.Base)
+	} else if front, err = r.Bytes(addr, k.Base); err == nil {
+		h.Size = k.SizeOf(front)
+	}
+	return h, err
+}
+
+func (r *Reader) class(word uint64) (cachedClass, error) {
+	k, err := r.U.Klass(r.U.KlassAddress(word))
+	if debugger.KindOf(err) == debugger.Interrupted {
+		return cachedClass{}, err
+	}
+	if k == nil {
+		return cachedClass{word: word}, nil
+	}
+	live, err := k.IsLive()
+	return cachedClass{word, k, live}, err
+}

@@ -1,0 +1,170 @@
+package sa
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/graph"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/internal/roots"
+)
+
+// A Root is a reference from outside the heap.
+type Root struct {
+	// Kind is "class", "jni-global", "stack", "jni-local", "thread" or "vm".
+	Kind   string `json:"kind"`
+	Thread *Ref   `json:"thread,omitempty"`
+	// Holder names the method of a stack root, or the VM's storage.
+	Holder string `json:"holder,omitempty"`
+	// Handle is the jobject of a JNI root.
+	Handle Address `json:"handle,omitempty"`
+}
+
+// rootOf returns the root that best explains an object, or nil.
+func (m *moment) rootOf(object Address) *Root {
+	all := m.roots().Roots
+	i := slices.IndexFunc(all, func(r roots.Root) bool { return r.Object == object })
+	if i < 0 {
+		return nil
+	}
+	return &Root{Kind: string(all[i].Kind), Thread: refTo(all[i].Thread), Holder: all[i].Holder, Handle: all[i].Handle}
+}
+
+// A Step is an object on a path.
+type Step struct {
+	Instance
+	// Field is the name or index that leads here from the step before. The first step has none.
+	Field string `json:"field"`
+}
+
+// A Path is the result of the method of that name.
+type Path struct {
+	Root  Root   `json:"root"`
+	Steps []Step `json:"steps"`
+	Partial
+}
+
+// Path finds a shortest chain of strong references from a root to an object,
+// which is given by its address, or by a path as for Inspect.
+func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
+	path := &Path{}
+	return whole(path, j.examine(ctx, &path.Partial, func(m *moment) error {
+		value, err := m.evaluate(object, nil)
+		goal, goalErr := value.Object()
+		if err := cmp.Or(err, goalErr); err != nil {
+			return err
+		}
+		if goal.IsNull() {
+			return debugger.Errorf(debugger.NotFound, "%s is null", object)
+		}
+		live, tracer, err := j.mark(m, oops.Strong)
+		if err != nil {
+			return err
+		}
+		chain, err := live.Path(goal.Address)
+		if len(chain) == 0 {
+			return cmp.Or(err, j.unreachable(m, goal))
+		}
+		path.Root = *m.rootOf(chain[0])
+		var previous oops.Object
+		for _, addr := range chain {
+			var step Step
+			if !previous.IsNull() {
+				step.Field = tracer.FieldTo(previous, addr)
+			}
+			if previous, step.Instance, err = m.instanceAt(addr); err != nil {
+				return err
+			}
+			path.Steps = append(path.Steps, step)
+		}
+		return nil
+	}))
+}
+
+func (m *moment) instanceAt(addr Address) (oops.Object, Instance, error) {
+	o, err := m.model.Object(addr)
+	if err != nil {
+		return o, Instance{}, err
+	}
+	size, err := o.Size()
+	return o, instance(o, size), err
+}
+
+func (j *JVM) unreachable(m *moment, o oops.Object) error {
+	why := "it is garbage that has not been collected yet"
+	if len(m.Gaps) > 0 {
+		why = "but the search had gaps: " + m.Gaps[0]
+	} else if live, _, err := j.mark(m, oops.Weak); err != nil {
+		return err
+	} else if live.Has(o.Address) {
+		why = "only soft, weak, phantom or final references lead to it"
+	}
+	return debugger.Errorf(debugger.NotFound, "no strong path leads to the %s at %v; %s", o.Klass.Name, o.Address, why)
+}
+
+// A Retainer is an object that keeps others alive.
+type Retainer struct {
+	Instance
+	// Retained counts the bytes that would be freed without it, its own included.
+	Retained int64 `json:"retained"`
+	// Dominator is the nearest object that retains this one, if any does.
+	Dominator Address `json:"dominator,omitempty"`
+	// HeldBy is an object that refers to this one, with the field that does. If that is a root, it is Root instead.
+	HeldBy *Step `json:"heldBy,omitempty"`
+	Root   *Root `json:"root,omitempty"`
+}
+
+// A RetainerList is the result of Retained.
+type RetainerList struct {
+	// Objects are largest first.
+	Objects []Retainer `json:"objects"`
+	// Live counts the bytes of all that strong and soft references reach.
+	Live int64 `json:"live"`
+	Partial
+}
+
+// Retained finds the objects that keep most alive, at most limit of them. It
+// leaves out those that an object of their own class retains directly, such as the later nodes of a list.
+func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
+	if limit < 1 {
+		return nil, debugger.Errorf(debugger.Usage, "the limit must be at least 1")
+	}
+	list := &RetainerList{}
+	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error { return j.retained(m, limit, list) }))
+}
+
+func (j *JVM) retained(m *moment, limit int, list *RetainerList) error {
+	live, tracer, err := j.mark(m, oops.Soft)
+	if err != nil {
+		return err
+	}
+	var found []graph.Retainer
+	if found, list.Live, err = live.Retainers(min(limit, live.Count+1)); err != nil {
+		return err
+	}
+	for _, r := range found {
+		retainer := Retainer{Retained: r.Retained, Dominator: r.Dominator}
+		if _, retainer.Instance, err = m.instanceAt(r.Object); err != nil {
+			return err
+		}
+		if r.Dominator == 0 {
+			retainer.Root = m.rootOf(r.Object)
+		}
+		for _, addr := range []Address{r.Dominator, r.Referrer} {
+			if addr == 0 || retainer.Root != nil || retainer.HeldBy != nil {
+				continue
+			}
+			holder, described, err := m.instanceAt(addr)
+			if err != nil {
+				return err
+			}
+			if field := tracer.FieldTo(holder, r.Object); field != "" {
+				retainer.HeldBy = &Step{described, field}
+			}
+		}
+		list.Objects = append(list.Objects, retainer)
+	}
+	return nil
+}

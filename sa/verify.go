@@ -1,0 +1,97 @@
+package sa
+
+import (
+	"context"
+	"fmt"
+
+	"example.com/jvmsa/sa/internal/graph"
+	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/oops"
+)
+
+// maxProblems is how many are described. All are counted.
+const maxProblems = 100
+
+// A Problem is something wrong with the heap.
+type Problem struct {
+	Address Address `json:"address"`
+	What    string  `json:"what"`
+}
+
+// A Verification is the result of Verify.
+type Verification struct {
+	// Objects and References count the reachable ones that were checked.
+	Objects    int `json:"objects"`
+	References int `json:"references"`
+	// Problems are the first of ProblemCount.
+	Problems     []Problem `json:"problems"`
+	ProblemCount int       `json:"problemCount"`
+	Partial
+}
+
+func (v *Verification) problem(addr Address, what func() string) {
+	if v.ProblemCount++; v.ProblemCount <= maxProblems {
+		v.Problems = append(v.Problems, Problem{addr, what()})
+	}
+}
+
+// Verify checks that the heap is a run of objects, and that every reachable reference leads to the start of one.
+func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
+	v := &Verification{}
+	return whole(v, j.examine(ctx, &v.Partial, func(m *moment) error {
+		tracer := graph.NewTracer(m.model, m.roots(), oops.Final, j.progress)
+		live, err := tracer.Mark()
+		if err != nil {
+			return err
+		}
+		starts, err := j.objectStarts(m, v)
+		if err != nil {
+			return err
+		}
+		isObject := func(addr Address) bool { return live.Has(addr) && (starts == nil || starts.Has(addr)) }
+		for _, root := range m.roots().Roots {
+			if !isObject(root.Object) {
+				v.problem(root.Object, func() string { return fmt.Sprintf("a %s root leads here, where no object starts", root.Kind) })
+			}
+		}
+		tracer.Problem, tracer.Problems, v.Objects = nil, 0, live.Count
+		err = heap.Each(m.model.Universe, live, j.progress("checking references"), func(r *heap.Reader, o heap.Header) error {
+			return tracer.Each(r, o, func(target Address) {
+				if v.References++; isObject(target) {
+					return
+				}
+				if _, err := m.model.Memory.Bytes(target, 1); err != nil && m.model.Heap.Reserved().Contains(target) && !j.Live() {
+					tracer.Problem = err
+					return
+				}
+				v.problem(o.Address, func() string {
+					return fmt.Sprintf("%s of this %s leads to %v, where no object starts", tracer.FieldTo(o.Object, target), o.Klass.Name, target)
+				})
+			})
+		})
+		m.gap("some references", tracer.Problem)
+		return err
+	}))
+}
+
+// objectStarts returns nil for a heap that cannot be parsed.
+func (j *JVM) objectStarts(m *moment, v *Verification) (*graph.Set, error) {
+	if _, parsable := m.model.Heap.Collector.(heap.Parsable); !parsable {
+		return nil, nil
+	}
+	objects, err := j.objects(m, false)
+	if err != nil {
+		return nil, err
+	}
+	starts := &graph.Set{}
+	err = heap.Each(m.model.Universe, objects, j.progress("reading objects"), func(_ *heap.Reader, o heap.Header) error {
+		starts.Add(o.Address)
+		return nil
+	})
+	for _, skipped := range objects.(*heap.Parsed).Skipped() {
+		if m.gap("a part of the heap", skipped.Err); skipped.Err == nil {
+			v.problem(skipped.Start, func() string { return whySkipped(skipped) })
+		}
+	}
+	return starts, err
+}
