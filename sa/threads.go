@@ -76,6 +76,8 @@ type Thread struct {
 	Carrying *Ref `json:"carrying,omitempty"`
 	// Task is what a compiler thread is compiling.
 	Task *runtime.CompileTask `json:"task,omitempty"`
+	// Backlog is what a training replay thread has yet to queue.
+	Backlog *runtime.TrainingBacklog `json:"backlog,omitempty"`
 	// Gap says what could not be read of this thread.
 	Gap string `json:"gap,omitempty"`
 
@@ -159,8 +161,11 @@ func summarize(thread runtime.Thread) (Thread, error) {
 		t.Carrier, t.Carrying = refTo(java.Carrier), refTo(java.Mounted)
 	}
 	var err error
-	if compiler, ok := thread.(runtime.CompilerThread); ok {
-		t.Task, err = compiler.Task()
+	switch thread := thread.(type) {
+	case runtime.CompilerThread:
+		t.Task, err = thread.Task()
+	case runtime.TrainingReplayThread:
+		t.Backlog, err = thread.Backlog()
 	}
 	return t, cmp.Or(base.Unreadable, err)
 }

@@ -21,7 +21,7 @@ func checkGenerated(t *testing.T, first, count int) {
 	expectAsHotSpot(t, generatedModes, 0, asIs, "-cp", dir, "Generated")
 }
 
-var generatedModes = []mode{interpreted, mixed}
+var generatedModes = []mode{interpreted, batch, compiled, stressed}
 
 func TestGeneratedPrograms(t *testing.T) {
 	t.Parallel()

@@ -47,7 +47,7 @@ const generatedPrelude = `
 `
 
 func generateClass(seed int) string {
-	const methods, rounds = 4, 600
+	const methods, rounds = 4, 2400
 	g := generator{Rand: rand.New(rand.NewPCG(uint64(seed), 0))}
 	var out strings.Builder
 	fmt.Fprintf(&out, "class G%d {"+generatedPrelude, seed, rounds, rounds*2/3, methods-1)

@@ -73,3 +73,69 @@ func TestSaSeesTheSameStacksAsOnHotSpot(t *testing.T) {
 		})
 	}
 }
+
+func TestSaFindsDeadlockHandlesAndInstances(t *testing.T) {
+	t.Parallel()
+	p := ours(t).hang(t, nativeArguments(t, "Stuck")...)
+	liveAndDead(t, p, func(t *testing.T, target string) {
+		type answer struct {
+			Deadlocks []struct{ Threads []sa.Ref }
+			Handles   []struct{ Kind, Class string }
+			Objects   []struct{ Address string }
+			Root      struct{ Kind string }
+		}
+		if cycles := satest.JSON[answer](t, "deadlocks", target).Deadlocks; len(cycles) != 1 || len(cycles[0].Threads) != 2 {
+			t.Errorf("deadlocks: %v", cycles)
+		}
+		handles := satest.JSON[answer](t, append([]string{"handles", target}, strings.Fields(p.Fact(t, "handles"))...)...).Handles
+		if got, want := fmt.Sprint(handles), "[{local Stuck$Local} {global Stuck$Global} {weak Stuck$Weak}]"; got != want {
+			t.Errorf("handles: got %s, want %s", got, want)
+		}
+		if tokens := satest.JSON[answer](t, "objects", target, "Stuck.Token").Objects; len(tokens) != 1234 {
+			t.Errorf("found %d tokens", len(tokens))
+		}
+		global := satest.JSON[answer](t, "objects", target, "Stuck.Global").Objects[0].Address
+		if root := satest.JSON[answer](t, "path", target, global).Root.Kind; root != "jni-global" {
+			t.Errorf("the root of the global handle's object is %q", root)
+		}
+		satest.Contains(t, satest.Text(t, "histo", target, "--live"), "1234          19744  Stuck$Token")
+		satest.Contains(t, satest.Text(t, "inspect", target, "Stuck.tokens[1200].number"), "1200")
+		satest.Contains(t, satest.Text(t, "verify", target), "No problems")
+		for _, command := range []string{"info", "flags", "props", "heap", "classes", "retained", "types"} {
+			satest.Text(t, command, target)
+		}
+		satest.Text(t, "heapdump", target, "-o", "-")
+	})
+}
+
+func TestSaWalksRunningCompiledCode(t *testing.T) {
+	t.Parallel()
+	p := ours(t).hang(t, "-cp", jdktest.Require(t, 25).ClassPath(t), "Busy")
+	jvm := jdktest.Must(sa.Open(t.Context(), p.Target(), sa.Options{}))(t)
+	defer jvm.Close()
+	const dumps = 300
+	stacks, whole, kinds := 0, 0, map[string]int{}
+	for range dumps {
+		for _, thread := range jdktest.Must(jvm.Stack(t.Context(), sa.StackOptions{}))(t).Threads {
+			if thread.Name != "steady" && thread.Name != "reloader" || len(thread.Frames) == 0 && thread.Gap == "" {
+				continue
+			}
+			if stacks++; thread.Gap == "" && thread.Frames[len(thread.Frames)-1].Class == "java.lang.Thread" {
+				whole++
+			} else {
+				t.Log(thread.Gap)
+			}
+			for i, frame := range thread.Frames {
+				kinds[string(frame.Kind)]++
+				if level, ok := strings.CutPrefix(frame.Method, "level"); ok && level != "1" && i+1 < len(thread.Frames) {
+					if caller := thread.Frames[i+1].Method; caller != fmt.Sprintf("level%c", level[0]-1) {
+						t.Errorf("%s cannot call %s", caller, frame.Method)
+					}
+				}
+			}
+		}
+	}
+	if stacks < dumps || whole*100 < stacks*98 || kinds["compiled"] == 0 || kinds["inlined"] == 0 {
+		t.Errorf("%d of %d stacks reach their bottom frame, with these frames: %v", whole, stacks, kinds)
+	}
+}

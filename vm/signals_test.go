@@ -3,24 +3,32 @@ package vm_test
 import (
 	"bufio"
 	"context"
+	"io"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	"example.com/jvmsa/internal/jdktest"
 )
 
 // A process is a Java program that runs until the test ends.
 type process struct {
 	*os.Process
+	input  io.Writer
 	output *bufio.Scanner
 }
+
+func (p process) target() string { return strconv.Itoa(p.Pid) }
 
 func (m machine) start(t *testing.T, args ...string) process {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	cmd := m.command(ctx, args...)
 	cmd.Stderr = os.Stderr
+	input := jdktest.Must(cmd.StdinPipe())(t)
 	output, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -32,18 +40,18 @@ func (m machine) start(t *testing.T, args ...string) process {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return process{cmd.Process, bufio.NewScanner(output)}
+	return process{cmd.Process, input, bufio.NewScanner(output)}
 }
 
-// readThrough returns the output up to the end of the first line with a prefix.
-func (p process) readThrough(t *testing.T, prefix string) (text string) {
+// readThrough returns the output up to the end of the first line that has a phrase.
+func (p process) readThrough(t *testing.T, phrase string) (text string) {
 	t.Helper()
 	for p.output.Scan() {
-		if text += p.output.Text() + "\n"; strings.HasPrefix(p.output.Text(), prefix) {
+		if text += p.output.Text() + "\n"; strings.Contains(p.output.Text(), phrase) {
 			return text
 		}
 	}
-	t.Fatalf("no line starts with %q:\n%s", prefix, text)
+	t.Fatalf("no line has %q:\n%s", phrase, text)
 	return ""
 }
 

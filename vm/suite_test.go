@@ -10,7 +10,7 @@ import (
 	"example.com/jvmsa/internal/jdktest"
 )
 
-var suiteModes = []mode{interpreted, mixed, collecting}
+var suiteModes = []mode{interpreted, mixed, collecting, compiled, stressed}
 
 func TestSuite(t *testing.T) {
 	statuses := map[string]int{"StackTraces": 1, "Library": 143}

@@ -39,6 +39,8 @@ func threadNotes(t sa.Thread) string {
 		notes = append(notes, fmt.Sprintf("mounted on #%d", t.Carrier.ID))
 	case t.Task != nil:
 		notes = append(notes, "compiling "+t.Task.Class+"::"+t.Task.Method)
+	case t.Backlog != nil:
+		notes = append(notes, fmt.Sprintf("%d of %d compilations waiting", t.Backlog.Waiting, t.Backlog.Recorded))
 	}
 	if t.Gap != "" {
 		notes = append(notes, "<incomplete>")

@@ -93,6 +93,9 @@ type CompileTask struct {
 
 // Task returns what the thread is compiling, or nil.
 func (t CompilerThread) Task() (*CompileTask, error) {
+	if t.hasOwnTask() {
+		return t.ownTask()
+	}
 	db := t.vm.db
 	thread, err := types.Read[struct {
 		Env Address `vm:"CompilerThread::_env"`

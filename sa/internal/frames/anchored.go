@@ -13,12 +13,15 @@ import (
 type anchored struct {
 	u *oops.Universe
 	anchorKinds
+	codeMap
 }
 
 type anchorKinds struct {
 	Interpreted Address `vm:"FrameAnchor::interpreted_pc"`
 	// Entry marks where the VM called Java. The stack has the anchor before that.
 	Entry Address `vm:"FrameAnchor::entry_pc"`
+	// Running marks a thread that is in compiled code. Any other value is a return address there.
+	Running Address `vm:"FrameAnchor::running_pc"`
 }
 
 type frameAnchor struct {
@@ -29,7 +32,8 @@ type frameAnchor struct {
 
 func newAnchored(u *oops.Universe) (Walker, error) {
 	kinds, err := types.Globals[anchorKinds](u.DB)
-	return &anchored{u, kinds}, err
+	code, codeErr := types.Globals[codeMap](u.DB)
+	return &anchored{u, kinds, code}, cmp.Or(err, codeErr)
 }
 
 // An anchoredWalk is one pass over a stack, or over a copy of one in the heap.
@@ -41,7 +45,7 @@ type anchoredWalk struct {
 	moved map[Address]Address
 }
 
-func (a *anchored) Walk(thread Address, _ *debugger.Registers) Stack {
+func (a *anchored) Walk(thread Address, registers *debugger.Registers) Stack {
 	raw, err := types.Read[struct {
 		_    types.Struct `vm:"JavaThread"`
 		Top  types.Place  `vm:"_top_frame"`
@@ -53,6 +57,9 @@ func (a *anchored) Walk(thread Address, _ *debugger.Registers) Stack {
 		return Stack{Err: err}
 	}
 	w := anchoredWalk{anchored: a, bounds: debugger.Range{Start: raw.Base.Plus(-raw.Size), End: raw.Base}}
+	if top.PC == a.Running {
+		top, w.Err = w.firstAnchor(registers)
+	}
 	w.run(top)
 	return w.Stack
 }
@@ -130,8 +137,12 @@ func (w *anchoredWalk) run(at frameAnchor) {
 		switch at.PC {
 		case w.Entry:
 			at, w.Err = types.Read[frameAnchor](w.u.DB, at.SP)
-		default:
+		case w.Interpreted:
 			at, w.Err = w.stepInterpreted(at.SP)
+		case w.ReturnStub:
+			at, w.Err = w.stepLink(at.SP)
+		default:
+			at, w.Err = w.stepCompiled(at, false)
 		}
 	}
 }

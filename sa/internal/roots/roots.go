@@ -138,6 +138,9 @@ func (s *Set) Held(frame frames.Frame) ([]Address, error) {
 }
 
 func (s *Set) addStorages(vm *runtime.VM) error {
+	if s.model.DB.Has("HandleBlock") {
+		return s.addHandleBlocks()
+	}
 	storages, err := vm.Storages()
 	for _, storage := range storages {
 		for _, object := range storage.Objects {

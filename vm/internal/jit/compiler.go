@@ -7,6 +7,7 @@
 package jit
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"sync"
@@ -112,7 +113,7 @@ func (c *Compiler) Start(t *rt.Thread) {
 		}
 	}
 	const mostThreads = 4
-	for i := range min(max(runtime.NumCPU()/2, 1), mostThreads) {
+	for i := range min(max(cmp.Or(c.vm.Options.ActiveProcessorCount, runtime.NumCPU())/2, 1), mostThreads) {
 		t.Spawn(fmt.Sprint("CompilerThread", i), layout.CompilerThread, c.serve)
 	}
 	if c.trained != nil {

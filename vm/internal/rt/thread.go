@@ -108,6 +108,9 @@ func (t *Thread) blockAs(status Status, wait func()) {
 	t.setStatus(Runnable)
 }
 
+// Idle waits for an event, as one of the VM's own threads does between jobs.
+func (t *Thread) Idle(until *thread.Event) { t.blockAs(Parked, func() { until.Wait(thread.Forever) }) }
+
 func (vm *VM) stackSize(requested int64) int {
 	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
 	return int(min(max(cmp.Or(max(requested, 0), vm.Options.StackSize, usual), smallest), largest))

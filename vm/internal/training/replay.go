@@ -76,7 +76,7 @@ func (r *Replay) take(t *rt.Thread) (classes []*rt.Class) {
 		if classes != nil {
 			return classes
 		}
-		t.Block(func() { r.arrival.Wait(thread.Forever) })
+		t.Idle(&r.arrival)
 	}
 }
 

@@ -1,0 +1,106 @@
+package vm_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"example.com/jvmsa/internal/satest"
+)
+
+// A compilation is one entry of the log of -XX:+PrintCompilation and -XX:+PrintInlining.
+type compilation struct {
+	id, method string
+	skipped    bool
+	// inlining has a line for each call, without the reason, and reasons has that.
+	inlining, reasons []string
+}
+
+var (
+	logging      = []string{"-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining"}
+	taskLine     = regexp.MustCompile(`^ *\d+ +(\d+) [%s!b ]{4} +(\S+::\S+)( @ \d+)? \(\d+ bytes\)(.*)`)
+	inliningLine = regexp.MustCompile(`^ {26}( +@ \d+ +\S+) \(.*?\)   (failed to inline: )?(.*)`)
+	hiddenSuffix = regexp.MustCompile(`/0x[0-9a-f]+`)
+)
+
+// compilations parses the log of a VM with one compiler thread at work at a time.
+func compilations(log string) (all []*compilation) {
+	for line := range strings.Lines(hiddenSuffix.ReplaceAllString(log, "")) {
+		if task := taskLine.FindStringSubmatch(line); task != nil && task[4] == "" {
+			all = append(all, &compilation{id: task[1], method: task[2]})
+		} else if task != nil && strings.Contains(task[4], "COMPILE SKIPPED") {
+			all[len(all)-1].skipped = true
+		} else if call := inliningLine.FindStringSubmatch(line); call != nil {
+			last := all[len(all)-1]
+			last.inlining, last.reasons = append(last.inlining, call[1]+" "+call[2]), append(last.reasons, call[3])
+		}
+	}
+	return all
+}
+
+func compilationOf(t *testing.T, log, method string) *compilation {
+	t.Helper()
+	for _, c := range compilations(log) {
+		if c.method == method {
+			return c
+		}
+	}
+	t.Fatalf("%s was not compiled:\n%s", method, log)
+	return nil
+}
+
+func TestInliningReasons(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct{ option, caller, reason string }{
+		{"quiet", "callsEarlier", "inline (hot)"},
+		{"quiet", "callsUnloaded", "unloaded signature classes"},
+		{"quiet", "callsLargeRarely", "too big"},
+		{"inline,Inlining::large", "callsLargeRarely", "force inline by CompileCommand"},
+		{"dontinline,Inlining.earl*", "callsEarlier", "disallowed by CompileCommand"},
+	} {
+		log := ours(t).with(logging...).succeed(t, "-XX:CompileCommand="+c.option, "-cp", classes(t, "compiler"), "Inlining")
+		if got := compilationOf(t, log, "Inlining::"+c.caller).reasons[0]; got != c.reason {
+			t.Errorf("%s with %s: got %q, want %q", c.caller, c.option, got, c.reason)
+		}
+	}
+}
+
+func TestCompileCommandsChooseMethods(t *testing.T) {
+	t.Parallel()
+	log := ours(t).with(logging...).succeed(t, "-XX:CompileCommand=compileonly,Inlining::calls*", "-XX:CompileCommand=exclude,*::callsString",
+		"-cp", classes(t, "compiler"), "Inlining")
+	var methods []string
+	for _, c := range compilations(log) {
+		methods = append(methods, c.method)
+	}
+	if len(methods) != 4 || strings.Contains(strings.Join(methods, ""), "callsString") {
+		t.Errorf("compiled %v", methods)
+	}
+}
+
+// expectNearlyAllCompile checks a log of -XX:+PrintCompilation, from any number of threads.
+func expectNearlyAllCompile(t *testing.T, log string) {
+	t.Helper()
+	queued, skipped := len(compilations(log)), strings.Count(log, "COMPILE SKIPPED")
+	if t.Logf("%d of %d compilations were skipped", skipped, queued); queued < 100 || skipped*100 >= queued {
+		t.Fail()
+	}
+}
+
+func TestRealProgramsCompile(t *testing.T) {
+	t.Parallel()
+	var log string
+	for _, p := range realPrograms(t) {
+		log += ours(t).with("-XX:+PrintCompilation").run(t, p.args...).Stdout
+	}
+	expectNearlyAllCompile(t, log)
+}
+
+func TestSaSeesCompilerThreads(t *testing.T) {
+	t.Parallel()
+	p := ours(t).hang(t, "-cp", classes(t, "compiler"), "Trained", "wait")
+	if visible := satest.Text(t, "threads", p.Target()); strings.Contains(visible, "CompilerThread") {
+		t.Errorf("a compiler thread is not hidden:\n%s", visible)
+	}
+	satest.Contains(t, satest.Text(t, "threads", "--all", p.Target()), " CompilerThread ")
+}
