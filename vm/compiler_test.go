@@ -17,7 +17,7 @@ type compilation struct {
 }
 
 var (
-	logging      = []string{"-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining"}
+	logging      = []string{"-Xbatch", "-XX:+PrintCompilation", "-XX:+PrintInlining", "-XX:CompileCommand=exclude,Inlining::main"}
 	taskLine     = regexp.MustCompile(`^ *\d+ +(\d+) [%s!b ]{4} +(\S+::\S+)( @ \d+)? \(\d+ bytes\)(.*)`)
 	inliningLine = regexp.MustCompile(`^ {26}( +@ \d+ +\S+) \(.*?\)   (failed to inline: )?(.*)`)
 	hiddenSuffix = regexp.MustCompile(`/0x[0-9a-f]+`)
@@ -45,7 +45,7 @@ func compilationOf(t *testing.T, log, method string) *compilation {
 			return c
 		}
 	}
-	t.Fatalf("%s was not compiled:\n%s", method, log)
+	t.Fatalf("%s was not compiled:\n%.2000s", method, log)
 	return nil
 }
 

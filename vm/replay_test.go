@@ -140,3 +140,17 @@ func TestBadReplayFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestReplaysAFileOfVersion1(t *testing.T) {
+	t.Parallel()
+	want := &compilation{method: "Inlining::callsLargeRarely", inlining: []string{"  @ 8   Inlining::large failed to inline: "}}
+	expectRepeats(t, want, replay(t, classes(t, "compiler"), "testdata/formats/replay-v1.log"))
+}
+
+func TestReplayedClassesHaveTheirProtectionDomain(t *testing.T) {
+	t.Parallel()
+	file := jdktest.Must(filepath.Abs("testdata/formats/replay-v1.log"))(t)
+	p := jdktest.Require(t, 25).Launch(t, ours(t).command(t.Context(),
+		"-Xmx64m", "-cp", classes(t, "compiler"), "-XX:+ReplayCompiles", "-XX:ReplayDataFile="+file, "-XX:CICrashAt=1"))
+	satest.Contains(t, satest.Text(t, "inspect", p.Core(t), "Inlining.class.protectionDomain.codesource.location.path"), classes(t, "compiler"))
+}

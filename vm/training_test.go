@@ -63,7 +63,7 @@ func TestTrainedMethodIsCompiledOnceItsClassesAreInitialised(t *testing.T) {
 
 func TestTrainedMethodIsCompiledWithoutACall(t *testing.T) {
 	t.Parallel()
-	p := ours(t).start(t, "-XX:AOTCache="+trainWork(t), "-XX:+PrintCompilation", onlyWork, "-cp", classes(t, "compiler"), "Trained", "wait")
+	p := ours(t).start(t, "-XX:AOTCache=testdata/formats/training-v1.aot", "-XX:+PrintCompilation", onlyWork, "-cp", classes(t, "compiler"), "Trained", "wait")
 	before := p.readThrough(t, "READY")
 	replayThread(t, p.target())
 	jdktest.Must(p.input.Write([]byte("\n")))(t)

@@ -22,7 +22,7 @@ public class Sql {
             for (int i = 0; i < 50; i++) statement.execute("insert into customer values(" + i + ", 'n\u00e4me " + random.nextInt(1000) + "')");
             PreparedStatement insert = db.prepareStatement("insert into purchase values(?, ?, ?, ?)");
             PreparedStatement lookup = db.prepareStatement("select count(*), max(cents) from purchase where id between ? and ? + 20");
-            long checksum = 0;
+            long checksum = 0, start = System.nanoTime();
             for (int i = 0, orders = Integer.parseInt(args[1]); i < orders; i++) {
                 insert.setInt(1, i);
                 insert.setInt(2, random.nextInt(50));
@@ -33,6 +33,7 @@ public class Sql {
                 lookup.setInt(2, i / 2);
                 try (ResultSet row = lookup.executeQuery()) { row.next(); checksum += row.getInt(1) * row.getLong(2); }
             }
+            if (Boolean.getBoolean("timed")) System.err.println("round " + (System.nanoTime() - start));
             db.commit();
             statement.execute("delete from purchase where cents > 500");
             db.rollback();
