@@ -64,7 +64,7 @@ func (l Leaf) Entry() (address, error) {
 	// No register survives a call, so C's callee-saved ones are free to hold things.
 	const stack, method = x86.RBP, x86.RBX
 	arguments := ArgumentRegisters[:len(ArgumentRegisters)-1]
-	return installStub(func(a *x86.Assembler) {
+	return installStub(l.Name, func(a *x86.Assembler) {
 		var notDone x86.Label
 		for i, r := range arguments {
 			a.Move(Argument(i), x86.R(r))

@@ -89,34 +89,48 @@ func Init() error {
 		return err
 	}
 	for _, stub := range []struct {
+		name     string
 		entry    *address
 		generate func(*x86.Assembler)
 	}{
-		{&stubs.enter, generateEnter},
-		{&layout.Shared.ReturnStub, generateReturn},
-		{&stubs.Interpreter, func(a *x86.Assembler) { generateCall(a, Calls) }},
-		{&stubs.Interface, generateInterface},
-		{&stubs.Request, generateRequest},
-		{&stubs.restore, generateRestore},
-		{&stubs.invalidated, generateInvalidated},
-		{&stubs.Subtype, generateSubtype},
-		{&stubs.Lock, generateLock},
-		{&stubs.Unlock, generateUnlock},
+		{"enter", &stubs.enter, generateEnter},
+		{"return", &layout.Shared.ReturnStub, generateReturn},
+		{"interpreter", &stubs.Interpreter, func(a *x86.Assembler) { generateCall(a, Calls) }},
+		{"interface", &stubs.Interface, generateInterface},
+		{"request", &stubs.Request, generateRequest},
+		{"restore", &stubs.restore, generateRestore},
+		{"invalidated", &stubs.invalidated, generateInvalidated},
+		{"subtype", &stubs.Subtype, generateSubtype},
+		{"lock", &stubs.Lock, generateLock},
+		{"unlock", &stubs.Unlock, generateUnlock},
 	} {
 		var err error
-		if *stub.entry, err = installStub(stub.generate); err != nil {
+		if *stub.entry, err = installStub(stub.name, stub.generate); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func installStub(generate func(*x86.Assembler)) (address, error) {
+// A Stub is a routine in the cache that is no method.
+type Stub struct {
+	Name  string
+	Start address
+	Size  int
+}
+
+var installedStubs []Stub
+
+// InstalledStubs lists them, once the VM has started.
+func InstalledStubs() []Stub { return installedStubs }
+
+func installStub(name string, generate func(*x86.Assembler)) (address, error) {
 	var a x86.Assembler
 	generate(&a)
 	memory, err := allocate(a.Len())
 	if err == nil {
 		a.CopyTo(memory.start.Bytes(a.Len()), uintptr(memory.start))
+		installedStubs = append(installedStubs, Stub{name + " stub", memory.start, a.Len()})
 	}
 	return memory.start, err
 }

@@ -435,11 +435,11 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		continue
 
 	call:
-		if m := callee.Method(); m.Entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
+		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
 			m.Countdown--
 			top := sp + address(m.ArgumentsSize)
 			fp.Frame().IP, fp.Frame().SPOffset = ip, int32(top-fp)
-			sp, ip = top-address(m.LocalsSize)-layout.FrameHeaderSize, m.Entry
+			sp, ip = top-address(m.LocalsSize)-layout.FrameHeaderSize, entry
 			*sp.Frame() = layout.Frame{Method: callee, IP: ip, SenderOffset: int32(fp - sp)}
 			t.Anchor.SP, fp, ip = sp, sp, ip-step
 			continue

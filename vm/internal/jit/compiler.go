@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
@@ -151,6 +152,10 @@ func (c *Compiler) await(t *rt.Thread, pending *task) {
 
 // Hot implements rt.Compiler.
 func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
+	if m.Name == classfile.InitializerName { // it will not run again
+		m.Arena.Countdown = threshold
+		return
+	}
 	var pending *task
 	c.mu.Lock()
 	if m.Arena.Countdown = threshold; c.started {
@@ -192,4 +197,4 @@ func (c *Compiler) HotLoop(t *rt.Thread, head rt.Location, locks int) *code.Meth
 func (c *Compiler) Initialized(*rt.Thread, *rt.Class) {}
 
 // Stop implements rt.Compiler.
-func (c *Compiler) Stop() {}
+func (c *Compiler) Stop() { c.writePerfMap() }

@@ -12,6 +12,7 @@ type CompilerOptions struct {
 	PrintCompilation, PrintInlining bool
 	// DeoptimizeALotInterval, if set, throws compiled frames away that often.
 	DeoptimizeALotInterval int
+	DumpPerfMap            bool
 	// CrashAt is the id of a compilation in which to crash, or 0.
 	CrashAt int
 

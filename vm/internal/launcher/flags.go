@@ -113,6 +113,8 @@ func (p *parser) booleanFlag(name string) *bool {
 		return &p.Compiler.PrintCompilation
 	case "PrintInlining":
 		return &p.Compiler.PrintInlining
+	case "DumpPerfMapAtExit":
+		return &p.Compiler.DumpPerfMap
 	case "ReplayCompiles":
 		return &p.Compiler.Replay
 	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions":
