@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/interp"
@@ -62,6 +63,9 @@ var ballast []byte //nolint:unused // it works by existing
 
 func (vm *VM) run() error {
 	ballast = make([]byte, 32<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
+	}
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()

@@ -20,13 +20,13 @@ const (
 	NewInstance                // of the class in Operand
 	NewArray
 	NewMultiArray // the lengths are in the thread's Arguments, and their number in RAX
-	Remainder     // of the two doubles in the thread's Arguments
 	Lock
 	Unlock
 	Throw
 	// The rest give the frame to the interpreter.
 	Exceptional   // the instruction is about to throw; the code stays
 	Unreached     // the profile was wrong
+	Hoisted       // a check before a loop was too hopeful
 	Unresolved    // the instruction had not been linked
 	Uninitialized // the class in Operand was not ready
 )

@@ -2,12 +2,10 @@ package code
 
 /*
 #cgo CFLAGS: -O2
-#cgo noescape enter
-#cgo nocallback enter
 #include "leaves.h"
 
-static uint32_t enter(uintptr_t stub, uintptr_t thread, uintptr_t pc, uintptr_t sp) {
-	return ((uint32_t(*)(uintptr_t, uintptr_t, uintptr_t))stub)(thread, pc, sp);
+static void enter(uintptr_t stub, uintptr_t thread, uintptr_t pc, uintptr_t sp) {
+	((void (*)(uintptr_t, uintptr_t, uintptr_t))stub)(thread, pc, sp);
 }
 */
 import "C"
@@ -23,7 +21,8 @@ import (
 // Run continues compiled code at an address until it exits. It goes through cgo,
 // so that Go's own collector does not wait for it.
 func Run(t *layout.JavaThread, pc, sp address) Exit {
-	return Exit(C.enter(C.uintptr_t(stubs.enter), C.uintptr_t(layout.AddressOf(t)), C.uintptr_t(pc), C.uintptr_t(sp)))
+	C.enter(C.uintptr_t(stubs.enter), C.uintptr_t(layout.AddressOf(t)), C.uintptr_t(pc), C.uintptr_t(sp))
+	return Exit(t.Exit)
 }
 
 // RunAfterRequest is Run for a frame whose registers a request has saved.

@@ -1,6 +1,7 @@
 package code
 
 import (
+	"slices"
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/layout"
@@ -30,12 +31,13 @@ var (
 	StackLimit = x86.At(Thread, unsafe.Offsetof(anyThread.StackLimit))
 	PollWord   = x86.At(Thread, unsafe.Offsetof(anyThread.PollWord))
 
-	anchorPC = x86.At(Thread, unsafe.Offsetof(anyThread.Anchor)+unsafe.Offsetof(anyThread.Anchor.PC))
-	anchorSP = x86.At(Thread, unsafe.Offsetof(anyThread.Anchor)+unsafe.Offsetof(anyThread.Anchor.SP))
-	systemSP = x86.At(Thread, unsafe.Offsetof(anyThread.SystemSP))
-	result   = x86.At(Thread, unsafe.Offsetof(anyThread.Result))
-	ownerID  = x86.At(Thread, unsafe.Offsetof(anyThread.OwnerID))
-	lockTop  = x86.At(Thread, unsafe.Offsetof(anyThread.Locks)+unsafe.Offsetof(anyThread.Locks.Top))
+	anchorPC   = x86.At(Thread, unsafe.Offsetof(anyThread.Anchor)+unsafe.Offsetof(anyThread.Anchor.PC))
+	anchorSP   = x86.At(Thread, unsafe.Offsetof(anyThread.Anchor)+unsafe.Offsetof(anyThread.Anchor.SP))
+	systemSP   = x86.At(Thread, unsafe.Offsetof(anyThread.SystemSP))
+	result     = x86.At(Thread, unsafe.Offsetof(anyThread.Result))
+	exitReason = x86.At(Thread, unsafe.Offsetof(anyThread.Exit))
+	ownerID    = x86.At(Thread, unsafe.Offsetof(anyThread.OwnerID))
+	lockTop    = x86.At(Thread, unsafe.Offsetof(anyThread.Locks)+unsafe.Offsetof(anyThread.Locks.Top))
 )
 
 // Offsets in metadata.
@@ -55,11 +57,12 @@ type Exit uint32
 
 // The exits.
 const (
-	Returned    Exit = iota // the anchor is at a Link
-	Calls                   // a method that has no code
-	Selects                 // an interface method that is not in the receiver's itable
-	Requests                // what the site says
-	Invalidated             // a call has returned into invalid code
+	Returned       Exit = iota // the anchor is at a Link
+	Calls                      // a method that has no code
+	Selects                    // an interface method that is not in the receiver's itable
+	Requests                   // what the site says
+	Invalidated                // a call has returned into invalid code
+	NativeReturned             // a Downcall needs Go to finish it; the anchor is its frame, and the first argument its outer JNI frames
 )
 
 // Stubs are the routines that compiled code calls.
@@ -74,6 +77,9 @@ type Stubs struct {
 	Subtype address
 	// Lock and Unlock set the zero flag if they succeed on the object in R11.
 	Lock, Unlock address
+
+	// Routine calls the Routine in RAX.
+	Routine address
 
 	enter, restore, invalidated address
 }
@@ -100,6 +106,7 @@ func Init() error {
 		{"request", &stubs.Request, generateRequest},
 		{"restore", &stubs.restore, generateRestore},
 		{"invalidated", &stubs.invalidated, generateInvalidated},
+		{"routine", &stubs.Routine, generateRoutine},
 		{"subtype", &stubs.Subtype, generateSubtype},
 		{"lock", &stubs.Lock, generateLock},
 		{"unlock", &stubs.Unlock, generateUnlock},
@@ -123,8 +130,12 @@ type Stub struct {
 
 var installedStubs []Stub
 
-// InstalledStubs lists them, once the VM has started.
-func InstalledStubs() []Stub { return installedStubs }
+// InstalledStubs lists them.
+func InstalledStubs() []Stub {
+	cache.Lock()
+	defer cache.Unlock()
+	return slices.Clone(installedStubs)
+}
 
 func installStub(name string, generate func(*x86.Assembler)) (address, error) {
 	var a x86.Assembler
@@ -132,6 +143,8 @@ func installStub(name string, generate func(*x86.Assembler)) (address, error) {
 	memory, err := allocate(a.Len())
 	if err == nil {
 		a.CopyTo(memory.start.Bytes(a.Len()), uintptr(memory.start))
+		cache.Lock()
+		defer cache.Unlock()
 		installedStubs = append(installedStubs, Stub{name + " stub", memory.start, a.Len()})
 	}
 	return memory.start, err
@@ -162,11 +175,15 @@ func exit(a *x86.Assembler, why Exit, returnAddress int) {
 	a.Op(x86.Qword, x86.Lea, x86.RAX, x86.At(x86.RSP, returnAddress+layout.WordSize))
 	a.Move(anchorSP, x86.R(x86.RAX))
 	a.Move(anchorPC, x86.At(x86.RSP, returnAddress))
+	leave(a, why)
+}
+
+func leave(a *x86.Assembler, why Exit) {
+	a.StoreImm(x86.Dword, exitReason, int32(why))
 	a.Move(x86.R(x86.RSP), systemSP)
 	for i := range calleeSaved {
 		a.Pop(x86.R(calleeSaved[len(calleeSaved)-1-i]))
 	}
-	a.LoadImm(x86.RAX, int64(why))
 	a.Return()
 }
 

@@ -39,7 +39,7 @@ func (h *Heap) CollectYoung(roots Roots) {
 	h.scavenge(roots)
 	pause := time.Since(start)
 	// The cost of a pause follows the survivors, so a larger eden makes collecting cheaper.
-	if pause > start.Sub(h.lastFinish)/32 {
+	if pause > start.Sub(h.lastFinish)/12 {
 		h.edenSize = min(2*h.edenSize, int(h.eden.End-h.eden.Start))
 	}
 	h.stats.Young++

@@ -25,7 +25,7 @@ const (
 	firstEden    = 32 * megabyte
 	largestEden  = 512 * megabyte
 	firstOldGoal = 64 * megabyte
-	largestTLAB  = 128 << 10
+	largestTLAB  = 64 << 10
 	hugePage     = 2 * megabyte
 )
 

@@ -140,6 +140,10 @@ func (e *engine) exited(why code.Exit) {
 		site := code.Find(java.Anchor.PC).SiteAt(java.Anchor.PC)
 		e.deoptimize()
 		e.finish(0, int(site.Operand), java.Result)
+	case code.NativeReturned:
+		e.LeaveNative()
+		m := e.method()
+		e.leaveFrame(e.VM.FinishNative(e.Thread, m, java.Result, address(java.Arguments[0])).Bits(m.Result), rt.SlotsOf(m.Result))
 	case code.Requests:
 		e.request()
 	}
@@ -164,8 +168,6 @@ func (e *engine) request() {
 			lengths[i] = int32(java.Arguments[i])
 		}
 		java.Result = e.allocated(e.NewMultiArray(class(), lengths))
-	case code.Remainder:
-		java.Result = math.Float64bits(math.Mod(math.Float64frombits(java.Arguments[0]), math.Float64frombits(java.Arguments[1])))
 	case code.Lock:
 		done = e.lockForCompiled(compiled, e.Local(layout.Oop(argument)))
 	case code.Unlock:
@@ -178,7 +180,7 @@ func (e *engine) request() {
 		return
 	default:
 		if site.Request != code.Exceptional && (site.Request != code.Uninitialized || class().Initialized()) {
-			e.VM.Compiler.Failed(compiled)
+			e.VM.Compiler.Failed(compiled, site.Request)
 		}
 		done = false
 	}

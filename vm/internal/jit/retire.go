@@ -33,10 +33,14 @@ func (c *Compiler) retire(compiled *code.Method) {
 }
 
 // Failed implements rt.Compiler.
-func (c *Compiler) Failed(compiled *code.Method) {
+func (c *Compiler) Failed(compiled *code.Method, why code.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.historyOf(methodOf(compiled)).failures < mostFailures {
+	h := c.historyOf(methodOf(compiled))
+	if why == code.Hoisted {
+		h.failures = max(h.failures, cautiousAfter-1)
+	}
+	if h.failures < mostFailures {
 		c.retire(compiled)
 	}
 }

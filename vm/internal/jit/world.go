@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"strings"
+
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
@@ -59,7 +61,9 @@ func (w *liveWorld) Visible(holder *rt.Class, name string) (c *rt.Class) {
 	if name == holder.File.Name {
 		return holder
 	}
-	w.t.Speculate(func() { c = w.t.FindClass(holder.Loader, name) })
+	if c = holder.Loader.Loaded(name); c == nil && (name[0] == '[' || strings.HasPrefix(name, "java/")) {
+		w.t.Speculate(func() { c = w.t.FindClass(holder.Loader, name) })
+	}
 	return c
 }
 

@@ -11,9 +11,12 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync/atomic"
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -69,7 +72,12 @@ func withFixes(symbol string, native rt.Native) rt.Native {
 
 // bind returns the Native that calls a C function with a method's arguments.
 func bind(m *rt.Method, function uintptr) rt.Native {
+	const hot = 100
+	var calls atomic.Int32
 	return func(t *rt.Thread, a rt.Args) rt.Value {
+		if calls.Load() <= hot && calls.Add(1) == hot && t.VM.Compiler != nil {
+			giveEntry(m, function)
+		}
 		env := envOf(t)
 		var in C.struct_registers
 		var stack []C.uint64_t
@@ -89,22 +97,42 @@ func bind(m *rt.Method, function uintptr) rt.Native {
 				stack = append(stack, word)
 			}
 		}
-		frames := env.frames
+		frames := layout.AddressOf(env.frames)
 		t.EnterNative()
 		out := C.jni_call(C.uintptr_t(function), in, unsafe.SliceData(stack), C.int(len(stack)))
 		if env.critical == 0 {
 			t.LeaveNative()
 		}
-		env.critical = 0
-		env.dropFrames(frames)
-		if thrown := t.Pending(); thrown != 0 {
-			t.SetPending(0)
-			t.ThrowRef(thrown)
-		}
 		if m.Result == 'F' || m.Result == 'D' {
-			return narrow(m.Result, math.Float64bits(float64(out.real)))
+			return finish(t, m, math.Float64bits(float64(out.real)), frames)
 		}
-		return narrow(m.Result, uint64(out.integer))
+		return finish(t, m, uint64(out.integer), frames)
+	}
+}
+
+// finish tidies up after a native method, and throws what it left pending.
+func finish(t *rt.Thread, m *rt.Method, result uint64, outerFrames layout.Address) rt.Value {
+	env := envOf(t)
+	env.critical = 0
+	env.dropFrames(layout.At[localFrame](outerFrames))
+	if thrown := t.Pending(); thrown != 0 {
+		t.SetPending(0)
+		t.ThrowRef(thrown)
+	}
+	return narrow(m.Result, result)
+}
+
+// giveEntry lets compiled code call the function directly.
+func giveEntry(m *rt.Method, function uintptr) {
+	if m.Flags.Has(classfile.Synchronized) {
+		return
+	}
+	call := code.Downcall{Method: m.Arena, Function: function, Kinds: m.Kinds, Slots: m.Slots, Result: m.Result}
+	if m.IsStatic() {
+		call.Class = m.Class.Mirror().Slot()
+	}
+	if entry := call.Entry(m.String()); entry != 0 {
+		m.Arena.CompiledEntry = entry
 	}
 }
 

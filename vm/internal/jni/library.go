@@ -40,6 +40,7 @@ func Install(vm *rt.VM) error {
 		return err
 	}
 	vm.LinkNative = libjava.link
+	vm.FinishNative = finish
 	return nil
 }
 

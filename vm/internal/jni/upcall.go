@@ -13,7 +13,7 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-// An env is what a JNIEnv* points to. It lies inside the thread's JavaThread.
+// An env is what a JNIEnv* points to. It lies inside the thread's JavaThread, where code.Downcall reads it too.
 type env struct {
 	functions layout.Address
 	// critical counts the open critical regions. Inside one the thread stays in the

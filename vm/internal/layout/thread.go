@@ -116,6 +116,7 @@ type JavaThread struct {
 	Peer   unsafe.Pointer
 
 	// The rest passes control between Go and compiled code.
+	Exit      uint32
 	SystemSP  Address
 	Result    uint64
 	Arguments [MaxArguments]uint64

@@ -94,6 +94,9 @@ func (m *Method) RefMaps() *bytecode.RefMaps {
 
 // Bind sets the body of a native method. With nil, it is looked up again.
 func (m *Method) Bind(body Native) {
+	if m.native.Load() != nil { // compiled code may be calling the old one directly
+		m.Arena.CompiledEntry = code.Routines().Interpreter
+	}
 	if body == nil {
 		m.native.Store(nil)
 	} else {

@@ -36,6 +36,8 @@ type VM struct {
 	Natives map[string]Native
 	// LinkNative finds any other native method, or throws.
 	LinkNative func(*Thread, *Method) Native
+	// FinishNative completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
+	FinishNative func(t *Thread, m *Method, result uint64, frames layout.Address) Value
 	// Execute runs a method on raw arguments. It leaves any exception in the thread.
 	Execute func(t *Thread, m *Method, arguments []uint64) uint64
 	// Compiler is nil in a VM that only interprets.
@@ -67,7 +69,7 @@ type Compiler interface {
 	// HotLoop is called when it has at the head of a loop. It returns code to enter there, or nil.
 	HotLoop(t *Thread, head Location, locks int) *code.Method
 	// Failed is called when code has met what it was not compiled for. It does not wait.
-	Failed(*code.Method)
+	Failed(*code.Method, code.Request)
 	// Overridden is called before a class that overrides these methods can be used.
 	Overridden(*Thread, []*Method)
 	// Initialized is called when a class has been initialised.

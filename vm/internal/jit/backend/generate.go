@@ -115,7 +115,9 @@ func (g *generator) emit(n *ir.Node) {
 	case ir.CompareExchange, ir.Exchange, ir.ExchangeAdd:
 		g.atomic(n)
 	case ir.Fence:
-		g.Fence()
+		if n.Aux != 0 {
+			g.Fence()
+		}
 	case ir.Test:
 		g.materializeTest(n)
 	case ir.Guard:
@@ -131,6 +133,8 @@ func (g *generator) emit(n *ir.Node) {
 		g.poll(n)
 	case ir.Call:
 		g.call(n)
+	case ir.Routine:
+		g.routine(n)
 	case ir.Goto:
 		g.jump(n.Block, n.Block.Succs[0])
 	case ir.If:

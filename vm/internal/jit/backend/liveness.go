@@ -156,7 +156,7 @@ func (g *generator) findLoops() {
 			}
 		}
 		info.loop = current
-		if slices.ContainsFunc(b.Nodes, func(n *ir.Node) bool { return n.Op == ir.Call }) {
+		if slices.ContainsFunc(b.Nodes, func(n *ir.Node) bool { return n.Op == ir.Call || n.Op == ir.Routine }) {
 			const rare = 16
 			for l := current; l != nil; l = l.outer {
 				l.calls = l.calls || b.Frequency*rare >= l.frequency

@@ -6,7 +6,6 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/x86"
 )
 
@@ -121,9 +120,7 @@ func (g *generator) request(n *ir.Node) {
 		g.copyTo(x86.R(x86.RAX), n.Args[0])
 	}
 	g.callRuntime(g.describe(n, n.Request))
-	if n.Kind != ir.Void {
-		g.receive(n, g.define(n), x86.R(x86.RAX))
-	}
+	g.takeResult(n)
 }
 
 func (g *generator) poll(n *ir.Node) {
@@ -170,47 +167,4 @@ func (g *generator) allocate(n *ir.Node) {
 	}
 	g.Move(code.TLABTop, x86.R(end))
 	g.Bind(resume)
-}
-
-func (g *generator) call(n *ir.Node) {
-	const target = x86.R10
-	for _, v := range g.holders {
-		if v != nil && g.liveAt(v, g.at+1) {
-			g.spill(v)
-		}
-	}
-	moves := make([]move, len(n.Args))
-	for i, v := range n.Args {
-		to := code.Argument(i)
-		if n.Method == nil && i == len(n.Args)-1 {
-			to = x86.R(target)
-		} else if i < len(code.ArgumentRegisters) {
-			to = x86.R(code.ArgumentRegisters[i])
-		}
-		moves[i] = g.moveOf(to, v)
-	}
-	g.parallel(moves)
-	for r := range g.holders {
-		g.drop(x86.Reg(r))
-	}
-	switch {
-	case n.Method == nil:
-		g.Move(x86.R(x86.RAX), x86.R(target))
-	case n.Dispatch == rt.ByVtable:
-		g.Op(x86.Dword, x86.Load, x86.RAX, x86.At(code.ArgumentRegisters[0], layout.KlassOffset))
-		g.Move(x86.R(x86.RAX), x86.At(x86.RAX, int32(layout.VtableOffset)+n.Method.Arena.Index*layout.WordSize))
-	default:
-		g.LoadImm(x86.RAX, int64(layout.AddressOf(n.Method.Arena)))
-	}
-	if n.Dispatch == rt.ByItable {
-		g.CallTo(uintptr(g.stubs.Interface))
-	} else {
-		g.CallThrough(x86.At(x86.RAX, code.EntryOffset))
-	}
-	site := g.describe(n, code.AtCall)
-	site.Operand = uint32(n.Kind.Slots())
-	g.record(site)
-	if n.Kind != ir.Void && g.liveAt(n, g.at+1) {
-		g.receive(n, g.define(n), x86.R(x86.RAX))
-	}
 }

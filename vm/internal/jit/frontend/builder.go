@@ -24,7 +24,7 @@ type builder struct {
 	fresh *ir.Node
 
 	lastVersion version
-	numbered    map[key]*numbering
+	lastMerge   merge
 	constants   map[constantKey]*ir.Node
 }
 
@@ -65,10 +65,27 @@ type key struct {
 	class         *rt.Class
 }
 
+// A numbering is a hash table of what has been computed, with the newest first in each chain.
 type numbering struct {
+	heads   [1 << 10]int32 // counted from 1
+	entries []numbered
+}
+
+type numbered struct {
+	key
 	value *ir.Node
 	block *ir.Block
-	older *numbering
+	older int32
+}
+
+func (t *numbering) reset() {
+	clear(t.heads[:])
+	t.entries = t.entries[:0]
+}
+
+func (t *numbering) head(k key) *int32 {
+	hash := uint32(k.first)*0x9e3779b1 + uint32(k.second)*0x85ebca6b + uint32(k.aux)*0xc2b2ae35 + uint32(k.version)*0x27d4eb2f + uint32(k.op)<<22
+	return &t.heads[hash>>22]
 }
 
 func keyOf(n *ir.Node, v version) key {
@@ -80,10 +97,8 @@ func keyOf(n *ir.Node, v version) key {
 }
 
 func (b *builder) lookUp(k key) *ir.Node {
-	const patience = 4
-	entry := b.numbered[k]
-	for i := 0; entry != nil && i < patience; i, entry = i+1, entry.older {
-		if entry.block.Dominates(b.block) {
+	for i := *b.numbering.head(k); i != 0; i = b.numbering.entries[i-1].older {
+		if entry := &b.numbering.entries[i-1]; entry.key == k && entry.block.Dominates(b.block) {
 			return entry.value
 		}
 	}
@@ -91,7 +106,10 @@ func (b *builder) lookUp(k key) *ir.Node {
 }
 
 func (b *builder) remember(k key, value *ir.Node) {
-	b.numbered[k] = &numbering{value, b.block, b.numbered[k]}
+	t := &b.numbering
+	head := t.head(k)
+	t.entries = append(t.entries, numbered{k, value, b.block, *head})
+	*head = int32(len(t.entries))
 }
 
 // append adds a node to the current block.
@@ -99,6 +117,9 @@ func (b *builder) append(n *ir.Node) *ir.Node {
 	n.Block, b.block.Nodes = b.block, append(b.block.Nodes, n)
 	if n.Op >= ir.Runtime {
 		b.fresh = nil
+	}
+	if n.Op == ir.Call || n.Op == ir.Lock || n.Op == ir.Runtime || n.Op >= ir.OrderedLoad && n.Op <= ir.Fence && n.Alias == 0 {
+		n.Alias = ir.AllMemory
 	}
 	return n
 }

@@ -16,6 +16,7 @@ func (p *parser) invoke() {
 		p.exit(code.Unresolved, nil)
 	}
 	m := call.Method
+	p.lastMerge = merge{} // a callee could not undo it, since its phis are in this frame
 	if m.IsStatic() {
 		p.requireInitialized(m.Class)
 	}
@@ -58,7 +59,7 @@ func (p *parser) dispatch(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *
 	}
 	var outcomes []edge
 	finish := func(call func() *ir.Node) {
-		p.alive(func() { outcomes = append(outcomes, p.leave(frame{slots: []*ir.Node{call()}})) })
+		p.alive(func() { outcomes = append(outcomes, p.leaveAll(frame{slots: []*ir.Node{call()}})...) })
 	}
 	for i, class := range site.Receivers {
 		if i == len(targets)-1 && !p.Cautious {
@@ -133,7 +134,7 @@ func (p *parser) call(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *ir.N
 }
 
 func (p *parser) callNode(result byte, args []*ir.Node) *ir.Node {
-	n := p.graph.NewNode(ir.Call, kindOf(result), slices.Clone(args)...)
+	n := p.graph.NewNode(ir.Call, kindOf(result), args...)
 	n.State = p.capture(len(p.slots))
 	p.clobber()
 	return p.append(n)

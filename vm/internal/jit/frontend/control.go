@@ -52,8 +52,12 @@ func (b *builder) join(edges []edge, live []ir.Kind) frame {
 	}
 	preds := make([]*ir.Block, len(edges))
 	for i, e := range edges {
-		preds[i] = e.from
+		if slices.Contains(preds, e.from) { // both ways out of an If
+			edges[i] = b.leave(b.join(edges[i:i+1], nil))
+		}
+		preds[i] = edges[i].from
 	}
+	b.memory = first.memory
 	b.block, b.fresh = b.graph.NewBlock(preds...), nil
 	merged := b.newVersion()
 	for _, e := range edges {
@@ -74,21 +78,22 @@ func (b *builder) join(edges []edge, live []ir.Kind) frame {
 		}
 		return first.frame
 	}
+	b.lastMerge = merge{b.block, edges}
 	f := frame{first.slots, slices.Clone(first.locks)}
 	for i := range f.slots {
 		if i < len(live) && live[i] == 0 {
 			f.slots[i] = nil
 		} else {
-			f.slots[i] = b.merge(edges, func(e edge) *ir.Node { return e.slots[i] })
+			f.slots[i] = b.mergeValue(edges, func(e edge) *ir.Node { return e.slots[i] })
 		}
 	}
 	for i := range f.locks {
-		f.locks[i] = b.merge(edges, func(e edge) *ir.Node { return e.locks[i] })
+		f.locks[i] = b.mergeValue(edges, func(e edge) *ir.Node { return e.locks[i] })
 	}
 	return f
 }
 
-func (b *builder) merge(edges []edge, valueOn func(edge) *ir.Node) *ir.Node {
+func (b *builder) mergeValue(edges []edge, valueOn func(edge) *ir.Node) *ir.Node {
 	first := valueOn(edges[0])
 	if !slices.ContainsFunc(edges[1:], func(e edge) bool { return valueOn(e) != first }) {
 		return first
@@ -160,7 +165,7 @@ func (p *parser) beginLoop(block *codeBlock) {
 	p.loops[block] = head
 	p.clobber()
 	p.begin(block.start)
-	p.effect(ir.Poll, ir.Void)
+	head.block.LoopState = p.effect(ir.Poll, ir.Void).State
 }
 
 // iterations estimates how often a loop goes round each time that it is entered.
@@ -213,7 +218,16 @@ func (p *parser) send(e edge, bci int) {
 	}
 }
 
-func (p *parser) goTo(bci int) { p.send(p.leave(frame{}), bci) }
+func (p *parser) goTo(bci int) {
+	if !p.atEmptyMerge() || p.loops[p.shape.blockAt[bci]] != nil {
+		p.send(p.leave(frame{}), bci)
+		return
+	}
+	for _, e := range p.leaveAll(p.frame) {
+		p.frame = e.frame
+		p.send(e, bci)
+	}
+}
 
 // enoughSamples is how often a branch must have gone one way before the other is left out.
 const enoughSamples = 40
@@ -221,8 +235,18 @@ const enoughSamples = 40
 func (p *parser) branch(c condition) {
 	target, next := cf.BranchTarget(p.shape.code, p.bci), p.bci+cf.InstructionLength(p.shape.code, p.bci)
 	site := p.profile.At(p.bci)
+	oneSided := p.mayPrune() && min(site.Taken, site.NotTaken) == 0 && site.Taken+site.NotTaken >= enoughSamples && !p.leavesLoop(site.Taken == 0, target, next)
+	c, remains := p.threadBranch(c, func(holds bool) (bci int, ok bool) {
+		if bci = next; holds {
+			bci = target
+		}
+		return bci, p.loops[p.shape.blockAt[bci]] == nil && (!oneSided || holds == (site.Taken != 0))
+	})
+	if !remains {
+		return
+	}
 	holds, known := p.decide(c)
-	if !known && p.mayPrune() && min(site.Taken, site.NotTaken) == 0 && site.Taken+site.NotTaken >= enoughSamples && !p.leavesLoop(site.Taken == 0, target, next) {
+	if !known && oneSided {
 		if holds, known = site.Taken != 0, true; !holds {
 			c = c.not()
 		}

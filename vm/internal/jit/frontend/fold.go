@@ -52,8 +52,9 @@ func (b *builder) binary(op ir.Op, x, y *ir.Node) *ir.Node {
 	case op == ir.Rem && c > 1:
 		return b.binary(ir.Sub, x, b.binary(ir.Mul, b.divide(x, c), y))
 	}
+	newest := b.graph.Nodes
 	n := b.pure(op, kind, 0, x, y)
-	if op == ir.Add && c == 1 && n.Block == b.block && b.knows(x, func(f ir.Fact) bool { return f.LessThan != nil }) {
+	if op == ir.Add && c == 1 && n.ID == newest && b.knows(x, func(f ir.Fact) bool { return f.LessThan != nil }) {
 		n.Proven = true
 	}
 	return n
@@ -123,7 +124,7 @@ func (b *builder) convert(x *ir.Node, to ir.Kind) *ir.Node {
 // narrow fits an int into a smaller type, given as a descriptor letter. It leaves other types alone.
 func (b *builder) narrow(x *ir.Node, to byte) *ir.Node {
 	switch {
-	case to != 'Z' && to != 'B' && to != 'C' && to != 'S', x.Memory == to && x.Op <= ir.Load, x.Op == ir.Test:
+	case to != 'Z' && to != 'B' && to != 'C' && to != 'S', x.Memory == to && x.Op <= ir.Load, isTruthValue(x):
 		return x
 	case to == 'Z':
 		return b.binary(ir.And, x, b.int(1))
@@ -133,6 +134,13 @@ func (b *builder) narrow(x *ir.Node, to byte) *ir.Node {
 	n := b.graph.NewNode(ir.Convert, ir.Int, x)
 	n.Memory = to
 	return b.unique(n, 0)
+}
+
+func isTruthValue(x *ir.Node) bool {
+	if x.Op != ir.Phi || x.Block.LoopState != nil {
+		return x.Op == ir.Test || x.Op == ir.Const && x.Aux&^1 == 0
+	}
+	return !slices.ContainsFunc(x.Args, func(v *ir.Node) bool { return v.Op == ir.Phi || !isTruthValue(v) })
 }
 
 func (b *builder) compare(x, y *ir.Node, unordered int64) *ir.Node {
@@ -258,7 +266,10 @@ func (b *builder) assume(c condition) {
 }
 
 func (b *builder) testNode(op ir.Op, kind ir.Kind, c condition) *ir.Node {
-	n := b.graph.NewNode(op, kind, slices.DeleteFunc([]*ir.Node{c.x, c.y}, func(n *ir.Node) bool { return n == nil })...)
+	n := b.graph.NewNode(op, kind, c.x, c.y)
+	if c.y == nil {
+		n.Args = n.Args[:1]
+	}
 	n.Cond, n.Aux = c.cond, c.aux
 	if c.cond >= ir.InstanceOf {
 		n.Class, n.Proven = c.class, b.typeOf(n.Args[len(n.Args)-1]).NonNull

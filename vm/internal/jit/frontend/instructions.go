@@ -140,9 +140,7 @@ func (p *parser) literal(op byte) *ir.Node {
 func (p *parser) arithmetic(op ir.Op, x, y *ir.Node) *ir.Node {
 	switch {
 	case op == ir.Rem && !isIntegral(x.Kind):
-		p.pass(p.widen(x), p.widen(y))
-		remainder := p.effect(ir.Runtime, ir.Double)
-		remainder.Request = code.Remainder
+		remainder := p.routine(code.Remainder, ir.Double, p.widen(x), p.widen(y))
 		if x.Kind == ir.Float {
 			return p.convert(remainder, ir.Float) // exact
 		}
@@ -224,7 +222,7 @@ func (p *parser) leaveMethod() {
 		refuse("monitors are not balanced")
 	}
 	if p.parent != nil {
-		p.returns = append(p.returns, p.leave(frame{slots: result}))
+		p.returns = append(p.returns, p.leaveAll(frame{slots: result})...)
 		return
 	}
 	p.append(p.graph.NewNode(ir.Return, ir.Void, result...))

@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"unsafe"
 
@@ -46,7 +45,7 @@ func operation(op ir.Op, kind ir.Kind, aux int64, accepted string) intrinsic {
 		if op == ir.Min || op == ir.Max {
 			return p.binary(op, args[0], args[1]), true
 		}
-		return p.pure(op, cmp.Or(kind, args[0].Kind), aux, slices.Clone(args)...), true
+		return p.pure(op, cmp.Or(kind, args[0].Kind), aux, args...), true
 	}
 }
 

@@ -37,7 +37,7 @@ func elementPlace(array, index *ir.Node, kind byte) place {
 }
 
 func (b *builder) memoryNode(op ir.Op, at place, values ...*ir.Node) *ir.Node {
-	args, kind := append(make([]*ir.Node, 0, 2+len(values)), at.base), kindOf(at.kind)
+	args, kind := append(make([]*ir.Node, 0, 4), at.base), kindOf(at.kind)
 	if at.index != nil {
 		args = append(args, at.index)
 	}
@@ -57,7 +57,9 @@ func (b *builder) access(op ir.Op, at place, values ...*ir.Node) *ir.Node {
 }
 
 func (b *builder) load(at place) *ir.Node {
-	return b.unique(b.memoryNode(ir.Load, at), b.memory[at.class])
+	n := b.memoryNode(ir.Load, at)
+	n.Alias = 1 << at.class
+	return b.unique(n, b.memory[at.class])
 }
 
 // loadFixed is load for what never changes.
@@ -66,7 +68,7 @@ func (b *builder) loadFixed(base *ir.Node, offset int32, kind byte) *ir.Node {
 }
 
 func (b *builder) store(at place, value *ir.Node) {
-	b.access(ir.Store, at, value)
+	b.access(ir.Store, at, value).Alias = 1 << at.class
 	b.memory[at.class] = b.newVersion()
 	if byte(value.Kind) == at.kind { // else it loses bits
 		b.remember(keyOf(b.memoryNode(ir.Load, at), b.memory[at.class]), value)
@@ -79,10 +81,14 @@ func (b *builder) loadVolatile(at place) *ir.Node {
 	return b.access(ir.OrderedLoad, at)
 }
 
-func (b *builder) fence() {
-	b.append(b.graph.NewNode(ir.Fence, ir.Void))
+// order keeps the compiler from moving accesses across it.
+func (b *builder) order() *ir.Node {
 	b.clobber()
+	return b.append(b.graph.NewNode(ir.Fence, ir.Void))
 }
+
+// fence keeps the processor from that too.
+func (b *builder) fence() { b.order().Aux = 1 }
 
 // classOf returns the address of an object's class. The object is not null.
 func (b *builder) classOf(object *ir.Node) *ir.Node {
@@ -186,15 +192,18 @@ func (p *parser) checkIndex(index, length *ir.Node) {
 	if length.Op == ir.Const && index.Op == ir.And && index.Args[1].Op == ir.Const && uint64(index.Args[1].Aux) < uint64(length.Aux) {
 		return
 	}
-	bounded := p.knows(index, func(f ir.Fact) bool {
-		return f.LessThan == length || f.LessThan != nil && f.LessThan.Op == ir.Const && length.Op == ir.Const && f.LessThan.Aux <= length.Aux
-	})
+	var bound *ir.Node
+	for _, fact := range index.Facts {
+		if fact.LessThan != nil && bound != length && fact.Block.Dominates(p.block) {
+			bound = fact.LessThan
+		}
+	}
 	c := condition{cond: ir.Below, x: index, y: length}
 	if index.Op == ir.Const && index.Aux >= 0 {
 		c = comparison(ir.Greater, length, index)
 	}
 	if check := p.guard(c, code.Exceptional); check != nil && c.cond == ir.Below {
-		check.Proven = bounded
+		check.Bound = bound
 	}
 }
 

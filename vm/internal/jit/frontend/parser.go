@@ -48,7 +48,7 @@ const beforeLock = -1
 
 func (b *builder) newParser(m *rt.Method, s *shape) *parser {
 	p := &parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: make([][]edge, len(s.blocks))}
-	p.slots = make([]*ir.Node, s.locals, s.locals+int(m.File.Code.MaxStack)+1)
+	p.slots = make([]*ir.Node, s.locals, s.slots)
 	return p
 }
 
@@ -203,7 +203,7 @@ func (p *parser) popMany(count int) []*ir.Node {
 }
 
 func (p *parser) capture(slots int) *ir.State {
-	values := slices.Concat(p.slots[:slots], p.locks)
+	values := append(append(p.graph.Values(slots+len(p.locks)), p.slots[:slots]...), p.locks...)
 	if p.bci != beforeLock {
 		for local, kind := range p.shape.liveAt(p.bci) {
 			if kind == 0 {

@@ -12,8 +12,9 @@ import (
 // A shape is a method's control flow from one entry, without exception handlers:
 // those run in the interpreter.
 type shape struct {
-	code   []byte
-	locals int
+	code []byte
+	// slots are the locals and the operands.
+	locals, slots int
 	// blocks are in reverse postorder, as near to that of the code as it allows.
 	blocks  []*codeBlock
 	blockAt map[int]*codeBlock
@@ -46,6 +47,7 @@ func (f *Frontend) shapeOf(m *rt.Method) *shape {
 func newShape(m *rt.Method, entry int) *shape {
 	body := &m.File.Code
 	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), blockAt: map[int]*codeBlock{}, ordinal: make([]int32, len(body.Bytes))}
+	s.slots = s.locals + int(body.MaxStack)
 	var instructions []int
 	s.markBlock(entry)
 	for bci := 0; bci < len(s.code); bci += cf.InstructionLength(s.code, bci) {

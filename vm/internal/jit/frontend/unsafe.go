@@ -13,7 +13,7 @@ func init() {
 		"fullFence":        always(func(p *parser, _ []*ir.Node) *ir.Node { p.fence(); return nil }),
 	}
 	for _, name := range []string{"loadFence", "storeFence", "storeStoreFence"} {
-		methods[name] = always(func(p *parser, _ []*ir.Node) *ir.Node { p.clobber(); return nil })
+		methods[name] = always(func(p *parser, _ []*ir.Node) *ir.Node { p.order(); return nil })
 	}
 	for name, kind := range map[string]byte{
 		"Reference": 'L', "Boolean": 'Z', "Byte": 'B', "Short": 'S', "Char": 'C', "Int": 'I', "Long": 'J', "Float": 'F', "Double": 'D',

@@ -84,7 +84,10 @@ func (r Refusal) Error() string { return string(r) }
 func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args...))) }
 
 // A Frontend keeps analyses from one compilation to the next. It serves one thread.
-type Frontend struct{ shapes map[*rt.Method]*shape }
+type Frontend struct {
+	shapes    map[*rt.Method]*shape
+	numbering numbering
+}
 
 // Build parses a method. Its error is a Refusal.
 func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
@@ -92,9 +95,10 @@ func (f *Frontend) Build(world World, request Request) (result *Result, err erro
 	if len(f.shapes) == 0 || len(f.shapes) > mostShapes {
 		f.shapes = map[*rt.Method]*shape{}
 	}
+	f.numbering.reset()
 	b := &builder{
-		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{AtLoop: request.EntryBCI >= 0},
-		numbered: map[key]*numbering{}, constants: map[constantKey]*ir.Node{},
+		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious},
+		constants: map[constantKey]*ir.Node{},
 	}
 	defer func() {
 		switch problem := recover().(type) {

@@ -70,7 +70,8 @@ const (
 	CompareExchange // the expected and the new value follow; gives the old
 	Exchange
 	ExchangeAdd
-	Fence
+	Fence   // for the processor too if Aux is 1
+	Routine // calls the code.Routine in Aux
 
 	Guard   // makes its Request unless Cond holds
 	Runtime // makes its Request with any argument, and goes on
@@ -140,11 +141,15 @@ type Node struct {
 	Shift    uint8
 	Request  code.Request
 	Dispatch rt.Dispatch
-	// Proven is set on an increment that cannot overflow, on a range check whose upper
-	// bound is known to hold, and on a store of a reference that needs no card mark.
+	// Proven is set on an increment that cannot overflow, on the load of an array's length, on a test
+	// of a type that need not look for null, and on a store of a reference that needs no card mark.
 	Proven bool
 	// Stable is how many dimensions of a constant array hold constants.
 	Stable uint8
+	// Alias has a bit for each class of memory that the node reads or, if it is no Load, may write.
+	Alias uint32
+	// Bound is what the index of a range check is known to be less than.
+	Bound  *Node
 	Aux    int64
 	Args   []*Node
 	State  *State
@@ -157,6 +162,9 @@ type Node struct {
 	replacement *Node
 	live        bool
 }
+
+// AllMemory is the Alias of a node after which no earlier load holds.
+const AllMemory = ^uint32(0)
 
 // IsConstant reports whether the value can be made anywhere, and so is in no block.
 func (n *Node) IsConstant() bool { return n.Op <= Thread }
@@ -184,6 +192,8 @@ type Block struct {
 	Depth     int // in the dominator tree
 	// Frequency estimates how often the block runs for each entry to the method.
 	Frequency float64
+	// LoopState is the state at the start of a loop's header, whose first predecessor is the only one from outside.
+	LoopState *State
 }
 
 // Dominates reports whether every path to other goes through b.
@@ -200,8 +210,11 @@ type Graph struct {
 	Nodes  int32 // how many IDs are taken
 	// AtLoop is set if the code is entered from an interpreted frame.
 	AtLoop bool
+	// Cautious forbids checking anything earlier than the program does.
+	Cautious bool
 
-	spare []Node
+	spare     []Node
+	spareArgs []*Node
 }
 
 // NewNode makes a node that is in no block yet.
@@ -211,9 +224,19 @@ func (g *Graph) NewNode(op Op, kind Kind, args ...*Node) *Node {
 	}
 	n := &g.spare[0]
 	g.spare = g.spare[1:]
-	n.ID, n.Op, n.Kind, n.Args = g.Nodes, op, kind, args
+	n.ID, n.Op, n.Kind, n.Args = g.Nodes, op, kind, append(g.Values(len(args)), args...)
 	g.Nodes++
 	return n
+}
+
+// Values returns an empty list with room for some values.
+func (g *Graph) Values(room int) []*Node {
+	if len(g.spareArgs) < room {
+		g.spareArgs = make([]*Node, max(room, 256))
+	}
+	values := g.spareArgs[:0:room]
+	g.spareArgs = g.spareArgs[room:]
+	return values
 }
 
 // NewBlock appends a block that the given ones lead to.

@@ -6,7 +6,11 @@ import "slices"
 func (g *Graph) Optimize() {
 	g.simplifyPhis()
 	g.removeRangeChecks()
+	if !g.Cautious {
+		g.hoist()
+	}
 	g.removeDeadCode()
+	g.removeEmptyBlocks()
 }
 
 func (n *Node) resolved() *Node {
@@ -41,7 +45,11 @@ func (g *Graph) simplifyPhis() {
 func (g *Graph) removeRangeChecks() {
 	for _, b := range g.Blocks {
 		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
-			return n.Op == Guard && n.Proven && neverNegative(n.Args[0], nil)
+			if n.Bound == nil {
+				return false
+			}
+			bound, length := n.Bound.resolved(), n.Args[1].resolved()
+			return (bound == length || bound.Op == Const && length.Op == Const && bound.Aux <= length.Aux) && neverNegative(n.Args[0], nil)
 		})
 	}
 }
@@ -99,5 +107,24 @@ func (g *Graph) removeDeadCode() {
 	dead := func(n *Node) bool { return !n.live }
 	for _, b := range g.Blocks {
 		b.Phis, b.Nodes = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Nodes, dead)
+	}
+}
+
+// removeEmptyBlocks lets a branch go straight to where a block would only jump. It spoils the dominator tree.
+func (g *Graph) removeEmptyBlocks() {
+	g.Blocks = slices.DeleteFunc(g.Blocks, func(b *Block) bool {
+		if len(b.Preds) != 1 || b.Nodes[0].Op != Goto {
+			return false
+		}
+		pred, succ := b.Preds[0], b.Succs[0]
+		// The moves for phis are better here than out of line, unless nothing falls through to here.
+		if slices.Contains(succ.Preds, pred) || len(succ.Phis) > 0 && pred.Succs[1] != nil && pred.Index == b.Index-1 {
+			return false
+		}
+		pred.Succs[slices.Index(pred.Succs[:], b)], succ.Preds[slices.Index(succ.Preds, b)] = succ, pred
+		return true
+	})
+	for i, b := range g.Blocks {
+		b.Index = i
 	}
 }

@@ -1,0 +1,42 @@
+package code
+
+/*
+#cgo LDFLAGS: -lm
+#include "routines.h"
+*/
+import "C"
+
+import "example.com/jvmsa/vm/internal/x86"
+
+// A Routine is a C function that compiled code calls without stopping; see routines.c.
+type Routine uintptr
+
+// The routines.
+var (
+	Move          = Routine(C.jvm_routine_move)
+	Mismatch      = Routine(C.jvm_routine_mismatch)
+	Equal         = Routine(C.jvm_routine_equal)
+	FindByte      = Routine(C.jvm_routine_find_byte)
+	CountPositive = Routine(C.jvm_routine_count_positive)
+	HashLatin1    = Routine(C.jvm_routine_hash_latin1)
+	Inflate       = Routine(C.jvm_routine_inflate)
+	Compress      = Routine(C.jvm_routine_compress)
+	Remainder     = Routine(C.jvm_routine_remainder)
+	FusedMultiply = Routine(C.jvm_routine_fma)
+)
+
+// SurvivesRoutine reports whether C keeps a register.
+func SurvivesRoutine(r x86.Reg) bool {
+	return r == x86.RBX || r == x86.RBP || r >= x86.R12 && r <= x86.R15
+}
+
+// generateRoutine calls the C function in RAX, on a stack aligned as C wants it.
+func generateRoutine(a *x86.Assembler) {
+	a.Push(x86.RBP)
+	a.Move(x86.R(x86.RBP), x86.R(x86.RSP))
+	a.ArithImm(x86.And, x86.Qword, x86.R(x86.RSP), -16)
+	a.CallThrough(x86.R(x86.RAX))
+	a.Move(x86.R(x86.RSP), x86.R(x86.RBP))
+	a.Pop(x86.R(x86.RBP))
+	a.Return()
+}

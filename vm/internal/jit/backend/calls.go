@@ -1,0 +1,72 @@
+package backend
+
+import (
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/x86"
+)
+
+// target holds the method of a call that names none, while the arguments are moved.
+const target = x86.R10
+
+// passArguments also gives up the registers that the callee will not keep.
+func (g *generator) passArguments(n *ir.Node, survives func(x86.Reg) bool) {
+	for r, v := range g.holders {
+		if v != nil && !survives(x86.Reg(r)) && g.liveAt(v, g.at+1) {
+			g.spill(v)
+		}
+	}
+	moves := make([]move, len(n.Args))
+	for i, v := range n.Args {
+		to := code.Argument(i)
+		if n.Op == ir.Call && n.Method == nil && i == len(n.Args)-1 {
+			to = x86.R(target)
+		} else if i < len(code.ArgumentRegisters) {
+			to = x86.R(code.ArgumentRegisters[i])
+		}
+		moves[i] = g.moveOf(to, v)
+	}
+	g.parallel(moves)
+	for r := range g.holders {
+		if !survives(x86.Reg(r)) {
+			g.drop(x86.Reg(r))
+		}
+	}
+}
+
+func (g *generator) takeResult(n *ir.Node) {
+	if n.Kind != ir.Void && g.liveAt(n, g.at+1) {
+		g.receive(n, g.define(n), x86.R(x86.RAX))
+	}
+}
+
+func (g *generator) routine(n *ir.Node) {
+	g.passArguments(n, code.SurvivesRoutine)
+	g.LoadImm(x86.RAX, n.Aux)
+	g.CallTo(uintptr(g.stubs.Routine))
+	g.takeResult(n)
+}
+
+func (g *generator) call(n *ir.Node) {
+	g.passArguments(n, func(x86.Reg) bool { return false })
+	switch {
+	case n.Method == nil:
+		g.Move(x86.R(x86.RAX), x86.R(target))
+	case n.Dispatch == rt.ByVtable:
+		g.Op(x86.Dword, x86.Load, x86.RAX, x86.At(code.ArgumentRegisters[0], layout.KlassOffset))
+		g.Move(x86.R(x86.RAX), x86.At(x86.RAX, int32(layout.VtableOffset)+n.Method.Arena.Index*layout.WordSize))
+	default:
+		g.LoadImm(x86.RAX, int64(layout.AddressOf(n.Method.Arena)))
+	}
+	if n.Dispatch == rt.ByItable {
+		g.CallTo(uintptr(g.stubs.Interface))
+	} else {
+		g.CallThrough(x86.At(x86.RAX, code.EntryOffset))
+	}
+	site := g.describe(n, code.AtCall)
+	site.Operand = uint32(n.Kind.Slots())
+	g.record(site)
+	g.takeResult(n)
+}
