@@ -10,7 +10,7 @@ import (
 	"example.com/jvmsa/internal/jdktest"
 )
 
-var suiteModes = []mode{interpreted, mixed, collecting, compiled, stressed}
+var suiteModes = []mode{interpreted, mixed, batch, collecting, compiled, stressed}
 
 func TestSuite(t *testing.T) {
 	statuses := map[string]int{"StackTraces": 1, "Library": 143}
@@ -39,4 +39,9 @@ func nativeArguments(t *testing.T, class string) []string {
 func TestJNI(t *testing.T) {
 	t.Parallel()
 	expectAsHotSpot(t, suiteModes, 0, asIs, append([]string{"-Xmx64m"}, nativeArguments(t, "Natives")...)...)
+}
+
+func TestJNIFromCompiledCode(t *testing.T) {
+	t.Parallel()
+	expectAsHotSpot(t, []mode{batch, stressed}, 0, asIs, append([]string{"-Xmx16m"}, nativeArguments(t, "HotNatives")...)...)
 }

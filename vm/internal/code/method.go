@@ -143,11 +143,27 @@ func (m *Method) Scopes(site *layout.Site) iter.Seq[Scope] {
 	}
 }
 
-// Value reads a local, or past the locals an operand, or past those a locked object.
-func (s Scope) Value(i int, sp address) uint64 {
-	location := *layout.AddressOf(s.ScopeHeader).Plus(layout.SizeOf[layout.ScopeHeader]() + 4*i).I32()
+func (s Scope) location(i int) int32 {
+	return *layout.AddressOf(s.ScopeHeader).Plus(layout.SizeOf[layout.ScopeHeader]() + 4*i).I32()
+}
+
+// Value reads a local, or past the locals an operand, or past those a locked object. A virtual object is null.
+func (s Scope) Value(i int, sp address) uint64 { return s.Read(s.location(i), sp) }
+
+// Virtual returns the object that a value stands for, or nil if it is an ordinary one.
+func (s Scope) Virtual(i int) (*layout.VirtualObject, []layout.VirtualField) {
+	if location := s.location(i); location < 0 && location&layout.LocationMask == layout.WideConstant {
+		at := s.code.word(-(location >> 2))
+		object := layout.At[layout.VirtualObject](at)
+		return object, layout.SliceAt[layout.VirtualField](at.Plus(layout.SizeOf[layout.VirtualObject]()), int(object.Fields))
+	}
+	return nil, nil
+}
+
+// Read returns the value at a location.
+func (s Scope) Read(location int32, sp address) uint64 {
 	switch rest := location &^ layout.LocationMask; {
-	case location == 0:
+	case location == 0, location < 0 && location&layout.LocationMask == layout.WideConstant:
 		return 0
 	case location&layout.LocationMask == layout.InHandle:
 		return *address(rest).U64()

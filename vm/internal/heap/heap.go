@@ -26,6 +26,7 @@ const (
 	largestEden  = 512 * megabyte
 	firstOldGoal = 64 * megabyte
 	largestTLAB  = 64 << 10
+	overdraft    = 32 * megabyte // of address space, for AllocateAnyway
 	hugePage     = 2 * megabyte
 )
 
@@ -62,7 +63,7 @@ func New(limit, young int) (*Heap, error) {
 		edenLimit = min(young, limit/2)
 		h.edenSize = edenLimit
 	}
-	sizes := []int{limit + megabyte, edenLimit, edenLimit / 4, edenLimit / 4}
+	sizes := []int{limit + overdraft, edenLimit, edenLimit / 4, edenLimit / 4}
 	total := 0
 	for i := range sizes {
 		sizes[i] = layout.AlignUp(sizes[i], hugePage)
@@ -147,6 +148,19 @@ func (h *Heap) Allocate(thread *layout.Thread, size int) layout.Oop {
 	}
 	tlab.Top = tlab.Top.Plus(size)
 	return oop(tlab.Top.Plus(-size))
+}
+
+// AllocateAnyway is Allocate for a small object where no collection is possible. If
+// it reports that the heap is overdrawn, the caller must see to one soon.
+func (h *Heap) AllocateAnyway(thread *layout.Thread, size int) (o oop, overdrawn bool) {
+	if o = h.Allocate(thread, size); o != 0 {
+		return o, false
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	start := h.extendOld(size)
+	clear(start.Bytes(size))
+	return oop(start), true
 }
 
 func (h *Heap) allocateShared(thread *layout.Thread, size int) oop {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -21,9 +22,17 @@ func (e *engine) deoptimize() {
 		scopes = append(scopes, scope)
 	}
 	slices.Reverse(scopes)
+	made := map[int32]layout.Oop{}
 	for _, scope := range scopes {
 		for i := range int(scope.Locals + scope.Stack + scope.Locks) {
-			values = append(values, scope.Value(i, frame.SP))
+			value := scope.Value(i, frame.SP)
+			if object, fields := scope.Virtual(i); object != nil {
+				if made[object.Identity] == 0 {
+					made[object.Identity] = e.materialize(scope, address(object.Klass).Klass(), fields)
+				}
+				value = uint64(made[object.Identity])
+			}
+			values = append(values, value)
 		}
 	}
 	next := func() (value uint64) {
@@ -52,6 +61,21 @@ func (e *engine) deoptimize() {
 	if !compiled.Retired.Load() {
 		rt.ScopeMethod(scopes[0]).Arena.Countdown = 0 // so that a loop goes back to compiled code at once
 	}
+}
+
+// materialize makes an object that the top frame did without.
+func (e *engine) materialize(scope code.Scope, k *layout.Klass, fields []layout.VirtualField) layout.Oop {
+	o, overdrawn := e.VM.Heap.AllocateAnyway(&e.Java.Thread, k.InstanceSize())
+	o.Format(k.Address())
+	e.overdrawn = e.overdrawn || overdrawn
+	for _, field := range fields {
+		if bits := scope.Read(field.Location, e.Java.Anchor.SP); field.Kind == 'L' {
+			heap.Store(o.Field(field.Offset), layout.Oop(bits))
+		} else {
+			rt.StoreValue(o.Field(field.Offset), byte(field.Kind), rt.Value(bits))
+		}
+	}
+	return o
 }
 
 // unwindCompiled drops the top frame, unless the interpreter has a handler to run or a lock to release in it.

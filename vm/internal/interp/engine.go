@@ -22,6 +22,8 @@ type engine struct {
 	done   bool
 	// restoring is set while the top frame is a compiled one whose request has been met.
 	restoring bool
+	// overdrawn is set when deoptimisation has allocated although a collection was due.
+	overdrawn bool
 }
 
 // entryRecordSize is more than an Anchor needs. It stands for the Go and C frames
@@ -63,6 +65,9 @@ func (e *engine) guard(start func()) {
 			e.exited(code.RunAfterRequest(java))
 		case java.Anchor.PC != layout.InterpretedPC:
 			e.exited(code.Run(java, java.Anchor.PC, java.Anchor.SP))
+		case e.overdrawn:
+			e.overdrawn = false
+			e.MakeRoom()
 		case loop(java):
 			e.atLoopHead()
 		default:

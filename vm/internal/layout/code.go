@@ -50,9 +50,19 @@ const (
 	InHandle      = iota // the address of a handle, or 0 for null or a dead value
 	InFrame              // an offset from the stack pointer; negative for a saved register
 	SmallConstant        // the value, times four
-	WideConstant         // the index in Data of the value, times four
+	WideConstant         // the index in Data of the value, times four; if negative, that of a VirtualObject
 	LocationMask  = 3
 )
+
+// A VirtualObject is one that compiled code did without. A VirtualField follows for each that it used.
+type VirtualObject struct {
+	Klass uint32
+	// Identity is the same wherever the scopes of a site mean the same object.
+	Identity, Fields int32
+}
+
+// A VirtualField has a descriptor letter, and the location of its value.
+type VirtualField struct{ Offset, Kind, Location int32 }
 
 // A Link lies above the return address of compiled code that Go called.
 type Link struct {

@@ -76,6 +76,11 @@ func (t *Thread) collectForStress() {
 	})
 }
 
+// MakeRoom collects as a failed allocation would.
+func (t *Thread) MakeRoom() {
+	t.AtSafepoint(func() { t.VM.collect("Allocation Failure", func() { t.VM.Heap.MakeRoom(roots{t.VM}, 0) }) })
+}
+
 // Collect is System.gc.
 func (t *Thread) Collect() {
 	t.AtSafepoint(func() { t.VM.collect("System.gc()", func() { t.VM.Heap.CollectAll(roots{t.VM}, false) }) })

@@ -184,3 +184,34 @@ void Java_Stuck_hold(JNIEnv *env, jclass class, jclass local, jobject global, jo
 }
 
 void Java_Stuck_crash(JNIEnv *env, jclass class) { *(volatile int *)8 = 0; }
+
+// pick returns handles of each kind, and leaves a local frame for the VM to pop.
+jobject Java_HotNatives_pick(JNIEnv *env, jclass class, jint which, jobject first, jobject second) {
+	static jobject global, weak;
+	switch (which) {
+	case 0:
+		JNI(DeleteGlobalRef, global);
+		return global = JNI(NewGlobalRef, first);
+	case 1:
+		JNI(DeleteWeakGlobalRef, weak);
+		return weak = JNI(NewWeakGlobalRef, first);
+	case 2:
+		return JNI(NewStringUTF, "new");
+	case 3:
+		JNI(PushLocalFrame, 4);
+		return JNI(NewLocalRef, first);
+	default:
+		return which == 4 ? first : second;
+	}
+}
+
+jdouble Java_HotNatives_mix(JNIEnv *env, jclass class, jbyte a, jfloat b, jlong c, jdouble d) { return a + 3 * b + c * d; }
+jchar Java_HotNatives_narrow(JNIEnv *env, jobject self, jint x) { return x; }
+jboolean Java_HotNatives_truth(JNIEnv *env, jclass class, jint x) { return x; }
+jint Java_HotNatives_changes(JNIEnv *env, jclass class) { return 1; }
+static jint changed(JNIEnv *env, jclass class) { return 2; }
+void Java_HotNatives_rebind(JNIEnv *env, jclass class) { JNI(RegisterNatives, class, &(JNINativeMethod){"changes", "()I", changed}, 1); }
+
+jint Java_HotNatives_callBack(JNIEnv *env, jclass class, jint depth) {
+	return 1 + JNI(CallStaticIntMethod, class, JNI(GetStaticMethodID, class, "back", "(I)I"), depth);
+}

@@ -40,14 +40,24 @@ type loop struct {
 // eachUse passes the values that a block's nodes use, from the last use to the first.
 func (g *generator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArgument bool)) {
 	g.visit++
+	var useInState func(v *ir.Node, at position)
+	useInState = func(v *ir.Node, at position) {
+		switch {
+		case v == nil || v.IsConstant():
+		case v.Op == ir.Virtual:
+			for _, field := range v.Args {
+				useInState(field, at)
+			}
+		default:
+			use(v, at, false)
+		}
+	}
 	for i, n := range slices.Backward(b.Nodes) {
 		at := g.blocks[b.Index].start + 2*position(i)
 		for state := n.State; state != nil && state.Visit != g.visit; state = state.Caller {
 			state.Visit = g.visit
 			for _, v := range state.Values {
-				if v != nil && !v.IsConstant() {
-					use(v, at+1, false)
-				}
+				useInState(v, at+1)
 			}
 		}
 		for _, v := range n.Args {

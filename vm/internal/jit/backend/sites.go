@@ -53,16 +53,31 @@ func (g *generator) encodeScope(state *ir.State) int32 {
 		}
 		g.interpretedSize = max(g.interpretedSize, size)
 	}
-	if state.Encoded == 0 || !slices.Equal(g.out.Data[state.Encoded:][:len(record)], record) {
-		state.Encoded, g.out.Data = int32(len(g.out.Data)), append(g.out.Data, record...)
+	return g.share(&state.Encoded, record)
+}
+
+// share returns the index of a record: the last one, if that is the same.
+func (g *generator) share(last *int32, record []int32) int32 {
+	if *last == 0 || !slices.Equal(g.out.Data[*last:][:len(record)], record) {
+		*last, g.out.Data = int32(len(g.out.Data)), append(g.out.Data, record...)
 	}
-	return state.Encoded
+	return *last
+}
+
+func (g *generator) encodeObject(v *ir.Node) int32 {
+	record := []int32{int32(v.Class.Klass.Address()), int32(v.Aux), int32(len(v.Fields))}
+	for i, field := range v.Fields {
+		record = append(record, field.Offset, int32(field.Memory), g.locationOf(v.Args[i]))
+	}
+	return g.share(&g.values[v.ID].slot, record)
 }
 
 func (g *generator) locationOf(v *ir.Node) int32 {
 	switch {
 	case v == nil:
 		return 0
+	case v.Op == ir.Virtual:
+		return -g.encodeObject(v)<<2 | layout.WideConstant
 	case v.Op == ir.Object:
 		return int32(v.Aux) | layout.InHandle
 	case v.Op == ir.Const && v.Aux == int64(int32(v.Aux)<<2>>2):

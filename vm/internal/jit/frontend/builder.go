@@ -36,7 +36,7 @@ type (
 )
 
 const (
-	fieldClasses = 16
+	fieldClasses = 24
 	elementKinds = "BCSIJFDL"
 )
 

@@ -191,5 +191,5 @@ func (p *parser) loadConstantly(object *ir.Node, f *rt.Field) *ir.Node {
 			return p.value(value, f.Kind())
 		}
 	}
-	return p.load(fieldPlace(object, f.Offset, f.Kind()))
+	return p.load(declaredPlace(object, f))
 }

@@ -27,6 +27,13 @@ func fieldPlace(base *ir.Node, offset int32, kind byte) place {
 	return place{base: base, offset: offset, kind: kind, class: int(offset/4) % fieldClasses}
 }
 
+// declaredPlace spreads the fields of different classes over the classes of memory.
+func declaredPlace(base *ir.Node, f *rt.Field) place {
+	at, name := fieldPlace(base, f.Offset, f.Kind()), f.Class.File.Name
+	at.class = (at.class + 5*len(name) + 3*int(name[len(name)-1])) % fieldClasses
+	return at
+}
+
 func elementPlace(array, index *ir.Node, kind byte) place {
 	at := place{base: array, index: index, offset: layout.ElementsOffset, shift: uint8(bits.TrailingZeros(uint(rt.SizeOf(kind)))), kind: kind}
 	at.class = fieldClasses + strings.IndexByte(elementKinds, kind)
@@ -120,7 +127,7 @@ func (p *parser) field(op byte) {
 	if f.Kind() == 'Z' {
 		value = p.narrow(value, 'Z')
 	}
-	if p.store(fieldPlace(holder, f.Offset, f.Kind()), value); f.Flags.Has(cf.Volatile) {
+	if p.store(declaredPlace(holder, f), value); f.Flags.Has(cf.Volatile) {
 		p.fence()
 	}
 }
@@ -137,7 +144,7 @@ func (p *parser) loadField(holder *ir.Node, f *rt.Field) *ir.Node {
 			}
 		}
 	}
-	at := fieldPlace(holder, f.Offset, f.Kind())
+	at := declaredPlace(holder, f)
 	if f.Flags.Has(cf.Volatile) {
 		return p.typed(p.loadVolatile(at), f.Class, f.Descriptor)
 	}

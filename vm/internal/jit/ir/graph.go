@@ -33,7 +33,9 @@ const (
 	Const  Op = iota // Aux has the bits; a Reference is null
 	Object           // Aux is the address of a handle
 	Thread           // the running thread's address
-	Param            // Aux is the position
+	// Virtual is an object that was never made, and appears only in states. Its arguments are its Fields, and Aux is its identity.
+	Virtual
+	Param // Aux is the position
 	Phi
 
 	Add
@@ -158,9 +160,10 @@ type Node struct {
 	Method *rt.Method
 	Type   Type
 	Facts  []Fact
+	Fields []Field
 
 	replacement *Node
-	live        bool
+	live        int32 // the last pass that found it so
 }
 
 // AllMemory is the Alias of a node after which no earlier load holds.
@@ -213,6 +216,7 @@ type Graph struct {
 	// Cautious forbids checking anything earlier than the program does.
 	Cautious bool
 
+	passes    int32 // counted down, to leave the positive marks to the back end
 	spare     []Node
 	spareArgs []*Node
 }

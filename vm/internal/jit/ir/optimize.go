@@ -5,6 +5,11 @@ import "slices"
 // Optimize does what the parser could not, because it needs whole loops or all uses.
 func (g *Graph) Optimize() {
 	g.simplifyPhis()
+	g.removeDeadCode()
+	if g.replaceObjects() {
+		g.simplifyPhis()
+		g.removeNeedlessGuards()
+	}
 	g.removeRangeChecks()
 	if !g.Cautious {
 		g.hoist()
@@ -45,6 +50,9 @@ func (g *Graph) simplifyPhis() {
 func (g *Graph) removeRangeChecks() {
 	for _, b := range g.Blocks {
 		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
+			if n.Bound != nil && n.Bound.resolved().live != g.passes && !n.Bound.resolved().IsConstant() {
+				n.Bound = nil
+			}
 			if n.Bound == nil {
 				return false
 			}
@@ -77,21 +85,22 @@ func neverNegative(n *Node, assumed []*Node) bool {
 
 // removeDeadCode also points every use at the replacement of what it used.
 func (g *Graph) removeDeadCode() {
+	g.passes--
 	var work []*Node
 	use := func(values []*Node) {
 		for i, value := range values {
 			if value == nil {
 				continue
 			}
-			if values[i] = value.resolved(); !values[i].live {
-				values[i].live, work = true, append(work, values[i])
+			if values[i] = value.resolved(); values[i].live != g.passes {
+				values[i].live, work = g.passes, append(work, values[i])
 			}
 		}
 	}
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
 			if n.Op > Load {
-				n.live, work = true, append(work, n)
+				n.live, work = g.passes, append(work, n)
 			}
 		}
 	}
@@ -99,12 +108,12 @@ func (g *Graph) removeDeadCode() {
 		n := work[len(work)-1]
 		work = work[:len(work)-1]
 		use(n.Args)
-		for state := n.State; state != nil && state.Visit == 0; state = state.Caller {
-			state.Visit = -1
+		for state := n.State; state != nil && state.Visit != g.passes; state = state.Caller {
+			state.Visit = g.passes
 			use(state.Values)
 		}
 	}
-	dead := func(n *Node) bool { return !n.live }
+	dead := func(n *Node) bool { return n.live != g.passes }
 	for _, b := range g.Blocks {
 		b.Phis, b.Nodes = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Nodes, dead)
 	}
