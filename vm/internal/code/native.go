@@ -2,12 +2,10 @@ package code
 
 /*
 #cgo CFLAGS: -O2
-#cgo noescape enter
-#cgo nocallback enter
 #include "leaves.h"
 
-static uint32_t enter(uintptr_t stub, uintptr_t thread, uintptr_t pc, uintptr_t sp) {
-	return ((uint32_t(*)(uintptr_t, uintptr_t, uintptr_t))stub)(thread, pc, sp);
+static void enter(uintptr_t stub, uintptr_t thread, uintptr_t pc, uintptr_t sp) {
+	((void (*)(uintptr_t, uintptr_t, uintptr_t))stub)(thread, pc, sp);
 }
 */
 import "C"
@@ -23,7 +21,8 @@ import (
 // Run continues compiled code at an address until it exits. It goes through cgo,
 // so that Go's own collector does not wait for it.
 func Run(t *layout.JavaThread, pc, sp address) Exit {
-	return Exit(C.enter(C.uintptr_t(stubs.enter), C.uintptr_t(layout.AddressOf(t)), C.uintptr_t(pc), C.uintptr_t(sp)))
+	C.enter(C.uintptr_t(stubs.enter), C.uintptr_t(layout.AddressOf(t)), C.uintptr_t(pc), C.uintptr_t(sp))
+	return Exit(t.Exit)
 }
 
 // RunAfterRequest is Run for a frame whose registers a request has saved.
@@ -64,7 +63,7 @@ func (l Leaf) Entry() (address, error) {
 	// No register survives a call, so C's callee-saved ones are free to hold things.
 	const stack, method = x86.RBP, x86.RBX
 	arguments := ArgumentRegisters[:len(ArgumentRegisters)-1]
-	return installStub(func(a *x86.Assembler) {
+	return installStub(l.Name, func(a *x86.Assembler) {
 		var notDone x86.Label
 		for i, r := range arguments {
 			a.Move(Argument(i), x86.R(r))

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
@@ -161,6 +162,10 @@ func (c *Compiler) await(t *rt.Thread, pending *task) {
 
 // Hot implements rt.Compiler.
 func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
+	if m.Name == classfile.InitializerName { // it will not run again
+		m.Arena.Countdown = threshold
+		return
+	}
 	var pending *task
 	c.mu.Lock()
 	if m.Arena.Countdown = threshold; c.started {

@@ -52,6 +52,7 @@ func (c *Compiler) Expect(m *rt.Method) {
 
 // Stop implements rt.Compiler.
 func (c *Compiler) Stop() {
+	c.writePerfMap()
 	c.stopped.Do(func() {
 		if c.recording == nil {
 			return

@@ -5,8 +5,17 @@ import "slices"
 // Optimize does what the parser could not, because it needs whole loops or all uses.
 func (g *Graph) Optimize() {
 	g.simplifyPhis()
-	g.removeRangeChecks()
 	g.removeDeadCode()
+	if g.replaceObjects() {
+		g.simplifyPhis()
+		g.removeNeedlessGuards()
+	}
+	g.removeRangeChecks()
+	if !g.Cautious {
+		g.hoist()
+	}
+	g.removeDeadCode()
+	g.removeEmptyBlocks()
 }
 
 func (n *Node) resolved() *Node {
@@ -41,7 +50,14 @@ func (g *Graph) simplifyPhis() {
 func (g *Graph) removeRangeChecks() {
 	for _, b := range g.Blocks {
 		b.Nodes = slices.DeleteFunc(b.Nodes, func(n *Node) bool {
-			return n.Op == Guard && n.Proven && neverNegative(n.Args[0], nil)
+			if n.Bound != nil && n.Bound.resolved().live != g.passes && !n.Bound.resolved().IsConstant() {
+				n.Bound = nil
+			}
+			if n.Bound == nil {
+				return false
+			}
+			bound, length := n.Bound.resolved(), n.Args[1].resolved()
+			return (bound == length || bound.Op == Const && length.Op == Const && bound.Aux <= length.Aux) && neverNegative(n.Args[0], nil)
 		})
 	}
 }
@@ -69,21 +85,22 @@ func neverNegative(n *Node, assumed []*Node) bool {
 
 // removeDeadCode also points every use at the replacement of what it used.
 func (g *Graph) removeDeadCode() {
+	g.passes--
 	var work []*Node
 	use := func(values []*Node) {
 		for i, value := range values {
 			if value == nil {
 				continue
 			}
-			if values[i] = value.resolved(); !values[i].live {
-				values[i].live, work = true, append(work, values[i])
+			if values[i] = value.resolved(); values[i].live != g.passes {
+				values[i].live, work = g.passes, append(work, values[i])
 			}
 		}
 	}
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
 			if n.Op > Load {
-				n.live, work = true, append(work, n)
+				n.live, work = g.passes, append(work, n)
 			}
 		}
 	}
@@ -91,13 +108,32 @@ func (g *Graph) removeDeadCode() {
 		n := work[len(work)-1]
 		work = work[:len(work)-1]
 		use(n.Args)
-		for state := n.State; state != nil && state.Visit == 0; state = state.Caller {
-			state.Visit = -1
+		for state := n.State; state != nil && state.Visit != g.passes; state = state.Caller {
+			state.Visit = g.passes
 			use(state.Values)
 		}
 	}
-	dead := func(n *Node) bool { return !n.live }
+	dead := func(n *Node) bool { return n.live != g.passes }
 	for _, b := range g.Blocks {
 		b.Phis, b.Nodes = slices.DeleteFunc(b.Phis, dead), slices.DeleteFunc(b.Nodes, dead)
+	}
+}
+
+// removeEmptyBlocks lets a branch go straight to where a block would only jump. It spoils the dominator tree.
+func (g *Graph) removeEmptyBlocks() {
+	g.Blocks = slices.DeleteFunc(g.Blocks, func(b *Block) bool {
+		if len(b.Preds) != 1 || b.Nodes[0].Op != Goto {
+			return false
+		}
+		pred, succ := b.Preds[0], b.Succs[0]
+		// The moves for phis are better here than out of line, unless nothing falls through to here.
+		if slices.Contains(succ.Preds, pred) || len(succ.Phis) > 0 && pred.Succs[1] != nil && pred.Index == b.Index-1 {
+			return false
+		}
+		pred.Succs[slices.Index(pred.Succs[:], b)], succ.Preds[slices.Index(succ.Preds, b)] = succ, pred
+		return true
+	})
+	for i, b := range g.Blocks {
+		b.Index = i
 	}
 }
