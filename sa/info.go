@@ -5,8 +5,6 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -30,18 +28,9 @@ type Info struct {
 	// Started is unknown where the VM keeps no counters.
 	Started time.Time `json:"started,omitzero"`
 	Threads int       `json:"threads"`
-	// Death is set for the core of a process that a signal ended.
+	// Death is set for the core of a process that a signal ended, and for a JVM that is reporting a fatal error.
 	Death *Death `json:"death,omitempty"`
 	Partial
-}
-
-// A Death is how a process ended.
-type Death struct {
-	// Signal is the one that ended it.
-	Signal string `json:"signal"`
-	// NID is the OS thread that took the signal.
-	NID    int  `json:"nid"`
-	Thread *Ref `json:"thread,omitempty"`
 }
 
 // Info reads the JVM's version, collector and arguments.
@@ -59,26 +48,10 @@ func (j *JVM) Info(ctx context.Context) (*Info, error) {
 		m.gap("the arguments", err)
 		threads, err := m.vm.JavaThreads()
 		m.gap("some threads", err)
-		info.Threads, info.Death = len(threads), m.death(threads)
+		info.Threads, info.Death = len(threads), deathOf(j.subject(m).Death())
 		info.Started = startTime(m.db)
 		return nil
 	}))
-}
-
-func (m *moment) death(threads []runtime.Thread) *Death {
-	for _, os := range m.stop.Threads {
-		if os.Signal == 0 {
-			continue
-		}
-		death := &Death{Signal: cmp.Or(unix.SignalName(os.Signal), os.Signal.String()), NID: int(os.ID)}
-		for _, t := range threads {
-			if java := t.Java(); java.OS != nil && java.OS.ID == os.ID {
-				death.Thread = refTo(java)
-			}
-		}
-		return death
-	}
-	return nil
 }
 
 // A FlagList is the result of Flags.

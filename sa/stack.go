@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -13,11 +14,19 @@ type StackOptions struct {
 	Selection
 	// Locks lists each thread's java.util.concurrent locks, which takes a scan of the heap.
 	Locks bool
+	// Mixed adds the C and C++ frames, Locals each frame's variables, and ThreadLocals each thread's.
+	Mixed, Locals, ThreadLocals bool
+	// Group fills in the dump's Groups.
+	Group bool
+	// Count, if over 1, takes that many dumps of a running target, Interval apart.
+	Count    int
+	Interval time.Duration
 }
 
 // A Frame is one call on a stack.
 type Frame struct {
 	runtime.Frame
+	Locals []runtime.Variable `json:"locals,omitempty"`
 }
 
 // A ThreadStack is a thread with its frames.
@@ -30,6 +39,10 @@ type ThreadStack struct {
 	// Synchronizers are the java.util.concurrent locks that it owns, if they were asked for.
 	Synchronizers []runtime.Object `json:"synchronizers,omitzero"`
 	LastJavaSP    Address          `json:"lastJavaSP,omitempty"`
+	ThreadLocals []runtime.Variable `json:"threadLocals,omitempty"`
+	// Unmoved and CPUSinceFirst are set in the last of several dumps.
+	Unmoved bool `json:"unmoved,omitempty"`
+	CPUSinceFirst time.Duration `json:"cpuSinceFirstNanos,omitempty"`
 }
 
 // A ThreadDump is the result of Stack.
@@ -43,11 +56,53 @@ type ThreadDump struct {
 	Deadlocks []Deadlock    `json:"deadlocks"`
 	// JNI is nil where the handles could not be counted.
 	JNI *runtime.HandleCounts `json:"jni,omitempty"`
+	Groups []StackGroup `json:"groups,omitempty"`
+	// Earlier are the dumps before this one, oldest first.
+	Earlier []*ThreadDump `json:"earlier,omitempty"`
 	Partial
 }
 
 // Stack takes a thread dump. Its deadlocks are among all threads, selected or not.
 func (j *JVM) Stack(ctx context.Context, options StackOptions) (*ThreadDump, error) {
+	if options.Count > 1 && !j.moving() {
+		return nil, debugger.Errorf(debugger.Usage, "several dumps would all be the same, since this JVM is not running")
+	}
+	var dumps []*ThreadDump
+	for {
+		dump, err := j.oneDump(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		if dumps = append(dumps, dump); len(dumps) >= options.Count {
+			break
+		}
+		if err := sleep(ctx, options.Interval); err != nil {
+			return nil, err
+		}
+	}
+	last := dumps[len(dumps)-1]
+	last.follow(dumps[:len(dumps)-1])
+	if options.Group {
+		for _, dump := range dumps {
+			dump.Groups = GroupStacks(dump.Threads)
+		}
+	}
+	return last, nil
+}
+
+// moving reports whether a later look could see something else.
+func (j *JVM) moving() bool { return j.Live() && !j.Frozen() }
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
+	}
+}
+
+func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, error) {
 	dump := &ThreadDump{Feature: j.version.Feature}
 	err := j.examine(ctx, &dump.Partial, func(m *moment) error { return j.dumpThreads(m, options, dump) })
 	if err != nil {
@@ -62,18 +117,16 @@ func (j *JVM) Stack(ctx context.Context, options StackOptions) (*ThreadDump, err
 
 func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) error {
 	dump.Time = j.target.Time()
-	err := m.eachThread(options.Selection, func(summary Thread, thread runtime.Thread) {
-		stack := ThreadStack{Thread: summary}
-		if java := thread.Java(); java != nil {
-			stack.Frames = m.framesOf(java, &stack.Thread)
-			if java.Mounted != nil {
-				stack.MountedFrames = m.framesOf(java.Mounted, &stack.Thread)
-			}
-			if !java.Virtual {
-				stack.LastJavaSP = java.LastJavaSP()
-			}
+	reader := stackReader{moment: m, options: options}
+	if options.Mixed {
+		var err error
+		if reader.unwinder, err = debugger.NewUnwinder(j.target, m.db.Memory()); err != nil {
+			return err
 		}
-		dump.Threads = append(dump.Threads, stack)
+		defer reader.unwinder.Close()
+	}
+	err := m.eachThread(options.Selection, func(summary Thread, thread runtime.Thread) {
+		dump.Threads = append(dump.Threads, reader.stackOf(summary, thread))
 	})
 	if err != nil {
 		return err
@@ -91,11 +144,61 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 	return nil
 }
 
+// A stackReader reads stacks with what the options add to them.
+type stackReader struct {
+	*moment
+	options  StackOptions
+	unwinder *debugger.Unwinder
+}
+
+func (r stackReader) stackOf(summary Thread, thread runtime.Thread) ThreadStack {
+	stack := ThreadStack{Thread: summary}
+	java := thread.Java()
+	if java == nil {
+		if r.unwinder != nil {
+			frames, err := runtime.NativeFrames(r.unwinder, thread.Common().OS)
+			r.threadGap(&stack.Thread, err)
+			stack.Frames = plainFrames(frames)
+		}
+		return stack
+	}
+	stack.Frames = r.frames(java, &stack.Thread)
+	if java.Mounted != nil {
+		stack.MountedFrames = r.frames(java.Mounted, &stack.Thread)
+	}
+	if !java.Virtual {
+		stack.LastJavaSP = java.LastJavaSP()
+	}
+	if r.options.ThreadLocals {
+		var err error
+		stack.ThreadLocals, err = java.ThreadLocals()
+		r.threadGap(&stack.Thread, err)
+	}
+	return stack
+}
+
+func (r stackReader) frames(thread *runtime.JavaThread, summary *Thread) []Frame {
+	read := thread.Frames
+	if r.unwinder != nil {
+		read = func() ([]runtime.Frame, error) { return thread.MixedFrames(r.unwinder) }
+	}
+	walked, err := read()
+	r.threadGap(summary, err)
+	frames := plainFrames(walked)
+	for i := 0; i < len(frames) && r.options.Locals; i++ {
+		frames[i].Locals, err = frames[i].Variables()
+		r.threadGap(summary, err)
+	}
+	return frames
+}
+
 func (m *moment) framesOf(thread *runtime.JavaThread, summary *Thread) []Frame {
-	java, err := thread.Frames()
-	m.threadGap(summary, err)
-	frames := make([]Frame, len(java))
-	for i, frame := range java {
+	return stackReader{moment: m}.frames(thread, summary)
+}
+
+func plainFrames(walked []runtime.Frame) []Frame {
+	frames := make([]Frame, len(walked))
+	for i, frame := range walked {
 		frames[i].Frame = frame
 	}
 	return frames

@@ -29,11 +29,7 @@ func Info(p *Printer, info *sa.Info) {
 	}
 	t.row("Java threads", info.Threads)
 	if death := info.Death; death != nil {
-		where := fmt.Sprint("OS thread ", death.NID)
-		if death.Thread != nil {
-			where = "thread " + threadName(*death.Thread)
-		}
-		t.row("Died of", death.Signal+" in "+where)
+		t.row("Died of", death.Summary)
 	}
 	t.print(p)
 }

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -18,10 +17,17 @@ type dumpLayout struct {
 
 // Stack prints a thread dump.
 func Stack(printer *Printer, dump *sa.ThreadDump) {
+	for _, earlier := range dump.Earlier {
+		Stack(printer, earlier)
+	}
 	p := dumpLayout{printer, dump.Feature}
 	p.Printf("%s\nFull thread dump %s:\n\n", dump.Time.Local().Format(time.DateTime), dump.VM)
-	for i := range dump.Threads {
-		p.thread(&dump.Threads[i])
+	if dump.Groups != nil {
+		p.groups(dump.Groups)
+	} else {
+		for i := range dump.Threads {
+			p.thread(&dump.Threads[i], len(dump.Earlier)+1)
+		}
 	}
 	switch jni := dump.JNI; {
 	case jni == nil:
@@ -36,7 +42,7 @@ func Stack(printer *Printer, dump *sa.ThreadDump) {
 	}
 }
 
-func (p dumpLayout) thread(t *sa.ThreadStack) {
+func (p dumpLayout) thread(t *sa.ThreadStack, dumps int) {
 	p.Printf("%s %s\n", p.paint(bold, `"`+t.Name+`"`), p.heading(t))
 	switch {
 	case t.Carrying != nil:
@@ -51,10 +57,19 @@ func (p dumpLayout) thread(t *sa.ThreadStack) {
 	} else if t.Type == "CompilerThread" && p.feature > 8 {
 		p.Printf("   No compile task\n")
 	}
+	if t.Unmoved {
+		p.Printf("   %s\n", p.paint(yellow, fmt.Sprintf("Did not move in %d dumps, and used %s of CPU", dumps, Duration(t.CPUSinceFirst))))
+	}
 	p.frames(t.Frames)
 	if t.Carrying != nil {
 		p.Printf("   Mounted virtual thread #%d\n", t.Carrying.ID)
 		p.frames(t.MountedFrames)
+	}
+	if len(t.ThreadLocals) > 0 {
+		p.Printf("   Thread locals:\n")
+	}
+	for _, v := range t.ThreadLocals {
+		p.Printf("\t%s = %s\n", v.Name, v.Value)
 	}
 	p.gap("\t", t.Gap)
 	p.Printf("\n")
@@ -120,7 +135,11 @@ func (p dumpLayout) frames(frames []sa.Frame) {
 	var released sa.Address
 	for i := range frames {
 		frame := &frames[i]
-		p.Printf("\tat %s\n", Call(&frame.Frame))
+		if frame.Kind == runtime.C {
+			p.Printf("\t%s\n", p.paint(faint, "C  "+frame.String()))
+			continue
+		}
+		p.Printf("\tat %s\n", frame.String())
 		for _, lock := range frame.Locks {
 			// Up to 11, the top frame of a wait is always "waiting on". From 9, the frames that took the lock say "re-lock".
 			if lock.State == runtime.WaitingOn || lock.State == runtime.Reentering {
@@ -132,24 +151,34 @@ func (p dumpLayout) frames(frames []sa.Frame) {
 			}
 			p.lock(lock)
 		}
+		for _, v := range frame.Locals {
+			p.Printf("\t\t%s = %s\n", v.Name, v.Value)
+		}
 	}
 }
 
 // Call formats a frame as stack traces do.
-func Call(f *runtime.Frame) string {
-	place := f.File
-	switch {
-	case f.Kind == runtime.Native:
-		place = "Native Method"
-	case f.File == "":
-		place = "Unknown Source"
-	case f.Line > 0:
-		place += ":" + strconv.Itoa(f.Line)
+func Call(f *runtime.Frame) string { return f.String() }
+
+// groups prints each stack once, under the threads that share it.
+func (p dumpLayout) groups(groups []sa.StackGroup) {
+	const maxNamed = 5
+	for _, group := range groups {
+		var names []string
+		for _, ref := range group.Threads[:min(group.Count, maxNamed)] {
+			names = append(names, threadName(ref))
+		}
+		if group.Count > maxNamed {
+			names = append(names, fmt.Sprint("and ", group.Count-maxNamed, " more"))
+		}
+		p.Printf("%s: %s\n   java.lang.Thread.State: %s\n", p.paint(bold, plural(group.Count, "thread")), strings.Join(names, ", "), group.State)
+		if group.Unmoved {
+			p.Printf("   %s\n", p.paint(yellow, "Did not move"))
+		}
+		p.frames(group.Frames)
+		p.gap("\t", group.Gap)
+		p.Printf("\n")
 	}
-	if f.Module != "" {
-		place = f.Module + "/" + place
-	}
-	return f.Class + "." + f.Method + "(" + place + ")"
 }
 
 var lockPhrases = map[runtime.LockState]string{

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	noteAuxv elf.NType = 6
-	noteFile elf.NType = 0x46494c45
+	noteAuxv   elf.NType = 6
+	noteFile   elf.NType = 0x46494c45
+	noteSignal elf.NType = 0x53494749
 
 	snapshotOwner             = "JVMSA"
 	noteSnapshot    elf.NType = 0x534e4150
@@ -50,11 +51,12 @@ type fileEntry struct {
 
 // snapshotNote holds what a core has no standard place for. Its keys are a stored format.
 type snapshotNote struct {
-	Version  int                     `json:"version"`
-	Time     time.Time               `json:"time"`
-	Mappings []Mapping               `json:"mappings"`
-	Threads  map[ThreadID]ThreadStat `json:"threads"`
-	Caveats  []string                `json:"caveats,omitempty"`
+	Version   int                     `json:"version"`
+	Time      time.Time               `json:"time"`
+	Mappings  []Mapping               `json:"mappings"`
+	Threads   map[ThreadID]ThreadStat `json:"threads"`
+	Caveats   []string                `json:"caveats,omitempty"`
+	Resources *Resources              `json:"resources,omitempty"`
 }
 
 type notes struct {
@@ -84,6 +86,8 @@ func (n *notes) parse(data []byte) error {
 			if _, err := binary.Decode(body, binary.LittleEndian, &info); err == nil {
 				n.pid = int(info.PID)
 			}
+		case owner == "CORE" && kind == noteSignal && len(n.threads) == 1 && n.threads[0].Signal != 0:
+			n.threads[0].Cause = decodeSignalInfo(body)
 		case owner == "CORE" && kind == noteFile:
 			n.mappedFiles = parseFileNote(body)
 		case owner == snapshotOwner && kind == noteSnapshot:

@@ -106,9 +106,9 @@ func (p *process) ThreadStats() map[ThreadID]ThreadStat {
 		stat.Age = max(time.Duration(uptime.Nano())-stat.started, 1)
 		// The scheduler counts nanoseconds, where the kernel has that file.
 		if text, err := readSmallFile(p.threadPath(id, "schedstat")); err == nil {
-			first, _, _ := strings.Cut(text, " ")
-			if ns, _ := strconv.Atoi(first); ns > 0 {
-				stat.CPU = time.Duration(ns)
+			var ran, queued time.Duration
+			if _, _ = fmt.Sscan(text, &ran, &queued); ran > 0 {
+				stat.CPU, stat.Queued = ran, queued
 			}
 		}
 		stats[id] = stat.ThreadStat

@@ -42,7 +42,7 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 
 func (s *Snapshot) notes() ([]byte, error) {
 	// Read now, since these take time and need no stopped target.
-	s.note.Threads = s.process.ThreadStats()
+	s.note.Threads, s.note.Resources = s.process.ThreadStats(), s.process.Resources()
 	description, err := json.Marshal(s.note)
 	if err != nil {
 		return nil, err

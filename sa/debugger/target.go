@@ -26,6 +26,8 @@ type Target interface {
 	Stop(ctx context.Context, maxPause time.Duration) (*Stop, error)
 	// ThreadStats returns what the kernel has counted for each thread.
 	ThreadStats() map[ThreadID]ThreadStat
+	// Resources returns nil for a core that is not a snapshot.
+	Resources() *Resources
 	Close() error
 
 	// filesFor lists the paths on this machine that may hold a mapping's file.

@@ -16,6 +16,34 @@ type Thread struct {
 	Registers *Registers
 	// Signal is the one that ended the process, in a core; otherwise zero.
 	Signal unix.Signal
+	// Cause says more about Signal, where the core does.
+	Cause *SignalInfo
+}
+
+// SignalInfo is the kernel's account of a signal.
+type SignalInfo struct {
+	Signal unix.Signal
+	// Code is positive for a fault, and otherwise says how a process sent the signal.
+	Code int
+	// Address is that of a fault, and Sender the pid that sent any other signal.
+	Address Address
+	Sender  int
+}
+
+// signalInfoSize covers the part of siginfo_t that decodeSignalInfo reads.
+const signalInfoSize = 24
+
+func decodeSignalInfo(data []byte) *SignalInfo {
+	if len(data) < signalInfoSize {
+		return nil
+	}
+	info := &SignalInfo{Signal: unix.Signal(DecodeUint(data[:4])), Code: int(int32(DecodeUint(data[8:12])))}
+	if info.Code > 0 {
+		info.Address = Address(DecodeUint(data[16:24]))
+	} else {
+		info.Sender = int(DecodeUint(data[16:20]))
+	}
+	return info
 }
 
 // Registers are the general registers, laid out as ptrace and cores have them.
@@ -41,4 +69,6 @@ type ThreadStat struct {
 	Nice  int           `json:"nice,omitempty"`
 	CPU   time.Duration `json:"cpu,omitempty"`
 	Age   time.Duration `json:"age,omitempty"`
+	// Queued is the time that it was ready to run, and waited for a processor.
+	Queued time.Duration `json:"queued,omitempty"`
 }

@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/frames"
@@ -19,9 +20,11 @@ const (
 	Inlined     FrameKind = "inlined"
 	// Native is a Java method that is written in C.
 	Native FrameKind = "native"
+	// C is a function of C or C++.
+	C FrameKind = "c"
 )
 
-// A Frame is one call of a Java method.
+// A Frame is one call of a Java method, or in a mixed stack of a C function.
 type Frame struct {
 	Kind   FrameKind `json:"kind"`
 	Class  string    `json:"class"`
@@ -35,11 +38,38 @@ type Frame struct {
 	Line  int    `json:"line"`
 	BCI   int    `json:"bci"`
 	Locks []Lock `json:"locks"`
+	// Function is set for the kind C alone.
+	*Function
 
 	// SP and PC are those of the machine frame, which inlined calls share.
 	SP, PC Address `json:"-"`
 
 	source frames.Frame
+}
+
+// String formats the frame as stack traces do.
+func (f Frame) String() string {
+	place := f.File
+	switch {
+	case f.Function != nil:
+		return f.Text
+	case f.Kind == Native:
+		place = "Native Method"
+	case f.File == "":
+		place = "Unknown Source"
+	case f.Line > 0:
+		place += ":" + strconv.Itoa(f.Line)
+	}
+	if f.Module != "" {
+		place = f.Module + "/" + place
+	}
+	return f.Class + "." + f.Method + "(" + place + ")"
+}
+
+// SamePlace reports whether two frames are at one instruction of one method, however each is being run.
+func (f Frame) SamePlace(other Frame) bool {
+	return f.Class == other.Class && f.Method == other.Method && f.Descriptor == other.Descriptor && f.BCI == other.BCI &&
+		(f.Function == nil || f.PC == other.PC)
 }
 
 // Frames returns the thread's stack, innermost first. With an error, it returns what could be read.

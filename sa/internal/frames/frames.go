@@ -62,8 +62,18 @@ type Stack struct {
 	LastSP Address
 	// Handles are the blocks of local JNI handles that outer native calls have set aside.
 	Handles []Address
+	// CCallers are the C frames that called Java, innermost first.
+	CCallers []CCaller
 	// Err says why the frames end before the bottom of the stack.
 	Err error
+}
+
+// A CCaller is where a native unwinder can go on from, past generated code.
+type CCaller struct {
+	// Depth counts the Java frames that it called.
+	Depth int
+	// Link is the frame pointer of the stub that it called.
+	Link Address
 }
 
 // A Walker knows one VM's frames.

@@ -139,6 +139,7 @@ func (w *walk) step(at cursor) (cursor, error) {
 		if err != nil {
 			return cursor{}, err
 		}
+		w.CCallers = append(w.CCallers, CCaller{len(w.Frames), at.fp})
 		return w.fromAnchor(at.base.Plus(offset))
 	case blob.FrameSize > 0:
 		return w.stepOverStub(at, blob)
@@ -171,7 +172,7 @@ func (w *walk) stepOverEntry(at cursor) (cursor, error) {
 	if err != nil || front[0] != w.address || wrapper < at.fp {
 		return cursor{}, corrupt("the frame at %v is not the VM's call into Java", at.sp)
 	}
-	w.Handles = append(w.Handles, front[1])
+	w.Handles, w.CCallers = append(w.Handles, front[1]), append(w.CCallers, CCaller{len(w.Frames), at.fp})
 	return w.fromAnchor(wrapper.Plus(w.WrapperAnchor))
 }
 

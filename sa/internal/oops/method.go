@@ -43,6 +43,8 @@ type ConstMethod struct {
 	MaxLocals       int          `vm:"_max_locals"`
 	ParameterSlots  int          `vm:"_size_of_parameters"`
 	HeaderSize      int          `vm:"sizeof ConstMethod"`
+	// Number tells it from the other methods of its class, in the traces that throwables keep.
+	Number int `vm:"_method_idnum,optional"`
 }
 
 // Method reads the method at addr.

@@ -1,0 +1,160 @@
+package debugger
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/go-delve/delve/pkg/dwarf/frame"
+	"github.com/go-delve/delve/pkg/dwarf/op"
+	"github.com/go-delve/delve/pkg/dwarf/regnum"
+)
+
+// unwindRules say where a function keeps its caller's registers, at one instruction.
+type unwindRules struct {
+	*frame.FrameContext
+	// signal marks the code that a signal handler returns to.
+	signal bool
+}
+
+// unwindIndex is the sorted table of .eh_frame_hdr. Its numbers count from its start.
+type unwindIndex struct {
+	start Address
+	rows  []byte
+}
+
+const unwindRowSize = 8
+
+// readUnwindIndex returns an empty index for a module without one.
+func readUnwindIndex(m *Module) unwindIndex {
+	var header elf.Header64
+	_ = decodeAt(m.memory, m.Start, &header) // OpenModule has read both
+	programs := make([]elf.Prog64, header.Phnum)
+	_ = decodeAt(m.memory, m.Start+Address(header.Phoff), programs)
+	i := slices.IndexFunc(programs, func(p elf.Prog64) bool { return elf.ProgType(p.Type) == elf.PT_GNU_EH_FRAME })
+	if i < 0 {
+		return unwindIndex{}
+	}
+	// Every linker writes the version, three encodings, a pointer and the count like this.
+	const rowsAt = 12
+	start := m.Bias + Address(programs[i].Vaddr)
+	data, _ := m.memory.Bytes(start, int(programs[i].Filesz)) // then frame pointers must do
+	if len(data) < rowsAt || !bytes.HasPrefix(data, []byte{1, 0x1b, 0x03, 0x3b}) {
+		return unwindIndex{}
+	}
+	return unwindIndex{start, data[rowsAt:]}
+}
+
+// entryFor returns the address of the last entry of .eh_frame that starts at or before pc, or 0.
+func (x unwindIndex) entryFor(pc Address) Address {
+	at := func(offset int) Address { return x.start.Plus(int(int32(binary.LittleEndian.Uint32(x.rows[offset:])))) }
+	after := sort.Search(len(x.rows)/unwindRowSize, func(i int) bool { return at(i*unwindRowSize) > pc })
+	if after == 0 {
+		return 0
+	}
+	return at(after*unwindRowSize - 4)
+}
+
+// rulesAt gives Delve one function's entry and the common one that it refers to,
+// since parsing all of libjvm's takes longer than the rest of a thread dump.
+func (l *library) rulesAt(pc Address) (rules *unwindRules) {
+	// Delve panics on some damaged entries.
+	defer func() {
+		if recover() != nil {
+			rules = nil
+		}
+	}()
+	record := func(addr Address) []byte {
+		length, _ := l.memory.Int(addr, 4) // then it is too short
+		data, _ := l.memory.Bytes(addr, 4+length)
+		return data
+	}
+	addr := l.index.entryFor(pc)
+	entry := record(addr)
+	if len(entry) < 8 {
+		return nil
+	}
+	common := record(addr.Plus(4 - int(binary.LittleEndian.Uint32(entry[4:]))))
+	both := slices.Concat(common, entry)
+	binary.LittleEndian.PutUint32(both[len(common)+4:], uint32(len(common)+4))
+	entries, err := frame.Parse(both, binary.LittleEndian, 0, WordSize, uint64(addr.Plus(-len(common))))
+	if err != nil || len(entries) != 1 || !entries[0].Cover(uint64(pc)) {
+		return nil
+	}
+	row, err := entries[0].EstablishFrame(uint64(pc))
+	if err != nil {
+		return nil
+	}
+	return &unwindRules{row, strings.Contains(entries[0].CIE.Augmentation, "S")}
+}
+
+// byNumber lists the registers as DWARF numbers them.
+func (r *Registers) byNumber() []*Address {
+	return []*Address{&r.RAX, &r.RDX, &r.RCX, &r.RBX, &r.RSI, &r.RDI, &r.RBP, &r.RSP, &r.R8, &r.R9, &r.R10, &r.R11, &r.R12, &r.R13, &r.R14, &r.R15, &r.RIP}
+}
+
+// caller returns the registers of the frame above. At the bottom of the stack, RIP is 0.
+// Without rules it follows the frame pointer, as Go code and hand-written assembly need.
+func (rules *unwindRules) caller(memory *Memory, callee Registers) (Registers, error) {
+	if rules == nil {
+		return linkedCaller(memory, callee)
+	}
+	caller := callee
+	from, to := callee.byNumber(), caller.byNumber()
+	var base Address
+	evaluate := func(rule frame.DWRule) (Address, error) {
+		switch {
+		case rule.Rule == frame.RuleOffset || rule.Rule == frame.RuleValOffset:
+			return base.Plus(int(rule.Offset)), nil
+		case rule.Rule == frame.RuleExpression || rule.Rule == frame.RuleValExpression:
+			return evaluateExpression(memory, rule.Expression, from, base)
+		case rule.Reg >= uint64(len(from)):
+			return 0, Errorf(Unsupported, "the unwind table for %v uses register %d", callee.RIP, rule.Reg)
+		}
+		return from[rule.Reg].Plus(int(rule.Offset)), nil
+	}
+	base, err := evaluate(rules.CFA)
+	caller.RSP, caller.RIP = base, 0
+	for number := 0; number < len(to) && err == nil; number++ {
+		rule := rules.Regs[uint64(number)]
+		if rule.Rule == frame.RuleUndefined || rule.Rule == frame.RuleSameVal {
+			continue
+		}
+		if *to[number], err = evaluate(rule); err == nil && (rule.Rule == frame.RuleOffset || rule.Rule == frame.RuleExpression) {
+			*to[number], err = memory.Pointer(*to[number])
+		}
+	}
+	return caller, err
+}
+
+func linkedCaller(memory *Memory, r Registers) (Registers, error) {
+	if r.RBP == 0 {
+		return Registers{}, nil
+	}
+	link, err := memory.Pointers(r.RBP, 2)
+	if err != nil || r.RBP < r.RSP {
+		return r, Errorf(Unreadable, "the code at %v has neither an unwind table nor a frame pointer", r.RIP)
+	}
+	r.RSP, r.RBP, r.RIP = r.RBP.Word(2), link[0], link[1]
+	return r, nil
+}
+
+func evaluateExpression(memory *Memory, expression []byte, values []*Address, base Address) (Address, error) {
+	numbered := make([]*op.DwarfRegister, len(values))
+	for i, value := range values {
+		numbered[i] = op.DwarfRegisterFromUint64(uint64(*value))
+	}
+	registers := op.NewDwarfRegisters(0, numbered, binary.LittleEndian, regnum.AMD64_Rip, regnum.AMD64_Rsp, regnum.AMD64_Rbp, 0)
+	// A register's expression starts with the frame's base on its stack.
+	if registers.CFA = int64(base); base != 0 {
+		expression = append([]byte{byte(op.DW_OP_call_frame_cfa)}, expression...)
+	}
+	value, _, err := op.ExecuteStackProgram(*registers, expression, WordSize, func(into []byte, addr uint64) (int, error) {
+		data, err := memory.Bytes(Address(addr), len(into))
+		return copy(into, data), err
+	})
+	return Address(value), err
+}

@@ -1,0 +1,90 @@
+package sa
+
+import (
+	"context"
+	"time"
+
+	"example.com/jvmsa/sa/internal/analysis"
+	"example.com/jvmsa/sa/runtime"
+)
+
+// A Finding is one thing that is wrong with a JVM.
+type Finding struct {
+	// Kind is "deadlock", "crash", "out-of-memory" and so on.
+	Kind string `json:"kind"`
+	// Severity is "critical" for what will not pass by itself, and otherwise "warning".
+	Severity string   `json:"severity"`
+	Summary  string   `json:"summary"`
+	Evidence []string `json:"evidence"`
+	// Threads are those at the heart of it, the culprit first.
+	Threads []Ref `json:"threads"`
+	// Next are the commands that show more, without "sa", and with TARGET for the target.
+	Next []string `json:"next"`
+}
+
+// A Diagnosis is the result of Diagnose.
+type Diagnosis struct {
+	// Findings have the likeliest cause first. A healthy JVM has none.
+	Findings []Finding `json:"findings"`
+	// Samples counts the looks that were taken at the target. With one, nothing is known of what uses the CPU.
+	Samples int `json:"samples"`
+	// Death is as in Info.
+	Death *Death `json:"death,omitempty"`
+	Partial
+}
+
+// A running target is watched for this many intervals.
+const (
+	sampleIntervals = 5
+	sampleInterval  = 120 * time.Millisecond
+)
+
+// Diagnose says why the JVM hangs or died. It stops a running target twice, and between those again while any thread is busy.
+func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
+	history, err := j.watch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	diagnosis, resources := &Diagnosis{Samples: len(history) + 1}, j.target.Resources()
+	return whole(diagnosis, j.examine(ctx, &diagnosis.Partial, func(m *moment) error {
+		if threads, err := m.vm.JavaThreads(); len(threads) == 0 && err != nil {
+			return err
+		}
+		subject := j.subject(m)
+		subject.History, subject.Resources = history, resources
+		for _, f := range subject.Diagnose() {
+			diagnosis.Findings = append(diagnosis.Findings, Finding{string(f.Kind), string(f.Severity), f.Summary, f.Evidence, refsTo(f.Threads), f.Next})
+		}
+		diagnosis.Death = deathOf(subject.Death())
+		return nil
+	}))
+}
+
+func (j *JVM) watch(ctx context.Context) (history []*analysis.Sample, err error) {
+	for i := 0; i < sampleIntervals && err == nil && j.moving(); i++ {
+		if i == 0 || history[len(history)-1].BusySince(j.target.ThreadStats()) {
+			// What cannot be read now will be a gap of the last look, if it matters.
+			err = j.examine(ctx, &Partial{}, func(m *moment) error {
+				history = append(history, j.subject(m).Sample())
+				return nil
+			})
+		}
+		if err == nil {
+			history[len(history)-1].Resumed(j.target.ThreadStats)
+			err = sleep(ctx, sampleInterval)
+		}
+	}
+	return history, err
+}
+
+func (j *JVM) subject(m *moment) *analysis.Subject {
+	return analysis.NewSubject(j.target, m.stop, m.vm, m.model, m.gap)
+}
+
+func refsTo(threads []*runtime.JavaThread) []Ref {
+	refs := make([]Ref, len(threads))
+	for i, t := range threads {
+		refs[i] = *refTo(t)
+	}
+	return refs
+}
