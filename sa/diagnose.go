@@ -60,21 +60,24 @@ func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
 	}))
 }
 
-func (j *JVM) watch(ctx context.Context) (history []*analysis.Sample, err error) {
-	for i := 0; i < sampleIntervals && err == nil && j.moving(); i++ {
-		if i == 0 || history[len(history)-1].BusySince(j.target.ThreadStats()) {
+func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
+	var history []*analysis.Sample
+	var sample *analysis.Sample
+	for i := 0; i < sampleIntervals && j.moving(); i++ {
+		if sample == nil || sample.AnyBusy() {
 			// What cannot be read now will be a gap of the last look, if it matters.
-			err = j.examine(ctx, &Partial{}, func(m *moment) error {
-				history = append(history, j.subject(m).Sample())
-				return nil
-			})
+			if err := j.examine(ctx, &Partial{}, func(m *moment) error { sample = j.subject(m).Sample(); return nil }); err != nil {
+				return nil, err
+			}
+			history = append(history, sample)
 		}
-		if err == nil {
-			history[len(history)-1].Resumed(j.target.ThreadStats)
-			err = sleep(ctx, sampleInterval)
+		before, start := j.target.ThreadStats(), time.Now()
+		if err := sleep(ctx, sampleInterval); err != nil {
+			return nil, err
 		}
+		sample.Ran(before, j.target.ThreadStats(), time.Since(start))
 	}
-	return history, err
+	return history, nil
 }
 
 func (j *JVM) subject(m *moment) *analysis.Subject {

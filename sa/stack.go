@@ -37,11 +37,11 @@ type ThreadStack struct {
 	// MountedFrames are those of the virtual thread that this one is carrying.
 	MountedFrames []Frame `json:"mountedFrames,omitempty"`
 	// Synchronizers are the java.util.concurrent locks that it owns, if they were asked for.
-	Synchronizers []runtime.Object `json:"synchronizers,omitzero"`
-	LastJavaSP    Address          `json:"lastJavaSP,omitempty"`
-	ThreadLocals []runtime.Variable `json:"threadLocals,omitempty"`
+	Synchronizers []runtime.Object   `json:"synchronizers,omitzero"`
+	LastJavaSP    Address            `json:"lastJavaSP,omitempty"`
+	ThreadLocals  []runtime.Variable `json:"threadLocals,omitempty"`
 	// Unmoved and CPUSinceFirst are set in the last of several dumps.
-	Unmoved bool `json:"unmoved,omitempty"`
+	Unmoved       bool          `json:"unmoved,omitempty"`
 	CPUSinceFirst time.Duration `json:"cpuSinceFirstNanos,omitempty"`
 }
 
@@ -55,8 +55,8 @@ type ThreadDump struct {
 	Threads   []ThreadStack `json:"threads"`
 	Deadlocks []Deadlock    `json:"deadlocks"`
 	// JNI is nil where the handles could not be counted.
-	JNI *runtime.HandleCounts `json:"jni,omitempty"`
-	Groups []StackGroup `json:"groups,omitempty"`
+	JNI    *runtime.HandleCounts `json:"jni,omitempty"`
+	Groups []StackGroup          `json:"groups,omitempty"`
 	// Earlier are the dumps before this one, oldest first.
 	Earlier []*ThreadDump `json:"earlier,omitempty"`
 	Partial

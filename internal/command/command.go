@@ -70,8 +70,10 @@ type Run func(context.Context, *Call) (Result, error)
 
 // A Call is one use of a command.
 type Call struct {
-	JVM  *sa.JVM
-	Args []string
+	JVM *sa.JVM
+	// Target is as it was typed, and empty in the shell.
+	Target string
+	Args   []string
 	*Console
 }
 

@@ -16,12 +16,12 @@ var whyCommands = []Command{
 
 var stackCommand = Command{
 	Name: "stack", Group: Why,
-	Summary:  "Print a thread dump, with deadlocks last",
-	Details:  "The layout is that of jcmd's Thread.print, so that thread dump analysers read it.",
+	Summary: "Print a thread dump, with deadlocks last",
+	Details: "The layout is that of jcmd's Thread.print, so that thread dump analysers read it.",
 	Examples: []string{
-"stack TARGET", "stack CORE --thread '^http-' --state BLOCKED", "stack TARGET --virtual --json",
-"stack TARGET --group --count 3", "stack CORE --mixed --locals --thread '^main$'",
-},
+		"stack TARGET", "stack CORE --thread '^http-' --state BLOCKED", "stack TARGET --virtual --json",
+		"stack TARGET --group --count 3", "stack CORE --mixed --locals --thread '^main$'",
+	},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.StackOptions
 		selectionFlags(flags, &options.Selection)

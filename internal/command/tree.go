@@ -112,7 +112,7 @@ func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string
 			return err
 		}
 		defer call.JVM.Close()
-		call.Args = args[1:]
+		call.Target, call.Args = args[0], args[1:]
 	}
 	var pause time.Duration
 	progress := newProgress(t.console)

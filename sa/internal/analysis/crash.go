@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/runtime"
+)
+
+const (
+	maxCrashFrames   = 18
+	registersPerLine = 4
+)
+
+func (s *Subject) crash([]Finding) []Finding {
+	d := s.Death()
+	// That is how people take a core of a JVM that hangs.
+	if d == nil || d.Sent && (d.First.Signal == unix.SIGABRT || d.First.Signal == unix.SIGQUIT) {
+		return nil
+	}
+	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID), "events TARGET"}}
+	if d.Thread != nil {
+		f.Threads = []thread{d.Thread}
+	}
+	platform, _ := s.vm.JavaThreads() // threads has noted the gap
+	for _, t := range platform {
+		if compiler, ok := t.(runtime.CompilerThread); ok && t.Java() == d.Thread {
+			if task, _ := compiler.Task(); task != nil {
+				f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s::%s; -XX:CompileCommand=exclude,%[1]s::%s avoids that.", task.Class, task.Method))
+				f.Next = append(f.Next, "replay TARGET -o replay.log")
+			}
+		}
+	}
+	switch {
+	case d.Last == 0:
+		f.Evidence = append(f.Evidence, "The VM is still in its error handler.")
+	case d.First.Signal != 0 && d.Last != d.First.Signal:
+		f.Evidence = append(f.Evidence, "The VM's error handler then ended the process with "+SignalName(d.Last)+".")
+	}
+	f.Evidence = append(f.Evidence, crashTrace(d.Frames)...)
+	if d.First.Code > 0 {
+		var cells []string
+		for name, value := range d.NamedRegisters {
+			cells = append(cells, fmt.Sprintf("%-3s %v", name, value))
+		}
+		for row := range slices.Chunk(cells, registersPerLine) {
+			f.Evidence = append(f.Evidence, strings.Join(row, "  "))
+		}
+	}
+	return []Finding{f}
+}
+
+// crashTrace cuts a long run of C frames short, so that the Java frames below still show.
+func crashTrace(frames []runtime.Frame) []string {
+	var lines []string
+	java := slices.IndexFunc(frames, isJava)
+	if kept := maxCrashFrames - maxFrames; java > kept+1 {
+		lines = append(crashTrace(frames[:kept]), fmt.Sprintf("  … %d more C frames", java-kept))
+		frames = frames[java:]
+	}
+	for _, frame := range frames {
+		if len(lines) == maxCrashFrames {
+			return append(lines, "  …")
+		}
+		lines = append(lines, traceLine(frame))
+	}
+	return lines
+}
+
+func isJava(f runtime.Frame) bool { return f.Kind != runtime.C }
+func isC(f runtime.Frame) bool    { return f.Kind == runtime.C }
+
+// Summary is the cause in one line.
+func (d *Death) Summary() string {
+	text := SignalName(d.First.Signal)
+	switch {
+	case d.Sent && d.First.Sender == 0:
+		return text + ", sent from outside its container"
+	case d.Sent:
+		return fmt.Sprintf("%s, sent by process %d", text, d.First.Sender)
+	case text == "":
+		text = "a fatal error of the VM"
+	case d.overflow:
+		text += " from a stack overflow"
+	case d.HasAddress():
+		text += fmt.Sprintf(" (%s) at address %#x", d.Code(), uint64(d.First.Address))
+	}
+	if culprit := d.culprit(); culprit != "" && d.First.Signal != 0 {
+		text += " in " + culprit
+	}
+	switch {
+	case d.Thread != nil:
+		text += ", thread " + name(d.Thread)
+	case d.Name != "":
+		text += `, thread "` + d.Name + `"`
+	default:
+		text += fmt.Sprint(", OS thread ", d.NID)
+	}
+	if d.Message != "" {
+		text += ": " + d.Message
+	}
+	return text
+}
+
+// culprit is the innermost frame that is not the C library's, which only does as it is told.
+func (d *Death) culprit() string {
+	for _, f := range d.Frames {
+		if isJava(f) {
+			return f.String()
+		}
+		if base := filepath.Base(f.Library); f.Library != "" && !slices.ContainsFunc([]string{"libc.so", "libc-", "libpthread", "ld-musl"}, func(prefix string) bool {
+			return strings.HasPrefix(base, prefix)
+		}) {
+			return f.String()
+		}
+	}
+	return ""
+}

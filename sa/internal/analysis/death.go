@@ -1,0 +1,202 @@
+package analysis
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/runtime"
+)
+
+// A Death is how a process ended, or is ending.
+type Death struct {
+	// First has no signal where the VM gave up by itself. Last is the one that the core records.
+	First debugger.SignalInfo
+	Last  unix.Signal
+	// Sent means that another process sent the first signal.
+	Sent    bool
+	Message string
+	NID     debugger.ThreadID
+	// Thread is nil for one that runs no Java. Name is then the VM's for it, if any.
+	Thread thread
+	Name   string
+	// Registers and Frames are as the first signal found them.
+	Registers *debugger.Registers
+	Frames    []runtime.Frame
+
+	overflow bool
+}
+
+var fatalSignals = []unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}
+
+func (s *Subject) findDeath() *Death {
+	report := s.fatalError()
+	os := s.dyingThread(report)
+	if os == nil {
+		return nil
+	}
+	d := &Death{NID: os.ID, Message: report.message, Registers: os.Registers, First: debugger.SignalInfo{Signal: os.Signal}}
+	if i := slices.IndexFunc(s.stop.Threads, func(t debugger.Thread) bool { return t.Signal != 0 }); i >= 0 {
+		d.Last = s.stop.Threads[i].Signal
+	}
+	if os.Cause != nil {
+		d.First = *os.Cause
+	}
+	s.identify(d, os)
+	s.unwind(d, os)
+	// A fault in the handler of the first makes another signal frame, nearer the top.
+	handled := false
+	for i, frame := range slices.Backward(d.Frames) {
+		if frame.Function != nil && frame.Signal != nil && slices.Contains(fatalSignals, frame.Signal.Signal) {
+			d.First, d.Registers, d.Frames, handled = frame.Signal.SignalInfo, &frame.Signal.Registers, d.Frames[i+1:], true
+			break
+		}
+	}
+	if !handled && (report.message != "" || report.thread != 0) {
+		d.First = debugger.SignalInfo{}
+	}
+	// Within a container, the process knows itself by another pid, so raise is told by its way of sending.
+	const byKill, byQueue = 0, -1
+	d.Sent = (handled || os.Cause != nil) && d.First.Signal != 0 && (d.First.Code == byKill || d.First.Code == byQueue) && d.First.Sender != s.target.PID()
+	if d.Message == "" && d.First.Signal == unix.SIGABRT && !d.Sent {
+		d.Message = s.abortMessage()
+	}
+	const page = 4096
+	d.overflow = d.HasAddress() && d.First.Signal == unix.SIGSEGV && d.Registers != nil && d.First.Address-d.Registers.RSP+16*page < 32*page
+	return d
+}
+
+// dyingThread prefers the first that met an error, since the VM may abort in another if the report takes too long.
+func (s *Subject) dyingThread(report fatalError) *debugger.Thread {
+	if report.thread != 0 {
+		others, _ := s.vm.NonJavaThreads() // the signal may still tell
+		platform, _ := s.vm.JavaThreads()
+		for _, t := range append(platform, others...) {
+			if t.Common().Address == report.thread && t.Common().OS != nil {
+				return t.Common().OS
+			}
+		}
+	}
+	for i := range s.stop.Threads {
+		if s.stop.Threads[i].Signal != 0 {
+			return &s.stop.Threads[i]
+		}
+	}
+	return nil
+}
+
+func (s *Subject) identify(d *Death, os *debugger.Thread) {
+	for _, t := range s.threads() {
+		if t.OS == os {
+			d.Thread, d.NID = t, t.NID
+			return
+		}
+	}
+	others, _ := s.vm.NonJavaThreads() // then it goes by its number
+	for _, t := range others {
+		if t.Common().OS == os {
+			d.Name, d.NID = t.Common().Name, t.Common().NID
+		}
+	}
+}
+
+func (s *Subject) unwind(d *Death, os *debugger.Thread) {
+	const what = "the stack of the thread that died"
+	unwinder, err := debugger.NewUnwinder(s.target, s.model.Memory)
+	if err != nil {
+		s.gap(what, err)
+		return
+	}
+	defer unwinder.Close()
+	if d.Thread == nil {
+		d.Frames, err = runtime.NativeFrames(unwinder, os)
+		s.gap(what, err)
+		return
+	}
+	for _, t := range []thread{d.Thread.Mounted, d.Thread} {
+		if t != nil {
+			frames, err := t.MixedFrames(unwinder)
+			s.gap(what, err)
+			d.Frames = append(d.Frames, frames...)
+		}
+	}
+}
+
+// abortMessage is what glibc printed before it aborted: a failed assert, a damaged malloc heap, a smashed stack.
+func (s *Subject) abortMessage() string {
+	mappings, _ := s.target.Mappings() // the stack's gap has said so
+	for _, m := range mappings {
+		if base := filepath.Base(m.File()); m.Offset != 0 || !strings.HasPrefix(base, "libc.so") && !strings.HasPrefix(base, "libc-") {
+			continue
+		}
+		libc, err := debugger.OpenModule(s.model.Memory, m)
+		if err != nil {
+			continue
+		}
+		// Any step may fail: no other C library has this, and a plain abort leaves it null.
+		variable, _ := libc.Lookup("__abort_msg")
+		record, _ := s.model.Memory.Pointer(variable)
+		const textAt = 4
+		text, _ := s.model.Memory.CString(record.Plus(textAt))
+		return strings.TrimSpace(text)
+	}
+	return ""
+}
+
+// ofFullHeap reports whether the VM was told to crash on an OutOfMemoryError, and did.
+func (d *Death) ofFullHeap() bool { return d != nil && strings.Contains(d.Message, outOfMemoryPrefix) }
+
+const outOfMemoryPrefix = "OutOfMemory encountered: "
+
+// HasAddress reports whether the first signal is a fault at a known address.
+func (d *Death) HasAddress() bool {
+	return d.First.Code > 0 && d.First.Code != byKernel && slices.Contains(fatalSignals, d.First.Signal)
+}
+
+// byKernel is the code of a fault that has no address, such as the use of a pointer with its top bits set.
+const byKernel = 0x80
+
+// faultCodes are by si_code, from 1.
+var faultCodes = map[unix.Signal][]string{
+	unix.SIGSEGV: {"SEGV_MAPERR", "SEGV_ACCERR"},
+	unix.SIGBUS:  {"BUS_ADRALN", "BUS_ADRERR", "BUS_OBJERR"},
+	unix.SIGILL:  {"ILL_ILLOPC", "ILL_ILLOPN", "ILL_ILLADR", "ILL_ILLTRP", "ILL_PRVOPC"},
+	unix.SIGFPE:  {"FPE_INTDIV", "FPE_INTOVF", "FPE_FLTDIV"},
+}
+
+// Code names the kind of fault, or is empty.
+func (d *Death) Code() string {
+	if d.First.Code == byKernel {
+		return "SI_KERNEL"
+	}
+	if codes := faultCodes[d.First.Signal]; d.First.Code > 0 && d.First.Code <= len(codes) {
+		return codes[d.First.Code-1]
+	}
+	return ""
+}
+
+// SignalName is as in "SIGSEGV", and empty for no signal.
+func SignalName(signal unix.Signal) string {
+	if signal == 0 {
+		return ""
+	}
+	return cmp.Or(unix.SignalName(signal), signal.String())
+}
+
+// NamedRegisters yields the general registers, if they are known.
+func (d *Death) NamedRegisters(yield func(string, Address) bool) {
+	r := d.Registers
+	if r == nil {
+		return
+	}
+	values := []Address{r.RIP, r.RSP, r.RBP, r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15}
+	for i, name := range strings.Fields("rip rsp rbp rax rbx rcx rdx rsi rdi r8 r9 r10 r11 r12 r13 r14 r15") {
+		if !yield(name, values[i]) {
+			return
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package analysis
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"example.com/jvmsa/sa/debugger"
+)
+
+const (
+	// A JVM does little but collect at the first share of its time, or with a heap that is nearly full at the second.
+	thrashShare       = 0.9
+	thrashShareIfFull = 0.5
+	nearlyFull        = 0.75
+	// minLoggedCollections is how many the event log must have for a core to be judged by it.
+	minLoggedCollections = 4
+)
+
+// collectorWork counts from the start of the JVM.
+type collectorWork struct {
+	collections int
+	paused      time.Duration
+}
+
+func (s *Subject) collectorWork() collectorWork {
+	work := collectorWork{collections: s.model.Heap.Collections}
+	frequency := float64(s.counter("sun.os.hrt.frequency"))
+	for i := 0; i < 4 && frequency > 0; i++ {
+		work.paused += time.Duration(float64(s.counter(fmt.Sprintf("sun.gc.collector.%d.time", i))) / frequency * float64(time.Second))
+	}
+	return work
+}
+
+// heapUse returns the bytes in use, and the most that there may be.
+func (s *Subject) heapUse() (used, limit int64) {
+	spaces, err := s.model.Heap.Spaces()
+	s.gap("the heap's spaces", err)
+	for _, space := range spaces {
+		used += int64(space.Used)
+	}
+	if limit = s.sizeFlag("MaxHeapSize"); limit == 0 {
+		limit = int64(s.model.Heap.Reserved().Size())
+	}
+	return used, max(limit, 1)
+}
+
+func (s *Subject) heapLine() string {
+	used, limit := s.heapUse()
+	return fmt.Sprintf("The heap holds %s of at most %s (%s).", size(used), size(limit), percent(float64(used)/float64(limit)))
+}
+
+func (s *Subject) heapIs(share float64) bool {
+	used, limit := s.heapUse()
+	return float64(used) >= share*float64(limit)
+}
+
+func (s *Subject) gcThrash(known []Finding) []Finding {
+	share, measured := s.loggedCollecting()
+	if s.watched() {
+		share, measured = s.watchedCollecting()
+	}
+	full := s.heapIs(nearlyFull)
+	if share < thrashShareIfFull || share < thrashShare && !full {
+		return nil
+	}
+	f := Finding{
+		Kind: GCThrash, Severity: Critical, Summary: "the JVM does little but collect garbage",
+		Evidence: []string{measured, s.heapLine()}, Next: []string{"events TARGET GC"},
+	}
+	if cause := s.counters()["sun.gc.lastCause"].Text; cause != nil {
+		f.Evidence = append(f.Evidence, "The cause of the last collection: "+*cause+".")
+	}
+	if full {
+		f.Summary, f.Next = f.Summary+", since its heap is nearly full", []string{"retained TARGET", "histo TARGET --live"}
+	}
+	if full && !has(known, OutOfMemory) {
+		f.Evidence = append(f.Evidence, s.topRetainer()...)
+	}
+	return []Finding{f}
+}
+
+// watchedCollecting returns the share of the window that went to collecting, and a sentence on it.
+func (s *Subject) watchedCollecting() (float64, string) {
+	before, now, window := s.History[0].collector, s.collectorWork(), s.window()
+	collections := now.collections - before.collections
+	if collections == 0 && !s.model.Heap.Collecting {
+		return 0, ""
+	}
+	if paused := min(1, (now.paused-before.paused).Seconds()/window.Seconds()); paused >= thrashShareIfFull {
+		return paused, fmt.Sprintf("%s stopped it for %s of the %.1f s that it was watched.", count(collections, "collection"), percent(paused), window.Seconds())
+	}
+	// A concurrent collector hardly pauses, and one long pause is not counted until it ends. Both show in the VM's own threads.
+	isJava := map[debugger.ThreadID]bool{}
+	var java, own, wanted time.Duration
+	for _, t := range s.threads() {
+		if t.OS != nil {
+			isJava[t.OS.ID] = true
+		}
+	}
+	for id, stat := range s.stats() {
+		earlier := s.History[0].stats[id]
+		if isJava[id] {
+			java += stat.CPU - earlier.CPU
+		} else {
+			own, wanted = own+stat.CPU-earlier.CPU, wanted+stat.CPU+stat.Queued-earlier.CPU-earlier.Queued
+		}
+	}
+	if own == 0 || wanted < window/2 {
+		return 0, ""
+	}
+	share := own.Seconds() / (own + java).Seconds()
+	return share, fmt.Sprintf("The collector used %s of the process's CPU time in the %.1f s that it was watched.", percent(share), window.Seconds())
+}
+
+// loggedCollecting is watchedCollecting for one moment. It goes by the last collections in the VM's log.
+func (s *Subject) loggedCollecting() (float64, string) {
+	events, _ := s.Events() // then nothing is known
+	var first, began, last, paused time.Duration
+	collections := 0
+	for _, event := range events {
+		switch {
+		case !strings.HasPrefix(event.Log, "GC Heap"):
+		case strings.Contains(event.Text, "Heap before GC"):
+			if began = event.Time; collections == 0 {
+				first = began
+			}
+		case began > 0:
+			collections, paused, last, began = collections+1, paused+event.Time-began, event.Time, 0
+		}
+	}
+	// A burst of collections long ago is no trouble now.
+	const stale = 5 * time.Second
+	started := time.UnixMilli(s.counter("sun.rt.createVmBeginTime"))
+	if collections < minLoggedCollections || !s.heapIs(nearlyFull) || s.target.Time().Sub(started.Add(last)) > stale {
+		return 0, ""
+	}
+	share := paused.Seconds() / (last - first).Seconds()
+	return share, fmt.Sprintf("The last %d collections took %s of %.1f s.", collections, percent(share), (last - first).Seconds())
+}

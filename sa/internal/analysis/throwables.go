@@ -1,0 +1,139 @@
+package analysis
+
+import (
+	"cmp"
+	"strings"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/runtime"
+)
+
+const (
+	throwableClass = "java.lang.Throwable"
+	maxCauses      = 32
+	maxTraceDepth  = 1 << 16
+)
+
+// A Throwable is an exception or error on the heap.
+type Throwable struct {
+	Address        Address
+	Class, Message string
+	Frames         []runtime.Frame
+	Cause          *Throwable
+}
+
+// Throwables scans the heap for those of a class or its subclasses. With an error, it returns those that were found.
+func (s *Subject) Throwables(class string) ([]*Throwable, error) {
+	objects, err := s.instancesOf(class)
+	reader := traceReader{s, map[traceSite]runtime.Frame{}}
+	var throwables []*Throwable
+	for _, o := range objects {
+		// The VM and the JDK make some ahead of need, and give them a trace only when they are thrown.
+		if t := reader.throwable(o, maxCauses); len(t.Frames) > 0 || !isLibrary(runtime.Frame{Class: t.Class}) {
+			throwables = append(throwables, t)
+		}
+	}
+	return throwables, err
+}
+
+type traceSite struct {
+	class       *oops.Klass
+	method, bci int
+}
+
+type traceReader struct {
+	*Subject
+	sites map[traceSite]runtime.Frame
+}
+
+func (r traceReader) throwable(o oops.Object, causes int) *Throwable {
+	field := func(name string) oops.Value { return o.GetFrom(throwableClass, name) }
+	t := &Throwable{Address: o.Address, Class: o.Klass.Name, Message: r.text(field("detailMessage"))}
+	// Once a program has asked for the trace, or set it, it is in Java objects.
+	r.each(r.object(field("stackTrace")), func(element oops.Object) bool {
+		t.Frames = append(t.Frames, r.element(element))
+		return true
+	})
+	if t.Frames == nil {
+		t.Frames = r.backtrace(r.object(field("backtrace")))
+	}
+	cause := r.object(field("cause"))
+	if o.Is("java.lang.reflect.InvocationTargetException") {
+		cause = r.object(o.Get("target"))
+	}
+	if !cause.IsNull() && cause != o && causes > 0 {
+		t.Cause = r.throwable(cause, causes-1)
+	}
+	return t
+}
+
+func (r traceReader) element(o oops.Object) runtime.Frame {
+	const nativeLine = -2
+	line := r.number(o.Get("lineNumber"))
+	frame := runtime.Frame{
+		Class: r.text(o.Get("declaringClass")), Method: r.text(o.Get("methodName")), File: r.text(o.Get("fileName")), Line: max(line, 0),
+		Module: strings.TrimSuffix(r.text(o.Get("moduleName"))+"@"+r.text(o.Get("moduleVersion")), "@"),
+	}
+	if line == nativeLine {
+		frame.Kind = runtime.Native
+	}
+	return frame
+}
+
+// backtrace reads the VM's own form of a trace: a list of chunks, each an array
+// of arrays. They are the methods' numbers, their bytecode indexes, their
+// classes, and others that vary by release. The next chunk is the first Object[] among those.
+func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
+	const methods, indexes, classes = 0, 1, 2
+	var frames []runtime.Frame
+	for !chunk.IsNull() && len(frames) < maxTraceDepth {
+		parts, _ := chunk.Length() // then it is too short
+		if parts <= classes || chunk.Klass.Element != oops.Reference {
+			r.gap("the traces of some throwables", debugger.Errorf(debugger.Unsupported, "the VM keeps them in a %s that sa does not know", chunk.Klass.Name))
+			break
+		}
+		numbers, places, mirrors := r.object(chunk.At(methods)), r.object(chunk.At(indexes)), r.object(chunk.At(classes))
+		length, _ := mirrors.Length() // then it is empty
+		for i := range length {
+			class, _ := r.object(mirrors.At(i)).Mirrored() // the rest of the last chunk is null
+			if class == nil {
+				return frames
+			}
+			// The lower half is the version of a class that has been redefined.
+			frames = append(frames, r.frameAt(traceSite{class, int(uint16(r.number(numbers.At(i)))), int(uint32(r.number(places.At(i))) >> 16)}))
+		}
+		var next oops.Object
+		for i := classes + 1; i < parts && next.IsNull() && length > 0; i++ {
+			if part := r.object(chunk.At(i)); !part.IsNull() && part.Klass == chunk.Klass {
+				next = part
+			}
+		}
+		chunk = next
+	}
+	return frames
+}
+
+func (r traceReader) frameAt(site traceSite) runtime.Frame {
+	frame, known := r.sites[site]
+	if known {
+		return frame
+	}
+	file, fileErr := site.class.SourceFile()
+	module, moduleErr := site.class.Module()
+	methods, err := site.class.Methods()
+	frame = runtime.Frame{Class: site.class.Name, Method: "<unknown>", File: file, Module: module.String(), BCI: site.bci}
+	for _, method := range methods {
+		if method.Number != site.method {
+			continue
+		}
+		if frame.Method, frame.Descriptor = method.Name, method.Descriptor; method.IsNative() {
+			frame.Kind = runtime.Native
+		} else {
+			frame.Line, err = method.Line(site.bci)
+		}
+	}
+	r.gap("the traces of some throwables", cmp.Or(fileErr, moduleErr, err))
+	r.sites[site] = frame
+	return frame
+}
