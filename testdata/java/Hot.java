@@ -1,0 +1,56 @@
+/** Burns CPU in the way that its argument names. */
+public class Hot {
+    static volatile boolean done;
+    static volatile long sink;
+    static volatile Object garbage;
+
+    public static void main(String[] args) throws Exception {
+        Hot.class.getDeclaredMethod(args[0]).invoke(null);
+        Fixture.ready();
+    }
+
+    static boolean isDone() { return done; }
+
+    static Object poll() {
+        while (!isDone()) sink++;
+        return null;
+    }
+
+    static void spin() throws Exception {
+        Fixture.start("spinner", Hot::poll);
+        while (sink == 0) Thread.sleep(1);
+    }
+
+    /** Compiled by C2, its loops have no safepoint check. */
+    static long count(int limit) {
+        long sum = 1;
+        for (int i = 0; i < limit; i++) {
+            for (int j = 0; j < limit; j++) sum = sum * 31 + (sum >>> 7 ^ j);
+        }
+        return sum;
+    }
+
+    /** Prints READY itself, since nothing runs once the safepoint has begun. */
+    static void stall() throws Exception {
+        for (int i = 0; i < 20_000; i++) sink += count(20);
+        Fixture.start("counter", () -> { done = true; return count(Integer.MAX_VALUE - 1); });
+        while (!done) Thread.sleep(1);
+        Thread.sleep(200);
+        System.out.println("READY");
+        System.gc();
+    }
+
+    /** Fills the heap, frees a little, and then makes garbage for ever. */
+    static void thrash() throws Exception {
+        Runtime runtime = Runtime.getRuntime();
+        Object[] chain = null;
+        while (runtime.totalMemory() - runtime.freeMemory() < runtime.maxMemory() * 0.9) {
+            for (int i = 0; i < 1000; i++) chain = new Object[] {chain};
+        }
+        Object[] kept = chain;
+        Fixture.start("allocator", () -> {
+            for (;;) garbage = new byte[1000 + kept.length];
+        });
+        Thread.sleep(1500);
+    }
+}
