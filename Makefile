@@ -7,6 +7,7 @@ build:
 
 setup:
 	scripts/setup-jdks
+	scripts/setup-servers
 
 test: setup
 	go test -timeout 18m ./...

@@ -81,7 +81,7 @@ func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
 }
 
 func (j *JVM) subject(m *moment) *analysis.Subject {
-	return analysis.NewSubject(j.target, m.stop, m.vm, m.model, m.gap)
+	return analysis.NewSubject(j.target, m.stop, m.vm, m.model, scanner{j, m}, m.gap)
 }
 
 func refsTo(threads []*runtime.JavaThread) []Ref {

@@ -92,7 +92,6 @@ type symbolTable struct{ entries, names []byte }
 type symbolEntry []byte
 
 func (e symbolEntry) kind() elf.SymType { return elf.ST_TYPE(e[4]) }
-func (e symbolEntry) global() bool      { return elf.ST_BIND(e[4]) == elf.STB_GLOBAL }
 func (e symbolEntry) value() Address    { return Address(binary.LittleEndian.Uint64(e[8:])) }
 func (e symbolEntry) size() Address     { return Address(binary.LittleEndian.Uint64(e[16:])) }
 
@@ -128,11 +127,14 @@ func (t symbolTable) nameFrom(e symbolEntry) []byte {
 	return t.names[min(int(binary.LittleEndian.Uint32(e)), len(t.names)):]
 }
 
-// covering finds the function or variable that spans an address in the file.
+// covering finds the function or variable that spans an address in the file. Of several names, the shortest is the plain one.
 func (t symbolTable) covering(addr Address) (name string, start Address) {
 	for e := range t.all {
-		if addr-e.value() < e.size() && (e.kind() == elf.STT_FUNC || e.kind() == elf.STT_OBJECT) && (name == "" || e.global()) {
-			name, start = unix.ByteSliceToString(t.nameFrom(e)), e.value()
+		if addr-e.value() >= e.size() || e.kind() != elf.STT_FUNC && e.kind() != elf.STT_OBJECT {
+			continue
+		}
+		if alias := unix.ByteSliceToString(t.nameFrom(e)); name == "" || len(alias) < len(name) {
+			name, start = alias, e.value()
 		}
 	}
 	return name, start

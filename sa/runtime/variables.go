@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -20,7 +21,7 @@ type Variable struct {
 }
 
 func variable(name string, value oops.Value, depth int) Variable {
-	v := Variable{Name: name, Value: value.Brief(depth)}
+	v := Variable{Name: name, Value: inspect.Brief(value, depth)}
 	if o, _ := value.Object(); !o.IsNull() { // Brief shows an error
 		described := describeObject(o)
 		v.Object = &described
@@ -126,21 +127,13 @@ type threadLocalNames map[Address]string
 func (vm *VM) nameThreadLocals(*types.Database) (threadLocalNames, error) {
 	const threadLocal = "java.lang.ThreadLocal"
 	names := threadLocalNames{}
-	classes, _ := vm.model.Loaded()
-	for _, class := range classes {
-		fields, _ := class.Fields()
-		for _, field := range fields {
-			if !field.Static() || field.Type != oops.Reference {
-				continue
-			}
-			held, _ := class.Static(field.Name).Object()
-			if held.Is(threadLocal) {
-				names[held.Address] = class.Name + "." + field.Name
-			}
-			for inner, value := range held.InstanceFields {
-				if o, _ := value.Object(); o.Is(threadLocal) && names[o.Address] == "" {
-					names[o.Address] = class.Name + "." + field.Name + "." + inner.Name
-				}
+	for field, held := range vm.model.StaticObjects {
+		if held.Is(threadLocal) {
+			names[held.Address] = field.String()
+		}
+		for inner, value := range held.InstanceFields {
+			if o, _ := value.Object(); o.Is(threadLocal) && names[o.Address] == "" {
+				names[o.Address] = field.String() + "." + inner.Name
 			}
 		}
 	}

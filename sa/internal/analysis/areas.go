@@ -96,28 +96,40 @@ func (s *Subject) claims(mappings []debugger.Mapping) []claim {
 			claims, hasStack[t.OS] = append(claims, claim{t.Stack, inStacks}), t.OS != nil && t.OS.Registers != nil && t.Stack.Contains(t.OS.Registers.RSP)
 		}
 	}
-	// The rest export no bounds, and are known by what lies in them.
-	claimed := map[Address]bool{}
-	claimAround := func(addr Address, owner int) {
-		if m, ok := debugger.MappingAt(mappings, addr); ok && !claimed[m.Start] {
-			claims, claimed[m.Start] = append(claims, claim{m.Range, owner}), true
-		}
-	}
 	for i := range s.stop.Threads {
 		if os := &s.stop.Threads[i]; os.Registers != nil && !hasStack[os] {
-			claimAround(os.Registers.RSP, inStacks)
+			stack, _ := debugger.MappingAt(mappings, os.Registers.RSP)
+			claims = append(claims, claim{stack.Range, inStacks})
 		}
+	}
+	claims = append(claims, s.metaspaceClaims(mappings)...)
+	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.Start, b.Start) })
+	return claims
+}
+
+// metaspaceClaims goes by where the classes and their constant pools lie, since the VM exports no bounds.
+// A mapping may have been joined to a neighbour, so only what is near them counts.
+func (s *Subject) metaspaceClaims(mappings []debugger.Mapping) []claim {
+	const before, after = 256 << 10, 2 << 20
+	spans := map[Address]debugger.Range{}
+	include := func(addr Address) {
+		m, _ := debugger.MappingAt(mappings, addr)
+		span := cmp.Or(spans[m.Start], debugger.Range{Start: m.End})
+		spans[m.Start] = debugger.Range{Start: max(m.Start, min(span.Start, addr-before)), End: min(m.End, max(span.End, addr+after))}
 	}
 	classes, err := s.model.Loaded()
 	s.gap("some classes", err)
 	for _, class := range classes {
-		if claimAround(class.Address, inMetaspace); !class.IsArray() {
+		if include(class.Address); !class.IsArray() {
 			if pool, err := class.Constants(); err == nil {
-				claimAround(pool.Address, inMetaspace)
+				include(pool.Address)
 			}
 		}
 	}
-	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.Start, b.Start) })
+	var claims []claim
+	for _, span := range spans {
+		claims = append(claims, claim{span, inMetaspace})
+	}
 	return claims
 }
 

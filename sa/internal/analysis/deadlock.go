@@ -72,7 +72,7 @@ func (s *Subject) deadlocks([]Finding) []Finding {
 
 func (s *Subject) withBystanders(f Finding) Finding {
 	if behind := s.waits().heldUpBy(f.Threads...); len(behind) > 0 {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("It holds up %s more: %s.", count(len(behind), "thread"), names(behind)))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("It holds up %s: %s.", count(len(behind), "other thread"), names(behind)))
 	}
 	return f
 }

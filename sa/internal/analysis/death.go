@@ -65,8 +65,9 @@ func (s *Subject) findDeath() *Death {
 	if d.Message == "" && d.First.Signal == unix.SIGABRT && !d.Sent {
 		d.Message = s.abortMessage()
 	}
-	const page = 4096
-	d.overflow = d.HasAddress() && d.First.Signal == unix.SIGSEGV && d.Registers != nil && d.First.Address-d.Registers.RSP+16*page < 32*page
+	// With no room for a signal frame, the kernel ends the process at once, and records no address.
+	const guardSize = 32 << 10
+	d.overflow = d.First.Signal == unix.SIGSEGV && !d.Sent && d.Thread != nil && d.Registers != nil && d.Registers.RSP-d.Thread.Stack.Start+guardSize < 2*guardSize
 	return d
 }
 

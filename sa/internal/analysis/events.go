@@ -25,10 +25,7 @@ type Event struct {
 // The VM exports nothing of its event logs, so they are found by their shape.
 // Each is a C++ object that a variable of libjvm points at: a vtable, the next
 // log, a mutex, one or two names, and then a ring of as many records as a flag says.
-const (
-	maxLogWords = 48
-	maxLogs     = 64
-)
+const maxLogWords = 48
 
 // textSizes are those of the buffers in the logs' records.
 var textSizes = []int{256, 512, 1024}
@@ -44,19 +41,20 @@ func (s *Subject) readEvents() ([]Event, error) {
 	if enabled, _ := s.model.DB.Enabled("LogEvents"); err != nil || !enabled {
 		return nil, cmp.Or(err, debugger.Errorf(debugger.Unsupported, "this JVM keeps no log of its events"))
 	}
-	pending, err := s.pointersOutOfVM()
+	pointers, err := s.pointersOutOfVM()
 	var events []Event
-	seen, logs := map[Address]bool{}, 0
-	for i := 0; i < len(pending) && logs < maxLogs; i++ {
-		if seen[pending[i]] {
-			continue
-		}
-		seen[pending[i]] = true
-		if log, ok := s.logAt(pending[i], length); ok {
-			logs, pending, events = logs+1, append(pending, log.next), append(events, s.recordsOf(log)...)
+	seen, read := map[Address]bool{}, map[Address]bool{}
+	for _, addr := range pointers {
+		for !seen[addr] {
+			log, ok := s.logAt(addr, length)
+			// A small object just before a log seems to be that log.
+			if ok && !read[log.records] {
+				read[log.records], events = true, append(events, s.recordsOf(log)...)
+			}
+			seen[addr], addr = true, log.next
 		}
 	}
-	if logs == 0 {
+	if len(read) == 0 {
 		return nil, cmp.Or(err, debugger.Errorf(debugger.Unsupported, "this JVM's logs of its events cannot be found"))
 	}
 	slices.SortStableFunc(events, func(a, b Event) int { return cmp.Compare(a.Time, b.Time) })

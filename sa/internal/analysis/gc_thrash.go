@@ -15,6 +15,7 @@ const (
 	nearlyFull        = 0.75
 	// minLoggedCollections is how many the event log must have for a core to be judged by it.
 	minLoggedCollections = 4
+	maxCollectors        = 4
 )
 
 // collectorWork counts from the start of the JVM.
@@ -25,9 +26,8 @@ type collectorWork struct {
 
 func (s *Subject) collectorWork() collectorWork {
 	work := collectorWork{collections: s.model.Heap.Collections}
-	frequency := float64(s.counter("sun.os.hrt.frequency"))
-	for i := 0; i < 4 && frequency > 0; i++ {
-		work.paused += time.Duration(float64(s.counter(fmt.Sprintf("sun.gc.collector.%d.time", i))) / frequency * float64(time.Second))
+	for i := range maxCollectors {
+		work.paused += s.ticks(fmt.Sprintf("sun.gc.collector.%d.time", i))
 	}
 	return work
 }
@@ -56,10 +56,14 @@ func (s *Subject) heapIs(share float64) bool {
 }
 
 func (s *Subject) gcThrash(known []Finding) []Finding {
-	share, measured := s.loggedCollecting()
+	measure := s.loggedCollecting
 	if s.watched() {
-		share, measured = s.watchedCollecting()
+		measure = s.watchedCollecting
+	} else if has(known, OutOfMemory) {
+		// The last collections before any OutOfMemoryError follow each other closely.
+		return nil
 	}
+	share, measured := measure()
 	full := s.heapIs(nearlyFull)
 	if share < thrashShareIfFull || share < thrashShare && !full {
 		return nil
@@ -121,7 +125,7 @@ func (s *Subject) loggedCollecting() (float64, string) {
 	for _, event := range events {
 		switch {
 		case !strings.HasPrefix(event.Log, "GC Heap"):
-		case strings.Contains(event.Text, "Heap before GC"):
+		case strings.Contains(strings.ToLower(event.Text), "heap before gc"):
 			if began = event.Time; collections == 0 {
 				first = began
 			}
@@ -129,12 +133,11 @@ func (s *Subject) loggedCollecting() (float64, string) {
 			collections, paused, last, began = collections+1, paused+event.Time-began, event.Time, 0
 		}
 	}
-	// A burst of collections long ago is no trouble now.
-	const stale = 5 * time.Second
-	started := time.UnixMilli(s.counter("sun.rt.createVmBeginTime"))
-	if collections < minLoggedCollections || !s.heapIs(nearlyFull) || s.target.Time().Sub(started.Add(last)) > stale {
+	// A short burst of collections is no trouble, and neither is one long ago.
+	const brief, stale = 500 * time.Millisecond, 5 * time.Second
+	if collections < minLoggedCollections || s.collectorWork().paused < brief || s.uptime()-last > stale || !s.heapIs(nearlyFull) {
 		return 0, ""
 	}
 	share := paused.Seconds() / (last - first).Seconds()
-	return share, fmt.Sprintf("The last %d collections took %s of %.1f s.", collections, percent(share), (last - first).Seconds())
+	return share, fmt.Sprintf("The last %d collections took %s of %.2f s.", collections, percent(share), (last - first).Seconds())
 }

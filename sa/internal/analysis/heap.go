@@ -1,12 +1,43 @@
 package analysis
 
 import (
-	"example.com/jvmsa/sa/debugger"
+	"fmt"
+
 	"example.com/jvmsa/sa/internal/oops"
 )
 
-func (s *Subject) instancesOf(string) ([]oops.Object, error) {
-	return nil, debugger.Errorf(debugger.Unsupported, "this sa cannot scan the heap")
+// A Scanner does what takes a pass over the whole heap.
+type Scanner interface {
+	// Instances finds those of a class and its subclasses. With an error, it returns those that were found.
+	Instances(class string) ([]oops.Object, error)
+	// TopRetainer returns the object that is most to blame for the heap's size, if there is one.
+	TopRetainer() (*Retainer, error)
 }
 
-func (s *Subject) topRetainer() []string { return nil }
+// A Retainer is an object that keeps others alive.
+type Retainer struct {
+	Object oops.Object
+	// Holder says what refers to it.
+	Holder         string
+	Retained, Live int64
+}
+
+// maxLiveScan keeps a diagnosis from holding a running JVM for more than a few seconds.
+const maxLiveScan = 1 << 30
+
+func (s *Subject) mayScan() bool {
+	used, _ := s.heapUse()
+	return !s.watched() || used <= maxLiveScan
+}
+
+func (s *Subject) topRetainer() []string {
+	if !s.mayScan() {
+		return []string{"Finding what retains it would stop the JVM for long; take a snapshot first."}
+	}
+	r, err := s.scanner.TopRetainer()
+	if s.gap("the heap's top retainer", err); r == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s retains %s, %s of what is live. It is held by %s.",
+		r.Object.Identity(), size(r.Retained), percent(float64(r.Retained)/float64(r.Live)), r.Holder)}
+}

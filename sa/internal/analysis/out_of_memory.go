@@ -51,7 +51,9 @@ func (found shortages) note(text string, t *Throwable) {
 func (s *Subject) findShortages() shortages {
 	found := shortages{}
 	if d := s.Death(); d.ofFullHeap() {
-		found.note(d.Message, &Throwable{Frames: slices.DeleteFunc(slices.Clone(d.Frames), isC)})
+		_, message, _ := strings.Cut(d.Message, outOfMemoryPrefix)
+		message, _, _ = strings.Cut(message, " (")
+		found.note(message, &Throwable{Message: message, Frames: slices.DeleteFunc(slices.Clone(d.Frames), isC)})
 		return found
 	}
 	events, _ := s.Events() // the counts may still tell
@@ -71,8 +73,8 @@ func (s *Subject) findShortages() shortages {
 	direct, limit := s.directUse()
 	cause := s.counters()["sun.gc.lastCause"].Text
 	suspect := direct > limit/2 || direct > 0 && cause != nil && *cause == "System.gc()"
-	if suspect || inHeap > 0 || len(found) > 0 || !counted && s.heapIs(nearlyFull) {
-		errors, err := s.Throwables("java.lang.OutOfMemoryError")
+	if (suspect || inHeap > 0 || len(found) > 0 || !counted && s.heapIs(nearlyFull)) && s.mayScan() {
+		errors, err := s.Throwables(outOfMemoryClass)
 		s.gap("the search for OutOfMemoryErrors", err)
 		for _, t := range errors {
 			found.note(t.Message, t)
@@ -97,7 +99,7 @@ func (s *Subject) outOfMemory([]Finding) []Finding {
 			f.Severity = Critical
 		}
 		if t := found[r]; t != nil {
-			f.Evidence = slices.Concat(f.Evidence, []string{strings.TrimSuffix("It threw OutOfMemoryError: "+t.Message, ": ")}, trace(t.Frames, maxFrames))
+			f.Evidence = slices.Concat(f.Evidence, []string{"OutOfMemoryError: " + t.Message}, trace(t.Frames, maxFrames))
 		}
 		findings = append(findings, f)
 	}

@@ -79,7 +79,7 @@ func sharedName(threads []thread) string {
 	if prefix == "" || prefix == threads[0].Name {
 		return threads[0].Name
 	}
-	return strings.ToValidUTF8(prefix, "") + "*"
+	return strings.TrimRight(strings.ToValidUTF8(prefix, ""), "0123456789") + "*"
 }
 
 func (s *Subject) readExecutor(pool *Pool) {

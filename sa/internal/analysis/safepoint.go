@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/jvmsa/sa/runtime"
 )
@@ -41,6 +42,18 @@ func (s *Subject) atSafepoint() (holders, stopped []thread) {
 	return holders, stopped
 }
 
+// minStall is far more than a safepoint takes on a loaded machine.
+const minStall = 500 * time.Millisecond
+
+// pendingFor is 0 where the VM keeps no counters. When a safepoint begins, they bring the time spent in and out of safepoints up to date.
+func (s *Subject) pendingFor() time.Duration {
+	if s.counter("sun.rt.safepoints") == 0 {
+		return 0
+	}
+	starting := time.Duration(s.counter("sun.rt.vmInitDoneTime")-s.counter("sun.rt.createVmBeginTime")) * time.Millisecond
+	return s.uptime() - starting - s.ticks("sun.rt.applicationTime") - s.ticks("sun.rt.safepointTime")
+}
+
 func (s *Subject) safepointStall(known []Finding) []Finding {
 	now := s.safepoint()
 	if !now.pending || has(known, Crash) || !s.always(func(sample *Sample) bool { return sample.safepoint == now }) {
@@ -50,7 +63,7 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 	if len(holders) == 0 {
 		holders = slices.DeleteFunc(slices.Clone(s.threads()), func(t thread) bool { return t.Mode != "in vm" })
 	}
-	if len(holders) == 0 {
+	if len(holders) == 0 || !s.watched() && s.pendingFor() < minStall {
 		return nil
 	}
 	culprit := holders[0]
@@ -58,17 +71,21 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 		culprit = culprit.Mounted
 	}
 	frames := s.frames(culprit)
+	// The interpreter checks all the time: such a thread only lacks a processor.
+	if !s.watched() && culprit.Mode == "in Java" && len(frames) > 0 && frames[0].Kind == runtime.Interpreted {
+		return nil
+	}
 	f := Finding{
-		Kind: SafepointStall, Severity: criticalIf(s.watched()), Threads: holders,
-		Summary:  fmt.Sprintf("the VM is stopping all threads for a safepoint, and %s has not stopped", names(holders)),
+		Kind: SafepointStall, Severity: Critical, Threads: holders,
+		Summary:  fmt.Sprintf("the VM cannot reach a safepoint: it waits for %s to stop", names(holders)),
 		Evidence: append([]string{name(culprit) + " runs on:"}, trace(frames, maxFrames)...),
 		Next:     []string{stackCommand("--mixed", holders...)},
 	}
+	pending := s.pendingFor()
 	if s.watched() {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("The same safepoint has been pending for at least %.1f s.", s.window().Seconds()))
-	} else {
-		f.Evidence = append(f.Evidence, "One moment does not say for how long.")
+		pending = max(pending, s.window())
 	}
+	f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for about %.1f s.", pending.Seconds()))
 	if len(stopped) > 0 {
 		f.Evidence = append(f.Evidence, "Stopped meanwhile: "+names(stopped)+".")
 	}

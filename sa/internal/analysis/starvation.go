@@ -40,7 +40,7 @@ func (s *Subject) starvedPools([]Finding) []Finding {
 }
 
 func (p *Pool) load() string {
-	return fmt.Sprintf("%d of at most %s are busy, with %s queued.", p.Active, count(p.Maximum, "worker"), count(p.Queued, "task"))
+	return fmt.Sprintf("It has %s busy, of at most %d, and %s queued.", count(p.Active, "worker"), p.Maximum, count(p.Queued, "task"))
 }
 
 // awaitedTasks returns the queued task that each worker waits for, or nil

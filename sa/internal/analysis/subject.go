@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/model"
@@ -31,11 +32,12 @@ type Subject struct {
 	// Events are those of all the VM's logs, oldest first.
 	Events func() ([]Event, error)
 
-	target debugger.Target
-	stop   *debugger.Stop
-	vm     *runtime.VM
-	model  *model.Model
-	report func(what string, err error)
+	target  debugger.Target
+	stop    *debugger.Stop
+	vm      *runtime.VM
+	model   *model.Model
+	scanner Scanner
+	report  func(what string, err error)
 
 	threads  func() []thread
 	waits    func() *waitGraph
@@ -49,9 +51,9 @@ type Subject struct {
 }
 
 // NewSubject takes a function that is told of whatever cannot be read.
-func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *model.Model, gap func(what string, err error)) *Subject {
+func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *model.Model, scanner Scanner, gap func(what string, err error)) *Subject {
 	s := &Subject{
-		target: target, stop: stop, vm: vm, model: m, report: gap,
+		target: target, stop: stop, vm: vm, model: m, scanner: scanner, report: gap,
 		stacks: map[thread][]runtime.Frame{}, statics: map[string]map[string]Address{}, hasGap: map[string]bool{},
 	}
 	s.Pools, s.Death, s.Events = sync.OnceValue(s.findPools), sync.OnceValue(s.findDeath), sync.OnceValues(s.readEvents)
@@ -182,6 +184,16 @@ func (s *Subject) readCounters() map[string]runtime.Counter {
 		counters[counter.Name] = counter
 	}
 	return counters
+}
+
+// ticks reads a counter of time.
+func (s *Subject) ticks(name string) time.Duration {
+	return time.Duration(float64(s.counter(name)) / float64(max(s.counter("sun.os.hrt.frequency"), 1)) * float64(time.Second))
+}
+
+// uptime prefers the VM's own clock, which the newest do not keep. A core's time is only that of its file.
+func (s *Subject) uptime() time.Duration {
+	return cmp.Or(s.ticks("sun.os.hrt.ticks"), s.target.Time().Sub(time.UnixMilli(s.counter("sun.rt.createVmBeginTime"))))
 }
 
 // counter returns 0 for one that the VM does not keep.

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
@@ -10,9 +11,10 @@ import (
 )
 
 const (
-	throwableClass = "java.lang.Throwable"
-	maxCauses      = 32
-	maxTraceDepth  = 1 << 16
+	throwableClass   = "java.lang.Throwable"
+	outOfMemoryClass = "java.lang.OutOfMemoryError"
+	maxCauses        = 32
+	maxTraceDepth    = 1 << 16
 )
 
 // A Throwable is an exception or error on the heap.
@@ -25,7 +27,7 @@ type Throwable struct {
 
 // Throwables scans the heap for those of a class or its subclasses. With an error, it returns those that were found.
 func (s *Subject) Throwables(class string) ([]*Throwable, error) {
-	objects, err := s.instancesOf(class)
+	objects, err := s.scanner.Instances(class)
 	reader := traceReader{s, map[traceSite]runtime.Frame{}}
 	var throwables []*Throwable
 	for _, o := range objects {
@@ -34,7 +36,29 @@ func (s *Subject) Throwables(class string) ([]*Throwable, error) {
 			throwables = append(throwables, t)
 		}
 	}
-	return throwables, err
+	return withoutPhantoms(throwables), err
+}
+
+// withoutPhantoms leaves out the errors that were never thrown. Whenever an older VM throws an
+// OutOfMemoryError, it makes one of each kind for metaspace, at the same place, to compare it with.
+func withoutPhantoms(throwables []*Throwable) []*Throwable {
+	bySite := map[string][]*Throwable{}
+	for _, t := range throwables {
+		if t.Class == outOfMemoryClass && len(t.Frames) > 0 {
+			site := t.Frames[0].String()
+			bySite[site] = append(bySite[site], t)
+		}
+	}
+	phantoms := map[*Throwable]bool{}
+	for _, errors := range bySite {
+		others := len(errors) - 1
+		for _, message := range []string{"Metaspace", "Compressed class space"} {
+			if i := slices.IndexFunc(errors, func(t *Throwable) bool { return t.Message == message }); i >= 0 && others > 0 {
+				phantoms[errors[i]], others = true, others-1
+			}
+		}
+	}
+	return slices.DeleteFunc(throwables, func(t *Throwable) bool { return phantoms[t] })
 }
 
 type traceSite struct {

@@ -1,0 +1,80 @@
+package why
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"example.com/jvmsa/internal/command"
+	"example.com/jvmsa/internal/jdktest"
+	"example.com/jvmsa/internal/satest"
+	"example.com/jvmsa/sa"
+)
+
+func TestSpin(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, "Hot", "spin")
+		first(t, diagnose(t, p.Target()), "spin", `"spinner" spins in Hot.poll`)
+	})
+}
+
+// stallOptions leave counted loops without a safepoint check, as Serial does by default.
+var stallOptions = []string{"-XX:+UseSerialGC", "-XX:-TieredCompilation", "-Xbatch", "-XX:-UseCountedLoopSafepoints", "Hot", "stall"}
+
+func TestSafepointStall(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, stallOptions...)
+		first(t, diagnose(t, p.Target()), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
+		first(t, diagnose(t, p.Abort(t)), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
+	})
+}
+
+// A JVM that collects all the time is often caught at it, which makes the answer a partial one.
+func TestGCThrash(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, "-XX:+UseSerialGC", "-Xms64m", "-Xmn8m", "Hot", "thrash")
+		for _, target := range []func() string{p.Target, func() string { return p.Abort(t) }} {
+			first(t, satest.Decode[sa.Diagnosis](t, satest.Run(t, "diagnose", target(), "--json").Stdout).Findings, "gc-thrash", "nearly full")
+		}
+	})
+}
+
+func TestSeveralDumpsMarkWhatDidNotMove(t *testing.T) {
+	t.Parallel()
+	p := server(t, "h2")
+	dump := satest.JSON[sa.ThreadDump](t, "stack", p.Target(), "--count", "4", "--interval", "100ms", "--thread", "^(main|client-.)$")
+	if len(dump.Earlier) != 3 || !dump.Threads[0].Unmoved || !slices.ContainsFunc(dump.Threads, func(t sa.ThreadStack) bool { return !t.Unmoved && t.CPUSinceFirst > 0 }) {
+		t.Errorf("%d earlier dumps, and then %+v", len(dump.Earlier), dump.Threads)
+	}
+	satest.Run(t, "stack", snapshot(t, p), "--count", "2").Fails(t, command.WrongUsage, "not running")
+	satest.Run(t, "stack", p.Target(), "--count", "0").Fails(t, command.WrongUsage, "at least 1")
+}
+
+func server(t *testing.T, name string) *jdktest.Process {
+	t.Helper()
+	jdk := jdktest.Require(t, 21)
+	jars, _ := filepath.Glob(filepath.Join(jdktest.Must(jdktest.CacheDir())(t), "servers/usr/share/java", name+"*.jar"))
+	if len(jars) == 0 {
+		jdktest.Unavailable(t, errors.New(name+" is not installed; run make setup"))
+	}
+	return jdk.Start(t, "-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", strings.Join(append(jars, jdk.ClassPath(t)), ":"), "Healthy", name)
+}
+
+func TestRealServersGetNoFalseAlarm(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"tomcat", "h2"} {
+		t.Run(name, func(t *testing.T) {
+			p := server(t, name)
+			if name == "tomcat" {
+				satest.Contains(t, satest.Text(t, "pools", p.Target()), "-exec-*", " 200 ", "org.apache.tomcat.util.threads.ThreadPoolExecutor")
+			}
+			for _, target := range []string{p.Target(), snapshot(t, p)} {
+				if findings := diagnose(t, target); len(findings) > 0 {
+					t.Errorf("%+v", findings)
+				}
+			}
+		})
+	}
+}
