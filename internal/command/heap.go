@@ -13,7 +13,7 @@ import (
 
 var heapCommands = []Command{
 	heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
-	handlesCommand, classesCommand, heapdumpCommand, verifyCommand,
+	handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
 }
 
 var heapCommand = Command{

@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"io"
 
 	"github.com/spf13/pflag"
 
@@ -92,4 +93,22 @@ var classesCommand = Command{
 		}
 		return Show(report.Classes)(list, err)
 	}),
+}
+
+var bytecodeCommand = Command{
+	Name: "bytecode", Group: Heap, Args: "CLASS", Completes: ClassNames,
+	Summary:  "List the code that the JVM runs for a class, or write its class file",
+	Details:  "This is the class as agents have left it, which may not be as it is on disk.",
+	Examples: []string{"bytecode TARGET com.example.Main", "bytecode CORE com.example.Main -o Main.class"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var class sa.ClassName
+		out := outputFlags(flags)
+		loaderFlag(flags, &class.Loader)
+		return func(ctx context.Context, call *Call) (Result, error) {
+			if class.Name = call.Args[0]; out.path == "" {
+				return Show(report.Listing)(call.JVM.Bytecode(ctx, class))
+			}
+			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) { return call.JVM.ClassFile(ctx, w, class) })
+		}
+	},
 }

@@ -88,9 +88,8 @@ var quickened = []Op{
 
 // The quickened opcodes whose operand differs from that of the one they stand for.
 const (
-	fastAldc     Op = 230
-	fastAldcW    Op = 231
-	invokehandle Op = 233
+	fastAldc  Op = 230
+	fastAldcW Op = 231
 )
 
 // length returns the size of an instruction whose size is fixed.

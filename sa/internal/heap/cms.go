@@ -23,10 +23,13 @@ type freeListSpace struct {
 	Dictionary Address      `vm:"_dictionary"`
 	Lists      types.Place  `vm:"_indexedFreeList[0]"`
 	Linear     int          `vm:"_smallLinearAllocBlock._word_size"`
-	ListCount  int          `vm:"CompactibleFreeListSpace::IndexSetSize"`
+	ListCount  int          `vm:"CompactibleFreeListSpace::IndexSetSize,optional"`
 	ListSize   int          `vm:"sizeof AdaptiveFreeList<FreeChunk>"`
 	MinChunk   int          `vm:"sizeof FreeChunk"`
 }
+
+// freeLists is how many there are, in the VMs that do not say.
+const freeLists = 257
 
 // A freeList holds the free blocks of one size, which in words is its index.
 type freeList struct {
@@ -53,7 +56,7 @@ func (c cms) Spaces() ([]Space, error) {
 		Words int `vm:"AFLBinaryTreeDictionary::_total_size"`
 	}](c.db, old.Dictionary)
 	freeWords := old.Linear + large.Words
-	for i := 0; i < old.ListCount && err == nil; i++ {
+	for i := 0; i < cmp.Or(old.ListCount, freeLists) && err == nil; i++ {
 		var list freeList
 		list, err = types.Read[freeList](c.db, Address(old.Lists).Plus(i*old.ListSize))
 		freeWords += i * list.Count

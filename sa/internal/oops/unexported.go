@@ -1,6 +1,8 @@
 package oops
 
 import (
+	"cmp"
+
 	"example.com/jvmsa/sa/types"
 )
 
@@ -36,3 +38,41 @@ func (o Object) identityHash() (int, error) {
 	}
 	return int(mark>>o.Klass.u.HashShift) & hashBits, err
 }
+
+// readNest reads the fields that follow the inner classes. Whoever uses them checks that each index is that of a class.
+func (k *Klass) readNest(a *ClassAttributes) error {
+	const nestsSince, sealedSince = 55, 61
+	if a.Major < nestsSince {
+		return nil
+	}
+	u := k.u
+	raw, err := types.Read[struct {
+		_         types.Struct `vm:"InstanceKlass"`
+		Inner     types.Place  `vm:"_inner_classes"`
+		OopCount  types.Place  `vm:"_static_oop_field_count"`
+		HostIndex types.Place  `vm:"_nest_host_index,optional"`
+	}](u.DB, k.Address)
+	if err != nil {
+		return err
+	}
+	members := Address(raw.Inner).Word(1)
+	host, permitted := cmp.Or(Address(raw.HostIndex), Address(raw.OopCount).Plus(-4)), members.Word(2)
+	// Before the class was repacked, the index lay among the pointers.
+	if u.DB.Has("InstanceKlass::_source_file_name_index") {
+		host = members.Word(1)
+	}
+	shortsAt := func(field Address) []uint16 {
+		array, pointerErr := u.Memory.Pointer(field)
+		values, arrayErr := u.Shorts(array)
+		err = cmp.Or(err, pointerErr, arrayErr)
+		return values
+	}
+	index, err := u.Memory.Uint(host, 2)
+	if a.NestHost, a.NestMembers = int(index), shortsAt(members); a.Major >= sealedSince {
+		a.Permitted = shortsAt(permitted)
+	}
+	return err
+}
+
+// IsOverpass reports whether the VM made the method up, to throw where default methods conflict.
+func (m *Method) IsOverpass() bool { return m.Flags&0x40 != 0 }

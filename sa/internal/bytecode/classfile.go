@@ -1,0 +1,223 @@
+package bytecode
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/oops"
+)
+
+// A buffer is a part of a class file, whose numbers are big-endian.
+type buffer []byte
+
+func (b buffer) u2(n int) buffer { return binary.BigEndian.AppendUint16(b, uint16(n)) }
+func (b buffer) u4(n int) buffer { return binary.BigEndian.AppendUint32(b, uint32(n)) }
+
+func (b buffer) shorts(values []uint16) buffer {
+	for _, value := range values {
+		b = b.u2(int(value))
+	}
+	return b
+}
+
+// table is a count and the rows after it, or nil if there are none.
+func table[T any](rows []T, encode func(buffer, T) buffer) buffer {
+	if len(rows) == 0 {
+		return nil
+	}
+	b := buffer{}.u2(len(rows))
+	for _, row := range rows {
+		b = encode(b, row)
+	}
+	return b
+}
+
+// index is an attribute's body that names one constant, or nil if there is none.
+func index(n int) buffer {
+	if n == 0 {
+		return nil
+	}
+	return buffer{}.u2(n)
+}
+
+// An attribute without a body is left out.
+type attribute struct {
+	name string
+	body []byte
+}
+
+// The flags that a class file can have. The VM uses the other bits for itself.
+const (
+	classFlags  = 0x7631
+	fieldFlags  = 0x50df
+	methodFlags = 0x1dff
+)
+
+// A classWriter's first error sticks.
+type classWriter struct {
+	*pool
+	err error
+}
+
+func (w *classWriter) check(err error) { w.err = cmp.Or(w.err, err) }
+
+func (w *classWriter) attributes(b buffer, all ...attribute) buffer {
+	all = slices.DeleteFunc(all, func(a attribute) bool { return len(a.body) == 0 })
+	b = b.u2(len(all))
+	for _, a := range all {
+		b = append(b.u2(w.text(a.name)).u4(len(a.body)), a.body...)
+	}
+	return b
+}
+
+func (w *classWriter) classIndex(k *oops.Klass) int {
+	if k == nil {
+		return 0
+	}
+	i, err := w.class(k)
+	w.check(err)
+	return i
+}
+
+// ClassFile writes a class again from the VM's copy. It also returns the attributes that the class had, and the file lacks.
+func ClassFile(u *oops.Universe, k *oops.Klass) (data []byte, lacks []string, err error) {
+	vmPool, err := k.Constants()
+	if err != nil {
+		return nil, nil, err
+	}
+	p, err := readPool(u, vmPool)
+	a, attributesErr := k.Attributes()
+	interfaces, interfacesErr := k.Interfaces()
+	if err := cmp.Or(err, attributesErr, interfacesErr); err != nil {
+		return nil, nil, err
+	}
+	w := &classWriter{pool: p}
+	if k.Extends("java.lang.Record") && k.Name != "java.lang.Record" {
+		lacks = append(lacks, "Record")
+	}
+	body := buffer{}.u2(int(k.Access()) & classFlags).u2(w.classIndex(k)).u2(w.classIndex(k.Super)).u2(len(interfaces))
+	for _, implemented := range interfaces {
+		body = body.u2(w.classIndex(implemented))
+	}
+	body = w.classAttributes(w.methods(w.fields(body, k, a), k), a, vmPool)
+	return slices.Concat(buffer{}.u4(0xcafebabe).u2(a.Minor).u2(a.Major), p.encode(), body), lacks, w.err
+}
+
+func (w *classWriter) fields(b buffer, k *oops.Klass, a oops.ClassAttributes) buffer {
+	fields, err := k.Fields()
+	w.check(err)
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f oops.Field) bool { return f.Injected })
+	of := func(annotations [][]byte, i int) []byte {
+		if i < len(annotations) {
+			return annotations[i]
+		}
+		return nil
+	}
+	b = b.u2(len(fields))
+	for i, f := range fields {
+		b = w.attributes(b.u2(int(f.Access)&fieldFlags).u2(f.Indexes.Name).u2(f.Indexes.Descriptor),
+			attribute{"ConstantValue", index(f.Indexes.Value)},
+			attribute{"Signature", index(f.Indexes.Generic)},
+			attribute{"RuntimeVisibleAnnotations", of(a.FieldAnnotations, i)},
+			attribute{"RuntimeVisibleTypeAnnotations", of(a.FieldTypeAnnotations, i)})
+	}
+	return b
+}
+
+func (w *classWriter) methods(b buffer, k *oops.Klass) buffer {
+	methods, err := Methods(k)
+	w.check(err)
+	b = b.u2(len(methods))
+	for _, m := range methods {
+		t, err := m.Tables()
+		w.check(err)
+		parameters := table(t.Parameters, func(b buffer, p oops.Parameter) buffer { return b.u2(p.Name).u2(p.Flags) })
+		b = w.attributes(b.u2(int(m.Access)&methodFlags).u2(m.NameIndex).u2(m.DescriptorIndex),
+			attribute{"Code", w.code(m, t)},
+			attribute{"Exceptions", table(t.Throws, buffer.u2)},
+			// This count has one byte.
+			attribute{"MethodParameters", parameters[min(1, len(parameters)):]},
+			attribute{"Signature", index(t.Generic)},
+			attribute{"AnnotationDefault", t.DefaultValue},
+			attribute{"RuntimeVisibleAnnotations", t.Annotations},
+			attribute{"RuntimeVisibleParameterAnnotations", t.ParameterAnnotations},
+			attribute{"RuntimeVisibleTypeAnnotations", t.TypeAnnotations})
+	}
+	return b
+}
+
+// Methods returns those that a class file declares. The VM has sorted them by the address of their names, so they come by name.
+func Methods(k *oops.Klass) ([]*oops.Method, error) {
+	methods, err := k.Methods()
+	methods = slices.DeleteFunc(methods, (*oops.Method).IsOverpass)
+	slices.SortFunc(methods, func(a, b *oops.Method) int {
+		return cmp.Or(cmp.Compare(a.Name, b.Name), cmp.Compare(a.Descriptor, b.Descriptor))
+	})
+	return methods, err
+}
+
+func (w *classWriter) code(m *oops.Method, t oops.MethodTables) buffer {
+	if m.CodeSize == 0 {
+		return nil
+	}
+	code, err1 := restore(m)
+	lines, err2 := m.Lines()
+	stackMap, err3 := m.StackMap()
+	w.check(cmp.Or(err1, err2, err3))
+	b := buffer{}.u2(m.MaxStack).u2(m.MaxLocals).u4(m.CodeSize)
+	for _, in := range code {
+		b = append(b, in.Bytes...)
+	}
+	b = b.u2(len(t.Handlers))
+	for _, h := range t.Handlers {
+		b = b.u2(h.Start).u2(h.End).u2(h.Target).u2(h.CatchType)
+	}
+	generic := slices.DeleteFunc(slices.Clone(t.Variables), func(v oops.LocalVariable) bool { return v.Generic == 0 })
+	return w.attributes(b,
+		attribute{"LineNumberTable", table(lines, func(b buffer, l oops.LineEntry) buffer { return b.u2(l.BCI).u2(l.Line) })},
+		attribute{"LocalVariableTable", table(t.Variables, func(b buffer, v oops.LocalVariable) buffer {
+			return b.u2(v.Start).u2(v.Length).u2(v.Name).u2(v.Descriptor).u2(v.Slot)
+		})},
+		attribute{"LocalVariableTypeTable", table(generic, func(b buffer, v oops.LocalVariable) buffer {
+			return b.u2(v.Start).u2(v.Length).u2(v.Name).u2(v.Generic).u2(v.Slot)
+		})},
+		attribute{"StackMapTable", stackMap})
+}
+
+func (w *classWriter) classAttributes(b buffer, a oops.ClassAttributes, vmPool *oops.ConstantPool) buffer {
+	classes := func(indexes ...uint16) buffer {
+		return table(indexes, func(b buffer, i uint16) buffer {
+			if w.at(int(i)).tag != tagClass {
+				w.check(debugger.Errorf(debugger.Unsupported, "this JVM keeps a class's nest in a way that sa does not know"))
+			}
+			return b.u2(int(i))
+		})
+	}
+	if a.NestHost != 0 {
+		classes(uint16(a.NestHost))
+	}
+	inner, enclosing := a.InnerClasses[:len(a.InnerClasses)&^3], a.InnerClasses[len(a.InnerClasses)&^3:]
+	return w.attributes(b,
+		attribute{"Signature", index(a.Generic)},
+		attribute{"SourceFile", index(a.SourceFile)},
+		attribute{"RuntimeVisibleAnnotations", a.Annotations},
+		attribute{"RuntimeVisibleTypeAnnotations", a.TypeAnnotations},
+		attribute{"EnclosingMethod", buffer{}.shorts(enclosing)},
+		attribute{"NestHost", index(a.NestHost)},
+		attribute{"NestMembers", classes(a.NestMembers...)},
+		attribute{"PermittedSubclasses", classes(a.Permitted...)},
+		attribute{"BootstrapMethods", w.bootstrapMethods(vmPool)},
+		attribute{"InnerClasses", table(slices.Collect(slices.Chunk(inner, 4)), buffer.shorts)})
+}
+
+func (w *classWriter) bootstrapMethods(vmPool *oops.ConstantPool) buffer {
+	operands, err := vmPool.Operands()
+	if w.check(err); len(operands) < 2 {
+		return nil
+	}
+	// The first offset is the length of the table of offsets, and the methods follow it as a class file has them.
+	first := min(int(operands[0])|int(operands[1])<<16, len(operands))
+	return buffer{}.u2(first / 2).shorts(operands[first:])
+}

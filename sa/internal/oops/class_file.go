@@ -1,0 +1,98 @@
+package oops
+
+import (
+	"cmp"
+
+	"example.com/jvmsa/sa/types"
+)
+
+// ClassAttributes are the parts of a class that matter only for writing its class file again.
+// The numbers are indexes into its constant pool, or 0.
+type ClassAttributes struct {
+	Major, Minor, Generic, SourceFile, NestHost int
+	// InnerClasses has four numbers for each, and then two for an enclosing method.
+	InnerClasses, NestMembers, Permitted []uint16
+	Annotations, TypeAnnotations         []byte
+	// FieldAnnotations and FieldTypeAnnotations are in the order of the fields, if any field has them.
+	FieldAnnotations, FieldTypeAnnotations [][]byte
+}
+
+// Attributes reads them.
+func (k *Klass) Attributes() (ClassAttributes, error) {
+	pool, err := k.Constants()
+	if err != nil {
+		return ClassAttributes{}, err
+	}
+	u, holder := k.u, k.Address
+	if u.DB.Has("ConstantPool::_major_version") {
+		holder = pool.Address
+	}
+	indexes, err1 := types.Read[struct {
+		_          types.Struct `vm:"ConstantPool|InstanceKlass"`
+		Major      int          `vm:"_major_version"`
+		Minor      int          `vm:"_minor_version"`
+		Generic    int          `vm:"_generic_signature_index"`
+		SourceFile int          `vm:"_source_file_name_index"`
+	}](u.DB, holder)
+	class, err2 := types.Read[struct {
+		Inner       Address `vm:"InstanceKlass::_inner_classes"`
+		Annotations Address `vm:"InstanceKlass::_annotations"`
+	}](u.DB, k.Address)
+	a := ClassAttributes{Major: indexes.Major, Minor: indexes.Minor, Generic: indexes.Generic, SourceFile: indexes.SourceFile}
+	a.InnerClasses, err = u.Shorts(class.Inner)
+	return a, cmp.Or(err1, err2, err, k.readNest(&a), u.readAnnotations(class.Annotations, &a))
+}
+
+// readAnnotations reads four pointers, whose order only the newest VMs export.
+func (u *Universe) readAnnotations(addr Address, a *ClassAttributes) error {
+	if addr == 0 {
+		return nil
+	}
+	arrays, err := u.Memory.Pointers(addr, 4)
+	if err != nil {
+		return err
+	}
+	bytes := func(array Address) ([]byte, error) { return u.metaArray(array, 1) }
+	var errs [4]error
+	a.Annotations, errs[0] = bytes(arrays[0])
+	a.FieldAnnotations, errs[1] = readEach(u, arrays[1], bytes)
+	a.TypeAnnotations, errs[2] = bytes(arrays[2])
+	a.FieldTypeAnnotations, errs[3] = readEach(u, arrays[3], bytes)
+	return cmp.Or(errs[:]...)
+}
+
+// StackMap returns the body of the method's StackMapTable attribute.
+func (m *Method) StackMap() ([]byte, error) {
+	raw, err := types.Read[struct {
+		Data Address `vm:"ConstMethod::_stackmap_data"`
+	}](m.Pool.u.DB, m.constAddress)
+	if err != nil {
+		return nil, err
+	}
+	return m.Pool.u.metaArray(raw.Data, 1)
+}
+
+// Tags returns the VM's tag for each entry, which for a class or a string also says whether it is resolved.
+func (p *ConstantPool) Tags() ([]byte, error) {
+	raw, err := types.Read[struct {
+		Tags Address `vm:"ConstantPool::_tags"`
+	}](p.u.DB, p.Address)
+	if err != nil {
+		return nil, err
+	}
+	return p.u.metaArray(raw.Tags, 1)
+}
+
+// Operands returns the bootstrap methods: an offset of two numbers for each, and then what those point to.
+func (p *ConstantPool) Operands() ([]uint16, error) {
+	raw, err := types.Read[struct {
+		Operands Address `vm:"ConstantPool::_operands"`
+	}](p.u.DB, p.Address)
+	if err != nil {
+		return nil, err
+	}
+	return p.u.Shorts(raw.Operands)
+}
+
+// NameSymbol returns the address of the class's name.
+func (k *Klass) NameSymbol() Address { return k.raw.Name }
