@@ -47,7 +47,7 @@ func (s *Subject) contention(known []Finding) []Finding {
 			Kind: Contention, Severity: Warning, Threads: append([]thread{root}, waiters...),
 			Summary: fmt.Sprintf("%s wait behind %s, which %s", count(len(waiters), "thread"), name(root), doing(root, peer)),
 			Evidence: slices.Concat(
-				[]string{name(root) + " is:"}, trace(s.frames(root), maxFrames),
+				[]string{name(root) + " is:"}, trace(s.frames(root)),
 				[]string{name(first) + " " + g.of[first].phrase(g.owner(first)), "  " + place(s.frames(first))},
 				[]string{"Also waiting: " + names(waiters[1:]) + "."},
 			),

@@ -135,7 +135,7 @@ func (s *Subject) loggedCollecting() (float64, string) {
 	}
 	// A short burst of collections is no trouble, and neither is one long ago.
 	const brief, stale = 500 * time.Millisecond, 5 * time.Second
-	if collections < minLoggedCollections || s.collectorWork().paused < brief || s.uptime()-last > stale || !s.heapIs(nearlyFull) {
+	if collections < minLoggedCollections || !s.heapIs(nearlyFull) || s.hasCounters() && (s.collectorWork().paused < brief || s.uptime()-last > stale) {
 		return 0, ""
 	}
 	share := paused.Seconds() / (last - first).Seconds()

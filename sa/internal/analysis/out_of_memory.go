@@ -99,7 +99,7 @@ func (s *Subject) outOfMemory([]Finding) []Finding {
 			f.Severity = Critical
 		}
 		if t := found[r]; t != nil {
-			f.Evidence = slices.Concat(f.Evidence, []string{"OutOfMemoryError: " + t.Message}, trace(t.Frames, maxFrames))
+			f.Evidence = slices.Concat(f.Evidence, []string{"OutOfMemoryError: " + t.Message}, trace(t.Frames))
 		}
 		findings = append(findings, f)
 	}

@@ -35,12 +35,12 @@ func (s *Subject) peerOf(t thread) *peer {
 	if own := ownDepth(frames); own > 0 {
 		frames = frames[:own+1]
 	}
-	for i, f := range frames {
+	for _, f := range frames {
 		switch {
 		case f.Method == "waitFor" && (f.Class == "java.lang.ProcessImpl" || f.Class == "java.lang.UNIXProcess"):
-			return s.childProcess(s.held(frames[i:], func(o oops.Object) bool { return o.Is(f.Class) }))
+			return s.childProcess(s.held(frames, func(o oops.Object) bool { return o.Is(f.Class) }))
 		case slices.Contains(socketCalls[f.Class], f.Method):
-			return s.socketPeer(s.held(frames[i:], func(o oops.Object) bool {
+			return s.socketPeer(s.held(frames, func(o oops.Object) bool {
 				return o.Is("java.net.SocketImpl") || o.Is("sun.nio.ch.SocketChannelImpl") || strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
 			}))
 		}

@@ -47,7 +47,7 @@ const minStall = 500 * time.Millisecond
 
 // pendingFor is 0 where the VM keeps no counters. When a safepoint begins, they bring the time spent in and out of safepoints up to date.
 func (s *Subject) pendingFor() time.Duration {
-	if s.counter("sun.rt.safepoints") == 0 {
+	if !s.hasCounters() {
 		return 0
 	}
 	starting := time.Duration(s.counter("sun.rt.vmInitDoneTime")-s.counter("sun.rt.createVmBeginTime")) * time.Millisecond
@@ -63,7 +63,12 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 	if len(holders) == 0 {
 		holders = slices.DeleteFunc(slices.Clone(s.threads()), func(t thread) bool { return t.Mode != "in vm" })
 	}
-	if len(holders) == 0 || !s.watched() && s.pendingFor() < minStall {
+	pending := s.pendingFor()
+	if s.watched() {
+		pending = max(pending, s.window())
+	}
+	timed := s.watched() || s.hasCounters()
+	if len(holders) == 0 || timed && pending < minStall {
 		return nil
 	}
 	culprit := holders[0]
@@ -76,16 +81,16 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 		return nil
 	}
 	f := Finding{
-		Kind: SafepointStall, Severity: Critical, Threads: holders,
+		Kind: SafepointStall, Severity: criticalIf(timed), Threads: holders,
 		Summary:  fmt.Sprintf("the VM cannot reach a safepoint: it waits for %s to stop", names(holders)),
-		Evidence: append([]string{name(culprit) + " runs on:"}, trace(frames, maxFrames)...),
+		Evidence: append([]string{name(culprit) + " runs on:"}, trace(frames)...),
 		Next:     []string{stackCommand("--mixed", holders...)},
 	}
-	pending := s.pendingFor()
-	if s.watched() {
-		pending = max(pending, s.window())
+	if timed {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for about %.1f s.", pending.Seconds()))
+	} else {
+		f.Evidence = append(f.Evidence, "This core does not say for how long the safepoint has been pending.")
 	}
-	f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for about %.1f s.", pending.Seconds()))
 	if len(stopped) > 0 {
 		f.Evidence = append(f.Evidence, "Stopped meanwhile: "+names(stopped)+".")
 	}

@@ -48,7 +48,7 @@ func (s *Subject) spins(known []Finding) []Finding {
 			Kind: Spin, Severity: Warning, Threads: threads, Summary: fmt.Sprintf("%s %s in %s", names(threads), verb, loop),
 			Evidence: append([]string{fmt.Sprintf("%s was in that method at all %d looks over %.1f s, never rested, and got %s of a processor:",
 				name(threads[0]), len(s.History)+1, s.window().Seconds(), percent(min(1, s.cpuUsed(threads[0]).Seconds()/s.window().Seconds())))},
-				trace(where[loop], maxFrames)...),
+				trace(where[loop])...),
 			Next: []string{stackCommand("--locals --count 3", threads...), "threads TARGET --sort cpu"},
 		})
 	}

@@ -186,6 +186,9 @@ func (s *Subject) readCounters() map[string]runtime.Counter {
 	return counters
 }
 
+// hasCounters is false for a VM that keeps none, and for a core that leaves their file out.
+func (s *Subject) hasCounters() bool { return s.counter("sun.os.hrt.frequency") > 0 }
+
 // ticks reads a counter of time.
 func (s *Subject) ticks(name string) time.Duration {
 	return time.Duration(float64(s.counter(name)) / float64(max(s.counter("sun.os.hrt.frequency"), 1)) * float64(time.Second))

@@ -93,13 +93,13 @@ func place(frames []runtime.Frame) string {
 }
 
 // trace is the top of a stack. If the JDK's frames fill that, it skips to the program's own.
-func trace(frames []runtime.Frame, limit int) []string {
+func trace(frames []runtime.Frame) []string {
 	var lines []string
-	if own := ownDepth(frames); own > limit/2 {
+	if own := ownDepth(frames); own > maxFrames/2 {
 		lines, frames = []string{traceLine(frames[0]), "  …"}, frames[own-1:]
 	}
 	for _, frame := range frames {
-		if len(lines) == limit {
+		if len(lines) == maxFrames {
 			return append(lines, "  …")
 		}
 		lines = append(lines, traceLine(frame))
