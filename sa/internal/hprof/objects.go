@@ -12,6 +12,7 @@ import (
 func (w *writer) dumpObject(r *heap.Reader, o heap.Header) error {
 	c := w.classOf(o.Klass)
 	if c == nil {
+		w.gap("objects", fmt.Errorf("those of %s are left out, as the VM does not list that class", o.Klass.Name))
 		return nil
 	}
 	// A class has been dumped as such. Only the mirrors of primitive types are plain objects.

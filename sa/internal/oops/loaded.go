@@ -135,10 +135,34 @@ func (s *klassSet) addByHierarchy() {
 		return
 	}
 	s.add(object.Address)
-	for i := 0; i < len(s.list); i++ {
-		s.add(s.list[i].raw.Subklass)
-		s.add(s.list[i].raw.NextSibling)
+	universe, _ := s.u.DB.Type("Universe")
+	for _, field := range universe.Fields {
+		if strings.HasSuffix(field.Name, "ArrayKlassObj") {
+			primitiveArray, err := s.u.Memory.Pointer(field.Address)
+			s.note(err)
+			s.add(primitiveArray)
+		}
 	}
+	for i := 0; i < len(s.list); i++ {
+		k := s.list[i]
+		s.add(k.raw.Subklass)
+		s.add(k.raw.NextSibling)
+		// Array types are not in the hierarchy, but hang on their elements'.
+		array, err := k.arrayType()
+		s.note(err)
+		s.add(array)
+	}
+}
+
+func (k *Klass) arrayType() (Address, error) {
+	if !k.IsArray() {
+		raw, err := k.instance()
+		return raw.Arrays, err
+	}
+	raw, err := types.Read[struct {
+		Higher Address `vm:"ArrayKlass::_higher_dimension"`
+	}](k.u.DB, k.Address)
+	return raw.Higher, err
 }
 
 // Descendant finds a subclass by the names on the way down to it, which is

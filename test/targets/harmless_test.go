@@ -1,0 +1,174 @@
+package targets
+
+import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"example.com/jvmsa/internal/command"
+	"example.com/jvmsa/internal/jdktest"
+	"example.com/jvmsa/internal/satest"
+)
+
+// states returns the letters that ps shows for a process's threads, each once.
+func states(t *testing.T, p *jdktest.Process) string {
+	t.Helper()
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.PID))
+	var letters string
+	for _, file := range files {
+		// A thread may end meanwhile.
+		if stat, err := os.ReadFile(file); err == nil {
+			if letter := string(stat[strings.LastIndexByte(string(stat), ')')+2]); !strings.Contains(letters, letter) {
+				letters += letter
+			}
+		}
+	}
+	return letters
+}
+
+func eventually(t *testing.T, what string, holds func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("it never happened that %s", what)
+		}
+	}
+}
+
+func TestKillingSaLeavesTheJVMRight(t *testing.T) {
+	t.Parallel()
+	runAndKill(t, 40, 2)
+}
+
+// runAndKill uses JDK 8, whose safepoints and null checks are signals, so that one lost or doubled shows.
+func runAndKill(t *testing.T, runs, killOneIn int) {
+	t.Helper()
+	p, random := jdktest.Require(t, 8).Start(t, "Busy"), rand.New(rand.NewPCG(1, 2))
+	usual := 50 * time.Millisecond
+	for i := range runs {
+		cmd, start := satest.Command(t, []string{"stack", "histo", "threads"}[i%3], p.Target()), time.Now()
+		jdktest.Check(t, cmd.Start())
+		if i%killOneIn == 1 {
+			time.Sleep(time.Duration(random.Int64N(int64(usual))))
+			jdktest.Check(t, cmd.Process.Signal([]syscall.Signal{syscall.SIGKILL, syscall.SIGKILL, syscall.SIGINT}[random.IntN(3)]))
+			_ = cmd.Wait() // it ends as it may
+			continue
+		}
+		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.Whole) && cmd.ProcessState.ExitCode() != int(command.PartialAnswer) {
+			t.Errorf("%v: %v", cmd.Args, cmd.ProcessState)
+		}
+		usual = time.Since(start)
+	}
+	p.Send(t, "")
+	if p.Await(t, "READY"); p.Fact(t, "wrong") != "0" {
+		t.Errorf("the program computed %s wrong results", p.Fact(t, "wrong"))
+	}
+}
+
+// frozenBy starts a shell that holds the process still.
+func frozenBy(t *testing.T, p *jdktest.Process) *jdktest.Process {
+	t.Helper()
+	shell := jdktest.JDK{}.Launch(t, satest.Command(t, "shell", p.Target()))
+	shell.Send(t, "freeze")
+	eventually(t, "every thread is stopped", func() bool { return states(t, p) == "t" })
+	return shell
+}
+
+func TestSignalSurvivesAKilledSa(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "Crowd", "1")
+	shell := frozenBy(t, p)
+	p.Signal(t, syscall.SIGTERM)
+	shell.Signal(t, syscall.SIGKILL)
+	if status := p.Wait().ExitCode(); status != 128+int(syscall.SIGTERM) {
+		t.Errorf("the JVM ended with %d", status)
+	}
+}
+
+func TestStoppedStaysStopped(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 17).Start(t, "Deadlock")
+	p.Signal(t, syscall.SIGSTOP)
+	stopped := func() bool { return states(t, p) == "T" }
+	eventually(t, "the JVM stops", stopped)
+	satest.Contains(t, satest.Text(t, "stack", p.Target()), "Found 1 deadlock")
+	eventually(t, "the JVM is stopped after sa", stopped)
+	frozenBy(t, p).Signal(t, syscall.SIGKILL)
+	eventually(t, "the JVM is stopped after a killed sa", stopped)
+	p.Signal(t, syscall.SIGCONT)
+	satest.Contains(t, p.Jcmd(t, "Thread.print"), "Found 1 deadlock")
+}
+
+func TestClosedPipe(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Xmx256m", "Leak")
+	read, write, err := os.Pipe()
+	jdktest.Check(t, err)
+	// A heap dump is written while the JVM is stopped.
+	cmd := satest.Command(t, "heapdump", p.Target(), "-o", "-")
+	var stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = write, &stderr
+	jdktest.Check(t, cmd.Start())
+	write.Close()
+	jdktest.Must(read.Read(make([]byte, 10)))(t)
+	read.Close()
+	if _ = cmd.Wait(); strings.Contains(stderr.String(), "goroutine") {
+		t.Errorf("sa said: %s", &stderr)
+	}
+	satest.Contains(t, p.Jcmd(t, "Thread.print"), `"compiled"`)
+}
+
+func TestAnotherTracer(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "Deadlock")
+	other := frozenBy(t, p)
+	outcome := satest.Run(t, "stack", p.Target())
+	outcome.Fails(t, command.PartialAnswer, "not consistent", "tracing it already")
+	satest.Contains(t, outcome.Stdout, "Found 1 deadlock")
+	other.Signal(t, syscall.SIGKILL)
+}
+
+func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
+	t.Parallel()
+	p, dir := jdktest.Require(t, 25).Start(t, "-Xmx1g", "Hoard", "4000000"), t.TempDir()
+	cmd := satest.Command(t, "heapdump", p.Target(), "-o", filepath.Join(dir, "heap.hprof.gz"))
+	jdktest.Check(t, cmd.Start())
+	eventually(t, "sa stops the JVM", func() bool { return strings.Contains(states(t, p), "t") })
+	jdktest.Check(t, cmd.Process.Signal(os.Interrupt))
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.NoAnswer) || len(jdktest.Must(os.ReadDir(dir))(t)) > 0 {
+		t.Errorf("after Ctrl-C, sa ended with %v and left %v", cmd.ProcessState, jdktest.Must(os.ReadDir(dir))(t))
+	}
+
+	// Nobody reads the pipe, so only the limit can let the JVM go.
+	cmd = satest.Command(t, "heapdump", p.Target(), "-o", "-", "--max-pause", "2s")
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	dump := jdktest.Must(cmd.StdoutPipe())(t)
+	jdktest.Check(t, cmd.Start())
+	jdktest.Must(dump.Read(make([]byte, 10)))(t)
+	eventually(t, "the JVM runs again", func() bool { return !strings.Contains(states(t, p), "t") })
+	jdktest.Must(io.Copy(io.Discard, dump))(t)
+	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.PartialAnswer) {
+		t.Errorf("sa ended with %v", cmd.ProcessState)
+	}
+	satest.Contains(t, stderr.String(), "longest pause allowed, 2s", "the JVM was stopped for 2")
+}
+
+func TestPtraceRefused(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "Crowd", "1")
+	// In a user namespace of its own, sa has no rights over what is outside.
+	cmd := satest.Command(t, "stack", p.Target())
+	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER}
+	if err := exec.Command("unshare", "--user", "true").Run(); err != nil {
+		jdktest.Unavailable(t, fmt.Errorf("no user namespaces: %w", err))
+	}
+	satest.Finish(t, cmd).Fails(t, command.NoAnswer, "not allowed to read process "+p.Target())
+}
