@@ -7,7 +7,6 @@ build:
 
 setup:
 	scripts/setup-jdks
-	scripts/setup-servers
 
 test: setup
 	go test -timeout 18m ./...
