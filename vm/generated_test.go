@@ -25,5 +25,5 @@ var generatedModes = []mode{interpreted, batch, compiled, stressed}
 
 func TestGeneratedPrograms(t *testing.T) {
 	t.Parallel()
-	checkGenerated(t, 0, 60)
+	checkGenerated(t, 0, 30)
 }

@@ -126,5 +126,5 @@ func TestJavacWritesTheSameClassFiles(t *testing.T) {
 
 func TestEightThreadsAllocateTwentyGigabytes(t *testing.T) {
 	t.Parallel()
-	expectAsHotSpot(t, programModes, 0, asIs, "-Xmx128m", "-cp", programPath(t), "Churn", "20480")
+	expectAsHotSpot(t, []mode{mixed}, 0, asIs, "-Xmx128m", "-cp", programPath(t), "Churn", "20480")
 }

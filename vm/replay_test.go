@@ -152,5 +152,5 @@ func TestReplayedClassesHaveTheirProtectionDomain(t *testing.T) {
 	file := jdktest.Must(filepath.Abs("testdata/formats/replay-v1.log"))(t)
 	p := jdktest.Require(t, 25).Launch(t, ours(t).command(t.Context(),
 		"-Xmx64m", "-cp", classes(t, "compiler"), "-XX:+ReplayCompiles", "-XX:ReplayDataFile="+file, "-XX:CICrashAt=1"))
-	satest.Contains(t, satest.Text(t, "inspect", p.Core(t), "Inlining.class.protectionDomain.codesource.location.path"), classes(t, "compiler"))
+	satest.Contains(t, satest.Text(t, "inspect", p.Core(t), "Inlining.protectionDomain.codesource.location.path"), classes(t, "compiler"))
 }

@@ -26,7 +26,7 @@ public class Exhaustion {
         small.join();
 
         var soft = new SoftReference<>(new byte[1 << 20]);
-        for (int size : new int[] {2000, 1 << 20}) Show.value("heap", () -> fill(size));
+        for (int size : new int[] {30_000, 1 << 20}) Show.value("heap", () -> fill(size));
         Show.value("soft references go first", soft::get);
         Show.value("too large", () -> new long[1 << 28]);
         Show.value("far too large", () -> new long[Integer.MAX_VALUE]);
