@@ -45,7 +45,7 @@ const (
 )
 
 // Entry generates a method entry, or returns 0 if the arguments do not all fit in registers.
-func (d Downcall) Entry(name string) address {
+func (d Downcall) Entry(name string) layout.Address {
 	integers := 1
 	if d.Class != 0 {
 		integers++

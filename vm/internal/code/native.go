@@ -59,7 +59,7 @@ func Leaves(cloneable *layout.Klass) []Leaf {
 }
 
 // Entry generates a method entry that tries the leaf, and then the interpreter.
-func (l Leaf) Entry() (address, error) {
+func (l Leaf) Entry() (layout.Address, error) {
 	// No register survives a call, so C's callee-saved ones are free to hold things.
 	const stack, method = x86.RBP, x86.RBX
 	arguments := ArgumentRegisters[:len(ArgumentRegisters)-1]

@@ -152,7 +152,7 @@ func (h *Heap) Allocate(thread *layout.Thread, size int) layout.Oop {
 
 // AllocateAnyway is Allocate for a small object where no collection is possible. If
 // it reports that the heap is overdrawn, the caller must see to one soon.
-func (h *Heap) AllocateAnyway(thread *layout.Thread, size int) (o oop, overdrawn bool) {
+func (h *Heap) AllocateAnyway(thread *layout.Thread, size int) (o layout.Oop, overdrawn bool) {
 	if o = h.Allocate(thread, size); o != 0 {
 		return o, false
 	}

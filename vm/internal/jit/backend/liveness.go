@@ -183,9 +183,12 @@ func (g *generator) nextUse(v *ir.Node, from position, l *loop) position {
 	for _, at := range g.values[v.ID].uses { // the last first
 		if at >= from {
 			next = at
-		} else if l == nil || at < l.start {
+			continue
+		}
+		if l == nil || at < l.start {
 			break
-		} else if g.blocks[v.Block.Index].start < l.start {
+		}
+		if g.blocks[v.Block.Index].start < l.start {
 			again = l.end + at - l.start
 		}
 	}

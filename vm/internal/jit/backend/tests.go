@@ -101,9 +101,10 @@ func (t test) jumpOnType(cond ir.Cond, target *x86.Label) {
 		passed, failed, last, cond = &next, target, x86.NotEqual, cond.Not()
 	}
 	object, ifNull := t.left, passed
-	if cond == ir.Storable {
+	switch cond {
+	case ir.Storable:
 		object = t.right.Base
-	} else if cond == ir.InstanceOf {
+	case ir.InstanceOf:
 		ifNull = failed
 	}
 	if !t.node.Proven {
