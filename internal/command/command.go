@@ -23,6 +23,7 @@ const (
 	Heap    Group = "The heap"
 	Inside  Group = "Inside the VM"
 	Keeping Group = "Keeping and exploring"
+	Session Group = "In the shell"
 )
 
 var groups = []Group{Why, About, Heap, Inside, Keeping}
@@ -48,6 +49,9 @@ type Command struct {
 	// Examples are command lines without "sa", with TARGET for the target.
 	Examples []string
 	Target   TargetUse
+	// TargetFlags declares flags that name the target, in place of the first argument.
+	// What it returns gives their answer, which may be none.
+	TargetFlags func(*pflag.FlagSet) func() (string, error)
 	// Completes says what the arguments are, for the shell.
 	Completes Completion
 	// Prepare declares the command's flags, and returns what runs once they are parsed.
@@ -63,6 +67,8 @@ const (
 	TypeNames
 	ClassNames
 	ThreadNames
+	// Paths are classes, and the fields that lead on from them.
+	Paths
 )
 
 // Run does a command's work.

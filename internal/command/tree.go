@@ -47,6 +47,9 @@ func NewTree(console *Console, open *sa.JVM, more ...Command) *Tree {
 	for _, group := range groups {
 		t.Root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
 	}
+	if open != nil {
+		t.Root.AddGroup(&cobra.Group{ID: string(Session), Title: string(Session) + ":"})
+	}
 	for _, c := range append(All(), more...) {
 		t.Root.AddCommand(t.build(c))
 	}
@@ -70,9 +73,19 @@ func (t *Tree) build(c Command) *cobra.Command {
 	}
 	built.Example = strings.TrimSuffix(built.Example, "\n")
 	run := c.Prepare(built.Flags())
+	flagged := func() (string, error) { return "", nil }
+	if c.TargetFlags != nil && t.open == nil {
+		flagged = c.TargetFlags(built.Flags())
+	}
 	built.RunE = func(cmd *cobra.Command, args []string) error {
-		t.started = true
-		return t.run(cmd.Context(), run, target != "", args)
+		named, err := flagged()
+		if err != nil {
+			return err
+		}
+		if t.started = true; named != "" {
+			args = append([]string{named}, args...)
+		}
+		return t.run(cmd.Context(), run, target != "" || named != "", args)
 	}
 	t.addCompletions(built, c, target != "")
 	return built

@@ -6,13 +6,10 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
-	"strings"
 
 	"github.com/chzyer/readline"
-	"github.com/spf13/cobra"
-
-	"example.com/jvmsa/internal/command"
 )
 
 // Interact reads commands from the terminal until exit or Ctrl-D.
@@ -24,6 +21,7 @@ func (s *Shell) Interact(ctx context.Context) error {
 		return err
 	}
 	defer terminal.Close()
+	s.keyboard, s.paging = true, os.Getenv("TERM") != "dumb"
 	fmt.Fprintln(s.console.Err, "Type `help` for the commands. Tab completes, and Ctrl-D ends.")
 	for !s.done {
 		terminal.SetPrompt(s.prompt())
@@ -39,11 +37,25 @@ func (s *Shell) Interact(ctx context.Context) error {
 	return nil
 }
 
+// runInterruptibly lets Ctrl-C cancel the line, and not the shell.
+func (s *Shell) runInterruptibly(ctx context.Context, line string) {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
+	defer stop()
+	s.runLine(ctx, line)
+}
+
 func (s *Shell) prompt() string {
-	if s.jvm.Frozen() {
-		return "sa (frozen)> "
+	prompt := "sa"
+	if s.cursor != nil {
+		prompt += " [" + s.cursor.String() + "]"
 	}
-	return "sa> "
+	switch {
+	case s.jvm == nil:
+		prompt += " (detached)"
+	case s.jvm.Frozen():
+		prompt += " (frozen)"
+	}
+	return prompt + "> "
 }
 
 // historyFile returns "" where there is no place for one, as in many containers.
@@ -57,33 +69,4 @@ func historyFile() string {
 		return ""
 	}
 	return filepath.Join(dir, "history")
-}
-
-// A completer asks the command tree, as the completion scripts of other shells do.
-type completer struct {
-	ctx context.Context
-	*Shell
-}
-
-// Do returns what could be added at the cursor, and how much of the word is there already.
-func (c completer) Do(line []rune, cursor int) ([][]rune, int) {
-	l := lex(string(line[:cursor]))
-	typed := l.word.String()
-	var answer strings.Builder
-	c.tree(&command.Console{Out: &answer, Err: io.Discard}).Execute(c.ctx, append(append([]string{cobra.ShellCompNoDescRequestCmd}, l.words...), typed))
-	var endings [][]rune
-	for candidate := range strings.Lines(answer.String()) {
-		ending, matches := strings.CutPrefix(strings.TrimSuffix(candidate, "\n"), typed)
-		if !matches || strings.HasPrefix(candidate, ":") {
-			continue
-		}
-		switch {
-		case l.quote != 0:
-			ending += string(l.quote)
-		case strings.ContainsAny(ending, " ;"):
-			ending = `"` + ending + `"`
-		}
-		endings = append(endings, []rune(ending+" "))
-	}
-	return endings, len([]rune(typed))
 }

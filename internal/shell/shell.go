@@ -4,74 +4,121 @@ package shell
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
-	"os"
-	"os/signal"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"example.com/jvmsa/internal/command"
+	"example.com/jvmsa/internal/jhsdb"
+	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/debugger"
 )
 
 // maxLine is the longest line of a script.
 const maxLine = 1 << 20
 
-// A Shell is a session with one JVM.
+const introduction = `Commands are as on sa's command line, without the TARGET. A semicolon separates them.
+"| PROGRAM", "> FILE" and ">> FILE" send their results elsewhere. $pc, $sp, $thread
+and $NAME of a local variable stand for addresses in the current thread and frame.
+clhsdb's commands work too. Tab completes, and Ctrl-D ends.`
+
+// A Shell is a session with one JVM at a time.
 type Shell struct {
-	jvm     *sa.JVM
-	console *command.Console
+	// JSON is as if each command had --json.
+	JSON bool
+
+	// jvm is nil while detached.
+	jvm *sa.JVM
+	// attached is the target that the session itself opened, if it did.
+	attached *sa.JVM
+	options  sa.Options
+	console  *command.Console
+	// cursor is nil until a thread is chosen.
+	cursor  *cursor
+	history []string
 	// status is that of the last command that did not give a whole answer.
-	status command.Status
-	done   bool
+	status  command.Status
+	scripts int
+	// keyboard is set where stdin is a terminal that the pager may read.
+	keyboard           bool
+	echo, paging, done bool
 }
 
-// New starts a session. The caller closes the JVM, which thaws it.
-func New(jvm *sa.JVM, console *command.Console) *Shell { return &Shell{jvm: jvm, console: console} }
+// New starts a session, which is detached if jvm is nil. The caller closes both.
+func New(jvm *sa.JVM, console *command.Console) *Shell {
+	s := &Shell{jvm: jvm, console: console}
+	if jvm != nil {
+		s.options = jvm.Options
+	}
+	return s
+}
+
+// Close lets go of the target.
+func (s *Shell) Close() {
+	if s.jvm != nil {
+		s.jvm.Thaw()
+	}
+	if s.attached != nil {
+		s.attached.Close()
+	}
+	s.jvm, s.attached, s.cursor = nil, nil, nil
+}
 
 // RunScript runs each line, going on after one that fails. Ctrl-C ends it.
 func (s *Shell) RunScript(ctx context.Context, script io.Reader) command.Status {
-	lines, failed := make(chan string), make(chan error, 1)
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	lines := make(chan string)
+	scanner := bufio.NewScanner(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
 	// Reading apart lets Ctrl-C end a wait for input.
 	go func() {
 		defer close(lines)
-		scanner := bufio.NewScanner(transform.NewReader(script, unicode.BOMOverride(transform.Nop)))
 		for scanner.Buffer(nil, maxLine); scanner.Scan(); {
-			lines <- scanner.Text()
+			select {
+			case lines <- scanner.Text():
+			case <-ctx.Done():
+				return
+			}
 		}
-		failed <- scanner.Err()
 	}()
 	for !s.done {
 		select {
 		case <-ctx.Done():
 			return command.NoAnswer
 		case line, more := <-lines:
-			if more {
-				s.runLine(ctx, line)
-			} else if err := <-failed; err != nil {
-				s.console.Warn("cannot read the script: " + err.Error())
-				return command.NoAnswer
+			if !more {
+				return s.endScript(ctx, scanner.Err())
 			}
-			s.done = s.done || !more
+			s.runLine(ctx, line)
 		}
 	}
 	return s.status
 }
 
-// runInterruptibly lets Ctrl-C cancel the line, and not the shell.
-func (s *Shell) runInterruptibly(ctx context.Context, line string) {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt)
-	defer stop()
-	s.runLine(ctx, line)
+func (s *Shell) endScript(ctx context.Context, err error) command.Status {
+	if err != nil {
+		s.console.Warn("cannot read the script: " + err.Error())
+	}
+	if err != nil || ctx.Err() != nil {
+		return command.NoAnswer
+	}
+	return s.status
 }
 
 func (s *Shell) runLine(ctx context.Context, line string) {
 	statements, err := parse(line)
 	if err != nil {
-		s.console.Warn(err.Error())
-		s.status = command.WrongUsage
+		s.status = s.refuse(usage("%w", err))
+	}
+	if len(statements) > 0 {
+		if s.history = append(s.history, line); s.echo {
+			fmt.Fprintf(s.console.Out, "+ %s\n", report.Safe(line))
+		}
 	}
 	for _, statement := range statements {
 		if s.done || ctx.Err() != nil {
@@ -84,14 +131,45 @@ func (s *Shell) runLine(ctx context.Context, line string) {
 }
 
 func (s *Shell) run(ctx context.Context, st statement) command.Status {
-	return s.tree(s.console).Execute(ctx, st.words)
+	words, err := s.expand(ctx, st.words)
+	if err == nil {
+		words, err = jhsdb.Translate(words)
+	}
+	if err == nil && len(words) > 0 && s.jvm == nil && !slices.Contains(needNoTarget, words[0]) {
+		err = usage("there is no target; open one with `attach TARGET`")
+	}
+	if err != nil || len(words) == 0 {
+		return s.refuse(err)
+	}
+	if s.JSON {
+		words = slices.Insert(words, 1, "--json")
+	}
+	return s.routed(st, func(console *command.Console) command.Status { return s.tree(console).Execute(ctx, words) })
+}
+
+// refuse reports why a statement was not run, if there is a reason.
+func (s *Shell) refuse(err error) command.Status {
+	if err == nil {
+		return command.Whole
+	}
+	if s.console.Warn(err.Error()); debugger.KindOf(err) == debugger.Usage {
+		return command.WrongUsage
+	}
+	return command.NoAnswer
 }
 
 func (s *Shell) tree(console *command.Console) *command.Tree {
-	tree := command.NewTree(console, s.jvm, s.builtins()...)
-	tree.Root.Long = "Commands are as on sa's command line, without the TARGET. Tab completes, and Ctrl-D ends."
+	jvm := s.jvm
+	if jvm == nil {
+		// It makes the commands take no TARGET. Those that would read it are refused before they run.
+		jvm = &sa.JVM{}
+	}
+	tree := command.NewTree(console, jvm, slices.Concat(s.cursorCommands(), s.builtins(), jhsdb.Commands, jhsdb.ShellCommands)...)
+	tree.Root.Long = introduction
 	tree.Root.SetUsageTemplate(strings.NewReplacer(
 		"{{.UseLine}}", `{{slice .UseLine 3}}`, "{{.CommandPath}} [command] --help", "help COMMAND", "{{.CommandPath}} [command]", "COMMAND",
 	).Replace(tree.Root.UsageTemplate()))
 	return tree
 }
+
+func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }
