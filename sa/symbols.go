@@ -138,6 +138,10 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 // inLibrary falls back on the VM's tables, which name its globals where a stripped library does not.
 func (l *locator) inLibrary(addr Address) *Place {
 	frame := l.unwinder.Describe(addr)
+	if vm := l.db.Module(); frame.Library == "" && vm.Contains(addr) {
+		// Variables that start as zero lie past the end of the file.
+		frame.Library, frame.Offset = vm.Mapping.File(), int(addr-vm.Bias)
+	}
 	if frame.Library == "" {
 		return nil
 	}

@@ -46,7 +46,12 @@ func Decode(code []byte, pc debugger.Address) Instruction {
 	if err != nil || inst.Op == 0 {
 		return Instruction{Length: 1, Text: "(bad)"}
 	}
-	return Instruction{Length: inst.Len, Text: strings.TrimSpace(x86asm.IntelSyntax(inst, uint64(pc), nil)), Target: target(inst, pc)}
+	text := strings.TrimSpace(x86asm.IntelSyntax(inst, uint64(pc), nil))
+	if inst.Op == x86asm.NOP {
+		// Its prefixes and register only make it longer.
+		text, _, _ = strings.Cut(text[strings.Index(text, "nop"):], ",")
+	}
+	return Instruction{Length: inst.Len, Text: text, Target: target(inst, pc)}
 }
 
 // decodeSafely is needed because x86asm reads past the end of some cut-off instructions.
