@@ -76,7 +76,7 @@ func readAsFarAsPossible(memory *debugger.Memory, start Address, size, least int
 		at := start.Plus(len(data))
 		part, err := memory.Bytes(at, min(size-len(data), page-int(at%page)))
 		if err != nil && len(data) < least {
-			return nil, err
+			return nil, fmt.Errorf("cannot read %v: %w", at, err)
 		}
 		if err != nil {
 			result.gap(fmt.Sprintf("the last %d bytes", size-len(data)), err)

@@ -3,6 +3,7 @@ package sa
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -69,11 +70,14 @@ func (j *JVM) Structure(ctx context.Context, typeName string, addr Address) (*St
 // checkType refuses what is not there, and what its vtable shows to be of an unrelated type.
 func checkType(db *types.Database, name string, addr Address) error {
 	actual, err := db.DynamicType(addr)
+	if err != nil {
+		return fmt.Errorf("cannot read %v: %w", addr, err)
+	}
 	embeds := func(field types.Field) bool { return !field.Static && field.Offset == 0 }
 	if vmType, _ := db.Type(name); db.Has(actual) && !slices.Contains(db.Lineage(actual), name) && !slices.ContainsFunc(vmType.Fields, embeds) {
 		return debugger.Errorf(debugger.Usage, "%v is a %s, and not a %s", addr, actual, name)
 	}
-	return err
+	return nil
 }
 
 // membersOf lists instance fields in the order of memory, or for address 0 the static ones.

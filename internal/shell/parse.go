@@ -127,7 +127,7 @@ func (l *lexer) endStatement() {
 	l.endWord()
 	l.destination = strings.TrimSpace(strings.Join(l.files, ""))
 	switch {
-	case l.route == toConsole:
+	case l.route == toConsole, l.err != nil:
 	case len(l.words) == 0:
 		l.err = fmt.Errorf("%s needs a command before it", l.route)
 	case l.route == toPipe && l.destination == "":

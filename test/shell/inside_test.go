@@ -119,7 +119,7 @@ func checkStructures(t *testing.T, target, thread string) {
 func sameAsObjdump(t *testing.T, args ...string) {
 	t.Helper()
 	instructions := satest.JSON[sa.Listing](t, append([]string{"disasm"}, args...)...).Instructions
-	call := regexp.MustCompile(`^call +(0x\w+)`)
+	call := regexp.MustCompile(`call +0x\w+`)
 	var code []byte
 	var got, want []string
 	for _, inst := range instructions {

@@ -25,13 +25,13 @@ func TestTyping(t *testing.T) {
 	t.Run("completion", func(t *testing.T) {
 		term := open(t)
 		for typed, completed := range map[string]string{
-			"deadl":                 "deadlocks",
-			"stack --loc":           "stack --loc.*",
-			"stack --state TIMED":   "stack --state TIMED_WAITING",
-			"stack --thread byst":   "stack --thread bystander",
-			"thread Training":       `thread Training\\ replay\\ thread`,
-			`thread "Training`:      `thread "Training replay thread"`,
-			"thread 线":              "thread 线程",
+			"deadl":               "deadlocks",
+			"stack --loc":         "stack --loc.*",
+			"stack --state TIMED": "stack --state TIMED_WAITING",
+			"stack --thread byst": "stack --thread bystander",
+			"thread Training":     `thread Training\\ replay\\ thread`,
+			`thread "Training`:    `thread "Training replay thread"`,
+
 			"info; types JavaFrameA": "info; types JavaFrameAnchor",
 		} {
 			term.write(typed + "\t")

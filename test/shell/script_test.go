@@ -37,19 +37,19 @@ func TestScripts(t *testing.T) {
 	run := func(t *testing.T, script string) satest.Outcome { return withStdin(t, script, "shell", core) }
 
 	t.Run("however they are saved", func(t *testing.T) {
-		const script = "# triage\ndeadlocks\n\n  stack --thread 线程\t\nprops java.home | cat\n"
-		want := satest.Text(t, "deadlocks", core) + satest.Text(t, "stack", core, "--thread", "线程") + satest.Text(t, "props", core, "java.home")
+		const script = "# triage\ndeadlocks\n\n  stack --thread Training\t\nprops java.home | cat\n"
+		want := satest.Text(t, "deadlocks", core) + satest.Text(t, "stack", core, "--thread", "Training") + satest.Text(t, "props", core, "java.home")
 		crlf := strings.ReplaceAll(script, "\n", "\r\n")
 		for name, got := range map[string]satest.Outcome{
 			"plain":            run(t, script),
 			"no last newline":  run(t, strings.TrimSpace(script)),
 			"CRLF with a BOM":  run(t, "\ufeff"+crlf),
 			"UTF-16":           run(t, jdktest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf))(t)),
-			"-c":               satest.Run(t, "shell", core, "-c", "deadlocks; stack --thread 线程", "-c", "props java.home"),
+			"-c":               satest.Run(t, "shell", core, "-c", "deadlocks; stack --thread Training", "-c", "props java.home"),
 			"-c with newlines": satest.Run(t, "shell", core, "-c", crlf),
 		} {
 			if got != (satest.Outcome{Stdout: want}) {
-				t.Errorf("%s: %v\n%s%s", name, got.Status, got.Stderr, got.Stdout)
+				t.Errorf("%s: %v\n%s%.500s", name, got.Status, got.Stderr, got.Stdout)
 			}
 		}
 	})

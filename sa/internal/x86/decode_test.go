@@ -17,7 +17,7 @@ import (
 // The GNU assembler makes the bytes, and each must decode to the text that it was made from.
 var corrected = []string{
 	"endbr64", "vzeroupper", "vzeroall", "nop", "nop dword ptr [rax+0x8]",
-	"andn eax, r9d, dword ptr [r12+r11*8+0x10]", "shlx r10, r11, rcx", "sarx r8d, dword ptr [rsp+0x1000], r15d", "shrx rax, qword ptr [rip+0x20], rbx",
+	"andn eax, r9d, dword ptr [r12+8*r11+0x10]", "shlx r10, r11, rcx", "sarx r8d, dword ptr [rsp+0x1000], r15d", "shrx rax, qword ptr [rip+0x20], rbx",
 	"rorx r13d, eax, 0x19", "mulx rdx, r8, qword ptr [rsi]", "pdep rax, rbx, rcx", "pext eax, ebx, ecx", "bzhi r9, r10, r11", "bextr eax, ebx, ecx",
 	"blsr r11, rax", "blsi eax, dword ptr [r8]", "blsmsk rcx, rdx",
 	"vpxor ymm0, ymm1, ymm2", "vpshufd xmm1, xmm2, 0x1b", "vpaddd zmm1, zmm2, zmm30", "vaddsd xmm0, xmm1, xmm2",
