@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -75,6 +76,7 @@ type locator struct {
 	*moment
 	unwinder *debugger.Unwinder
 	mappings []debugger.Mapping
+	objects  func() (heap.Objects, error)
 	threads  func() []runtime.Thread
 	// thorough allows the searches that go through every loaded method.
 	thorough bool
@@ -85,7 +87,8 @@ func (j *JVM) newLocator(m *moment) *locator {
 	mappings, err := j.target.Mappings()
 	m.gap("the memory map", err)
 	unwinder, _ := debugger.NewUnwinder(j.target, m.db.Memory()) // it fails as the map does
-	return &locator{moment: m, unwinder: unwinder, mappings: mappings, threads: sync.OnceValue(func() []runtime.Thread {
+	objects := sync.OnceValues(func() (heap.Objects, error) { return j.objects(m, false) })
+	return &locator{moment: m, unwinder: unwinder, mappings: mappings, objects: objects, threads: sync.OnceValue(func() []runtime.Thread {
 		java, err := m.vm.JavaThreads()
 		m.gap("some threads", err)
 		others, _ := m.vm.NonJavaThreads() // their addresses are then mere memory

@@ -27,6 +27,9 @@ func (t *Tree) addCompletions(built *cobra.Command, c Command, namesTarget bool)
 				return !strings.HasPrefix(name, typed) || report.Safe(name) != name
 			})
 			slices.Sort(found)
+			if kind == Paths || kind == ClassNames && slices.ContainsFunc(found, func(name string) bool { return strings.HasSuffix(name, ".") }) {
+				return slices.Compact(found), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
+			}
 			return slices.Compact(found), cobra.ShellCompDirectiveNoFileComp
 		}
 	}
@@ -60,7 +63,7 @@ func completePIDs(ctx context.Context, typed string) []string {
 }
 
 // namesIn offers nothing where the target cannot be read.
-func namesIn(ctx context.Context, jvm *sa.JVM, kind Completion, _ string) []string {
+func namesIn(ctx context.Context, jvm *sa.JVM, kind Completion, typed string) []string {
 	var names []string
 	switch {
 	case jvm == nil:
@@ -69,6 +72,10 @@ func namesIn(ctx context.Context, jvm *sa.JVM, kind Completion, _ string) []stri
 		for _, t := range list.Types {
 			names = append(names, t.Name)
 		}
+	case kind == ClassNames:
+		return classesTo(ctx, jvm, typed)
+	case kind == Paths:
+		return append(classesTo(ctx, jvm, typed), fieldsTo(ctx, jvm, typed)...)
 	case kind == ThreadNames:
 		if list, err := jvm.Threads(ctx, sa.Selection{}); err == nil {
 			for _, t := range list.Threads {
@@ -77,4 +84,40 @@ func namesIn(ctx context.Context, jvm *sa.JVM, kind Completion, _ string) []stri
 		}
 	}
 	return names
+}
+
+// classesTo goes one package at a time, since there are thousands of classes.
+func classesTo(ctx context.Context, jvm *sa.JVM, typed string) (names []string) {
+	list, err := jvm.Classes(ctx, "^"+regexp.QuoteMeta(typed))
+	if err != nil {
+		return nil
+	}
+	for _, loader := range list.Loaders {
+		for _, class := range loader.Classes {
+			// Nobody types the name of a lambda's class.
+			if rest, matches := strings.CutPrefix(class.Name, typed); matches && !strings.Contains(class.Name, "/") {
+				names = append(names, typed+strings.SplitAfter(rest, ".")[0])
+			}
+		}
+	}
+	return names
+}
+
+// fieldsTo returns the fields that could be the last step of a path.
+func fieldsTo(ctx context.Context, jvm *sa.JVM, typed string) (paths []string) {
+	dot := strings.LastIndex(typed, ".")
+	if dot <= 0 {
+		return nil
+	}
+	// A collection shows its fields only raw, and a class that is raw shows those of java.lang.Class too.
+	holder, err := jvm.Inspect(ctx, typed[:dot], sa.InspectOptions{Limit: 1, Raw: true})
+	if err != nil {
+		return nil
+	}
+	for _, field := range holder.Value.Fields {
+		if field.Static || holder.Value.Type != "java.lang.Class" {
+			paths = append(paths, typed[:dot+1]+field.Name)
+		}
+	}
+	return paths
 }

@@ -75,7 +75,7 @@ class retains directly, such as a later node of a list, is left out.`,
 }
 
 var pathCommand = Command{
-	Name: "path", Group: Heap, Args: "ADDRESS", Completes: ClassNames,
+	Name: "path", Group: Heap, Args: "ADDRESS", Completes: Paths,
 	Summary:  "Show why an object is alive",
 	Details:  "It finds a shortest chain of strong references from a GC root. A path, as for inspect, may stand for the address.",
 	Examples: []string{"path CORE 0x7ff012340"},

@@ -37,7 +37,7 @@ var objectsCommand = Command{
 }
 
 var inspectCommand = Command{
-	Name: "inspect", Group: Heap, Args: "EXPR", Completes: ClassNames,
+	Name: "inspect", Group: Heap, Args: "EXPR", Completes: Paths,
 	Summary: "Show an object, or the value at a path",
 	Details: `EXPR starts with an address or a class. Each step is .field, [index] or ["key"].
 Strings, boxes, enums and the common collections are shown as their values.`,

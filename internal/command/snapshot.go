@@ -9,7 +9,7 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var keepingCommands = []Command{snapshotCommand}
+var keepingCommands = []Command{reportCommand, snapshotCommand}
 
 var snapshotCommand = Command{
 	Name: "snapshot", Group: Keeping, Target: LiveTarget,

@@ -1,7 +1,6 @@
 package jhsdb
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -36,9 +35,9 @@ var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "-
 		case mode == "heap":
 			return delegate(ctx, call, "heap")
 		case mode == "histo":
-			return delegate(ctx, call, "histo")
+			return command.Show(printHistogram)(call.JVM.Histogram(ctx, false))
 		case mode == "clstats":
-			return delegate(ctx, call, "classes")
+			return command.Show(printLoaders)(call.JVM.Classes(ctx, ""))
 		case mode == "finalizerinfo":
 			return command.Show(printFinalizers)(call.JVM.Finalizers(ctx))
 		}
@@ -60,20 +59,5 @@ func printLibraries(p *report.Printer, list *sa.LibraryList) {
 	for _, library := range list.Libraries {
 		end := library.End.AlignUp(4096)
 		p.Printf("%#x-%#x\t%dK\t%s\n", uint64(library.Start), uint64(end), (end-library.Start)>>10, library.File)
-	}
-}
-
-func printFinalizers(p *report.Printer, queue *sa.FinalizerQueue) {
-	total := 0
-	for _, count := range queue.Pending {
-		total += count
-	}
-	if p.Printf("Number of objects pending for finalization: %d\n", total); total > 0 {
-		p.Printf("\nCount\tClass description\n%s\n", strings.Repeat("-", 55))
-	}
-	for _, class := range slices.SortedFunc(maps.Keys(queue.Pending), func(a, b string) int {
-		return cmp.Or(cmp.Compare(queue.Pending[b], queue.Pending[a]), cmp.Compare(a, b))
-	}) {
-		p.Printf("%d\t%s\n", queue.Pending[class], class)
 	}
 }

@@ -16,11 +16,13 @@ import (
 func (s *Shell) Interact(ctx context.Context) error {
 	// Ctrl-C is for the running command.
 	ctx = context.WithoutCancel(ctx)
-	terminal, err := readline.NewEx(&readline.Config{HistoryFile: historyFile(), HistorySearchFold: true, AutoComplete: completer{ctx, s}})
+	tab := &completer{ctx: ctx, Shell: s}
+	terminal, err := readline.NewEx(&readline.Config{HistoryFile: historyFile(), HistorySearchFold: true, AutoComplete: tab})
 	if err != nil {
 		return err
 	}
 	defer terminal.Close()
+	tab.terminal = terminal
 	s.keyboard, s.paging = true, os.Getenv("TERM") != "dumb"
 	fmt.Fprintln(s.console.Err, "Type `help` for the commands. Tab completes, and Ctrl-D ends.")
 	for !s.done {

@@ -25,12 +25,16 @@ func TestTyping(t *testing.T) {
 	t.Run("completion", func(t *testing.T) {
 		term := open(t)
 		for typed, completed := range map[string]string{
-			"deadl":               "deadlocks",
-			"stack --loc":         "stack --loc.*",
-			"stack --state TIMED": "stack --state TIMED_WAITING",
-			"stack --thread byst": "stack --thread bystander",
-			"thread Training":     `thread Training\\ replay\\ thread`,
-			`thread "Training`:    `thread "Training replay thread"`,
+			"objects java.util.concurrent.lo":    `objects java\.util\.concurrent\.locks\.`,
+			"objects Hung$Led":                   `objects Hung\$Ledger`,
+			"inspect Hung.si":                    `inspect Hung\.sink`,
+			"inspect java.lang.System.out.charO": `inspect java\.lang\.System\.out\.charOut`,
+			"deadl":                              "deadlocks",
+			"stack --loc":                        "stack --loc.*",
+			"stack --state TIMED":                "stack --state TIMED_WAITING",
+			"stack --thread byst":                "stack --thread bystander",
+			"thread Training":                    `thread Training\\ replay\\ thread`,
+			`thread "Training`:                   `thread "Training replay thread"`,
 
 			"info; types JavaFrameA": "info; types JavaFrameAnchor",
 		} {
@@ -40,9 +44,11 @@ func TestTyping(t *testing.T) {
 			term.ends("sa>")
 		}
 		term.write("thread lock-\t")
-		term.ends(`sa> thread lock-`, `lock-1 +lock-2`)
+		term.ends(`lock-1 +lock-2`, `sa> thread lock-`)
 		term.enter("2")
 		term.ends(`"lock-2" .*`, anything, `sa \[lock-2 #0\]>`)
+		term.write("inspect $thr\t.parkB\t\r")
+		term.ends(`.*> inspect \$thread.parkBlocker`, `.*ReentrantLock.*`, anything, `sa \[lock-2 #0\]>`)
 	})
 
 	t.Run("history", func(t *testing.T) {
@@ -75,7 +81,7 @@ func TestTyping(t *testing.T) {
 		term.enter("info | (echo started && exec sleep 3600); deadlocks")
 		term.ends(`started`)
 		term.press("C-c")
-		term.ends(`started`, `\^C.*`)
+		term.ends(`started`, `sa>`)
 		term.enter("props java.specification.version")
 		term.ends(`started`, `.*props.*`, `java.specification.version=25`, `sa>`)
 	})
