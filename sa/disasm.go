@@ -18,8 +18,8 @@ type Span struct {
 	After int
 }
 
-// An Instruction is one of machine code.
-type Instruction struct {
+// A MachineInstruction is one of x86-64.
+type MachineInstruction struct {
 	Address Address `json:"address"`
 	// Bytes are in hex, and Text is in Intel's syntax.
 	Bytes string `json:"bytes"`
@@ -30,19 +30,19 @@ type Instruction struct {
 	Frames []Frame `json:"frames,omitempty"`
 }
 
-// A Listing is the result of Disassemble.
-type Listing struct {
-	Place        Place         `json:"place"`
-	Instructions []Instruction `json:"instructions"`
+// A Disassembly is the result of Disassemble.
+type Disassembly struct {
+	Place        Place                `json:"place"`
+	Instructions []MachineInstruction `json:"instructions"`
 	Partial
 }
 
 // Disassemble decodes the machine code around an address.
-func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Listing, error) {
+func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disassembly, error) {
 	if span.Before < 0 || span.After < 1 {
 		return nil, debugger.Errorf(debugger.Usage, "ask for at least one instruction")
 	}
-	listing := &Listing{}
+	listing := &Disassembly{}
 	return whole(listing, j.examine(ctx, &listing.Partial, func(m *moment) error {
 		l := j.newLocator(m)
 		defer l.close()
@@ -98,7 +98,7 @@ func (l *locator) skipPadding(start, limit Address) Address {
 	return start
 }
 
-func (l *locator) decode(text []byte, start, addr Address, span Span) []Instruction {
+func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineInstruction {
 	var starts []Address
 	at := start
 	for at < addr {
@@ -116,10 +116,10 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []Instruct
 		blob, _ := cache.Find(addr) // it has just been found
 		compiled = blob.Compiled
 	}
-	var list []Instruction
+	var list []MachineInstruction
 	for after := 0; after < span.After && int(at-start) < len(text); {
 		decoded := x86.Decode(text[at-start:], at)
-		inst := Instruction{Address: at, Bytes: hex.EncodeToString(text[at-start:][:decoded.Length]), Text: decoded.Text}
+		inst := MachineInstruction{Address: at, Bytes: hex.EncodeToString(text[at-start:][:decoded.Length]), Text: decoded.Text}
 		if target := l.locate(decoded.Target); target.Start != home.Start || !slices.Contains([]PlaceKind{InCompiled, InSymbol, InInterpreter}, home.Kind) {
 			inst.Target = known(target)
 		}

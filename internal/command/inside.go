@@ -82,7 +82,7 @@ var disasmCommand = Command{
 			if *whole {
 				span = sa.Span{Before: math.MaxInt, After: math.MaxInt}
 			}
-			return Show(report.Listing)(call.JVM.Disassemble(ctx, addr, span))
+			return Show(report.Disassembly)(call.JVM.Disassemble(ctx, addr, span))
 		}
 	},
 }

@@ -21,7 +21,7 @@ var reportCommand = Command{
 	Summary: "Write one HTML page to attach to a ticket",
 	Details: `It has the findings, the lock graph, the threads by stack, the pools, memory by owner and
 a treemap of the heap, and it loads nothing. It has the names of threads and classes. It has
-property values, arguments and other strings from the heap only with --include.`,
+property values, arguments, and local variables with their strings only with --include.`,
 	Examples: []string{"report TARGET -o hung.html", "report CORE -o crash.html --include args,strings"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		out, included := outputFlags(flags), map[string]bool{}
@@ -35,7 +35,7 @@ property values, arguments and other strings from the heap only with --include.`
 		noHeap := flags.Bool("no-heap", false, "leave out the treemap, which stops a live JVM for a scan of its heap")
 		return func(ctx context.Context, call *Call) (Result, error) {
 			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) {
-				p, err := gather(ctx, call.JVM, !*noHeap)
+				p, err := gather(ctx, call.JVM, !*noHeap, included["strings"])
 				if err != nil {
 					return nil, err
 				}
@@ -47,7 +47,7 @@ property values, arguments and other strings from the heap only with --include.`
 }
 
 // gather goes on without any part but the first, and names each that is missing.
-func gather(ctx context.Context, jvm *sa.JVM, withHeap bool) (p *page.Page, err error) {
+func gather(ctx context.Context, jvm *sa.JVM, withHeap, withLocals bool) (p *page.Page, err error) {
 	p = &page.Page{}
 	if p.Info, err = jvm.Info(ctx); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func gather(ctx context.Context, jvm *sa.JVM, withHeap bool) (p *page.Page, err 
 	p.Diagnosis = part(p, "the findings", func() (*sa.Diagnosis, error) { return jvm.Diagnose(ctx) })
 	p.Waits = part(p, "the locks", func() (*sa.WaitList, error) { return jvm.Waits(ctx) })
 	p.Dump = part(p, "the threads", func() (*sa.ThreadDump, error) {
-		return jvm.Stack(ctx, sa.StackOptions{Selection: sa.Selection{Virtual: true}})
+		return jvm.Stack(ctx, sa.StackOptions{Selection: sa.Selection{Virtual: true}, Locals: withLocals})
 	})
 	p.Pools = part(p, "the pools", func() (*sa.PoolList, error) { return jvm.Pools(ctx) })
 	p.Memory = part(p, "the memory", func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })

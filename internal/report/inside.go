@@ -13,7 +13,7 @@ func Places(p *Printer, list *sa.PlaceList) {
 	for _, place := range list.Places {
 		p.Printf("%v: %s\n", place.Address, place.Summary)
 		for i := range place.Frames {
-			p.Printf("\tat %s\n", Call(&place.Frames[i].Frame))
+			p.Printf("\tat %s\n", place.Frames[i].String())
 		}
 	}
 }
@@ -42,8 +42,8 @@ func Bytes(p *Printer, block *sa.Block) {
 	}
 }
 
-// Listing prints machine code, and marks the instruction that was asked for.
-func Listing(p *Printer, listing *sa.Listing) {
+// Disassembly prints machine code, and marks the instruction that was asked for.
+func Disassembly(p *Printer, listing *sa.Disassembly) {
 	p.Printf("%s\n", p.paint(bold, listing.Place.Summary))
 	for _, inst := range listing.Instructions {
 		mark := "  "
@@ -55,7 +55,7 @@ func Listing(p *Printer, listing *sa.Listing) {
 		}
 		p.Printf("\n")
 		for i := range inst.Frames {
-			p.Printf("%46s%s\n", "", p.paint(faint, fmt.Sprintf("; at %s, bci %d", Call(&inst.Frames[i].Frame), inst.Frames[i].BCI)))
+			p.Printf("%46s%s\n", "", p.paint(faint, fmt.Sprintf("; at %s, bci %d", inst.Frames[i].String(), inst.Frames[i].BCI)))
 		}
 	}
 }

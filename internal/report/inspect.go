@@ -45,7 +45,7 @@ func (p *Printer) value(indent styled, label string, v sa.Value) {
 func Value(v sa.Value) string {
 	switch {
 	case v.Text == nil && v.Length != nil:
-		return fmt.Sprintf("%s of %d", sourceName(v.Type), *v.Length)
+		return fmt.Sprintf("%s of %d", SourceName(v.Type), *v.Length)
 	case v.Text == nil:
 		return v.Type
 	case v.Type == "java.lang.String" && v.Cut:
@@ -60,8 +60,8 @@ func Value(v sa.Value) string {
 
 var primitiveNames = map[string]string{"Z": "boolean", "C": "char", "F": "float", "D": "double", "B": "byte", "S": "short", "I": "int", "J": "long"}
 
-// sourceName spells an array type as Java source does.
-func sourceName(class string) string {
+// SourceName spells an array type as Java source does.
+func SourceName(class string) string {
 	element := strings.TrimLeft(class, "[")
 	brackets := strings.Repeat("[]", len(class)-len(element))
 	if brackets == "" {

@@ -57,20 +57,20 @@ func (s *Shell) chooseThread(ctx context.Context, call *command.Call) (command.R
 	if err := s.choose(ctx, call.Args); err != nil {
 		return command.Result{}, err
 	}
-	return command.Show(report.CurrentThread)(s.position(ctx))
+	return command.Show(report.CurrentThread)(s.position(ctx, false))
 }
 
 func (s *Shell) where(ctx context.Context, call *command.Call) (command.Result, error) {
 	if err := s.choose(ctx, call.Args); err != nil {
 		return command.Result{}, err
 	}
-	return command.Show(report.Backtrace)(s.position(ctx))
+	return command.Show(report.Backtrace)(s.position(ctx, false))
 }
 
 // move makes a command that goes to another frame. Without an argument it takes one step of that size.
 func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
-		at, err := s.position(ctx)
+		at, err := s.position(ctx, true)
 		if err != nil {
 			return command.Result{}, err
 		}
@@ -96,7 +96,7 @@ func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 }
 
 // position reads the current thread's stack. In the core of a crash, the first current thread is the one that crashed.
-func (s *Shell) position(ctx context.Context) (*report.Position, error) {
+func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, error) {
 	if s.cursor == nil && !s.jvm.Live() {
 		if info, err := s.jvm.Info(ctx); err == nil && info.Death != nil && info.Death.Thread != nil {
 			s.cursor = &cursor{thread: sa.Thread{Java: true, ID: info.Death.Thread.ID, Name: info.Death.Thread.Name}}
@@ -105,7 +105,7 @@ func (s *Shell) position(ctx context.Context) (*report.Position, error) {
 	if s.cursor == nil {
 		return nil, usage("there is no current thread; choose one with `thread NAME`")
 	}
-	dump, err := s.jvm.Stack(ctx, sa.StackOptions{Selection: s.cursor.selection()})
+	dump, err := s.jvm.Stack(ctx, sa.StackOptions{Selection: s.cursor.selection(), Locals: locals})
 	if err != nil {
 		return nil, err
 	}

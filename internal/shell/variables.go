@@ -40,7 +40,7 @@ func (s *Shell) expand(ctx context.Context, words []string) ([]string, error) {
 
 // variables are those of the current thread and frame. A local one hides one of the shell's.
 func (s *Shell) variables(ctx context.Context) (map[string]sa.Address, error) {
-	at, err := s.position(ctx)
+	at, err := s.position(ctx, true)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +48,11 @@ func (s *Shell) variables(ctx context.Context) (map[string]sa.Address, error) {
 	if len(at.Thread.Frames) > 0 {
 		frame := at.Thread.Frames[at.Frame]
 		values["$pc"], values["$sp"] = frame.PC, frame.SP
+		for _, local := range frame.Locals {
+			if local.Object != nil {
+				values["$"+local.Name] = local.Object.Address
+			}
+		}
 	}
 	maps.DeleteFunc(values, func(_ string, value sa.Address) bool { return value == 0 })
 	return values, nil

@@ -52,8 +52,8 @@ func TestAddressesLiveAndInACore(t *testing.T) {
 			t.Run(name, func(t *testing.T) {
 				checkPlaces(t, target, thread, lock, inlined)
 				checkStructures(t, target, thread)
-				listing := inFrame[sa.Listing](t, target, "compiled-blocked", "disasm $pc")
-				call := listing.Instructions[slices.IndexFunc(listing.Instructions, func(i sa.Instruction) bool { return i.Address == listing.Place.Address })-1]
+				listing := inFrame[sa.Disassembly](t, target, "compiled-blocked", "disasm $pc")
+				call := listing.Instructions[slices.IndexFunc(listing.Instructions, func(i sa.MachineInstruction) bool { return i.Address == listing.Place.Address })-1]
 				if !strings.HasPrefix(call.Text, "call") || !strings.Contains(call.Target.Name, "monitor") || !cmp.Equal(calls(call.Frames), inlined) {
 					t.Errorf("before the return address is %+v", call)
 				}
@@ -118,7 +118,7 @@ func checkStructures(t *testing.T, target, thread string) {
 // sameAsObjdump checks where each instruction starts, and where each call goes.
 func sameAsObjdump(t *testing.T, args ...string) {
 	t.Helper()
-	instructions := satest.JSON[sa.Listing](t, append([]string{"disasm"}, args...)...).Instructions
+	instructions := satest.JSON[sa.Disassembly](t, append([]string{"disasm"}, args...)...).Instructions
 	call := regexp.MustCompile(`call +0x\w+`)
 	var code []byte
 	var got, want []string

@@ -78,6 +78,10 @@ func TestTyping(t *testing.T) {
 		term.ends(`sa> half a line`)
 		term.press("C-c")
 		term.ends(`sa> half a line.*`, `sa>`)
+		term.enter("stack --count 2 --interval 1h")
+		term.ends(`sa> stack.*1h`)
+		// Until the command has started, the key only abandons the next line.
+		term.repeatUntil("C-c", "sa: interrupted")
 		term.enter("info | (echo started && exec sleep 3600); deadlocks")
 		term.ends(`started`)
 		term.press("C-c")

@@ -48,6 +48,8 @@ func TestSameAsJhsdbOnOneCore(t *testing.T) {
 				args := append(strings.Fields(c.args), "--exe", jdk.Tool("java"), "--core", core)
 				theirs := exec.Command(jdk.Tool("jhsdb"), append([]string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"}, args...)...)
 				want, got := jdktest.Output(t, theirs), satest.Text(t, args...)
+				// jhsdb takes the class that fills gaps in the heap for int[].
+				got = strings.Replace(got, "jdk.internal.vm.FillerElement[]", "int[]", 1)
 				for _, pattern := range c.patterns {
 					if diff := cmp.Diff(matches(want, pattern), matches(got, pattern)); diff != "" || matches(want, pattern) == nil {
 						t.Errorf("%s differs in %s (-jhsdb +sa):\n%s", c.args, pattern, diff)
@@ -74,7 +76,7 @@ func TestJhsdbCommandsOnEveryRelease(t *testing.T) {
 		script := [][2]string{
 			{"attach " + p.Target(), ""}, {"verbose true", ""}, {"echo false", ""},
 			{"where -a", "Finalizing$Slow.finalize"}, {"pstack", "libjvm.so"}, {"thread -a", "VM Thread"}, {"where Finalizer", "Finalizing$Slow.finalize"},
-			{"findpc $pc", "Thread.sleep"}, {"dis $pc 1", "=> "}, {"printas JavaThread $tid", "_stack_size"}, {"printstatics Universe", "_collectedHeap"},
+			{"findpc $pc", "kind = native"}, {"dis $pc 1", "=> "}, {"printas JavaThread $tid", "_stack_size"}, {"printstatics Universe", "_collectedHeap"},
 			{"examine $sp/2", `: 0x`}, {"mem -v " + array + "," + array, array + ": 0x"}, {"findsym JVM_Yield", "libjvm.so"},
 			{"whatis " + array + "+3200016", "element 400000 of " + array}, {"revptrs " + array, "large"},
 			{"universe", "G1"}, {"jhisto", "Finalizing$Queued"}, {"class java/lang/Thread", "java.lang.Thread"},

@@ -116,7 +116,7 @@ func TestTheReportKeepsSecretsUnlessAsked(t *testing.T) {
 			t.Errorf("with strings, the report has %q", got)
 		}
 		_, html = reportOf(t, core, "--include", "props,args")
-		satest.Contains(t, html, "\ndb.password=secret-property", "Secretive secret-argument")
+		satest.Contains(t, html, "db.password=secret-property", "Secretive secret-argument")
 		satest.Run(t, "report", core, "-o", "-", "--include", "all").Fails(t, command.WrongUsage, "args, props, strings")
 	})
 }

@@ -69,7 +69,7 @@ func TestScripts(t *testing.T) {
 			run(t, script).Fails(t, command.WrongUsage, phrase)
 		}
 		for script, phrase := range map[string]string{
-			"thread nobody": "no thread is", "thread audit; down": "no frame -1", "thread audit; whatis $nothing": "$pc $sp", "source absent": "no such file",
+			"thread nobody": "no thread is", "thread audit; down": "no frame -1", "thread audit; whatis $nothing": "$first $pc", "source absent": "no such file",
 			"info > /absent/file": "no such file", "info > /dev/full": "no space", "attach absent": "absent", "printmdo -a": "does not have",
 			"info | absent-program": "not found", "peek 0x10": "0x0000000000000010",
 		} {
@@ -87,6 +87,11 @@ func TestScripts(t *testing.T) {
 		if mode := jdktest.Must(os.Stat(file))(t).Mode(); mode != 0o600 {
 			t.Errorf("the file's mode is %v", mode)
 		}
+	})
+
+	t.Run("variables", func(t *testing.T) {
+		satest.Contains(t, run(t, "thread transfer; frame; whatis $first $second").Stdout, "\tsecond = ", ": object of class Hung$Account\n", ": object of class Hung$Ledger\n")
+		satest.Contains(t, run(t, "thread transfer; inspect $both.sync.state; inspect $thread.name").Stdout, "\n0\n", `"transfer"`)
 	})
 
 	t.Run("the current thread and frame", func(t *testing.T) {

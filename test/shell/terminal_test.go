@@ -78,3 +78,12 @@ const anything = `(?s:.*)`
 func stopped(t *testing.T, p *jdktest.Process) bool {
 	return strings.Contains(string(jdktest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID)))(t)), "tracing stop")
 }
+
+func (t *terminal) repeatUntil(key, phrase string) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !strings.Contains(t.control("capture-pane", "-p"), phrase); time.Sleep(200 * time.Millisecond) {
+		if t.press(key); time.Now().After(deadline) {
+			t.Fatalf("%s does not bring %q", key, phrase)
+		}
+	}
+}
