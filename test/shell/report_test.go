@@ -63,6 +63,8 @@ func TestTheReportInABrowser(t *testing.T) {
 		}
 		b.search("WORKER-199")
 		b.shows(".group .count", "11")
+		b.search("worker-*99")
+		b.shows(".group .count", "20")
 		b.search("crowd.descend")
 		b.shows(".group .count", "2000", "3")
 		b.search("nothing has this")

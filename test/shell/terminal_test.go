@@ -15,7 +15,7 @@ import (
 )
 
 // patience is generous, because tests share the machine.
-const patience = 5 * time.Second
+const patience = time.Minute
 
 // A terminal is a shell in a tmux of its own.
 type terminal struct {

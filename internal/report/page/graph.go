@@ -22,7 +22,7 @@ const (
 const (
 	maxGraphs, maxNodes = 24, 120
 	maxNamedWaiters     = 3
-	maxLabel            = 21
+	maxLabel            = 19
 )
 
 // A node is a thread, a crowd of them, or a lock. Each points to at most one

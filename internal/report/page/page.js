@@ -14,6 +14,11 @@ function matcher(query) {
   if (/^#\d+$/.test(query)) return (group, thread) => thread.dataset.id === query;
   if (states.has(query.toUpperCase())) return (group) => group.element.dataset.state === query.toUpperCase();
   const text = query.toLowerCase();
+  // The name of a pool has a star for what differs among its threads.
+  if (text.includes("*")) {
+    const name = new RegExp(`^${text.replace(/[^\w*]/g, "\\$&").replace(/\*+/g, ".*")}$`, "i");
+    return (group, thread) => name.test(thread.textContent);
+  }
   return (group, thread) =>
     thread.textContent.toLowerCase().includes(text) || thread.dataset.locks.includes(text) || (group.hit ??= group.stack.includes(text));
 }
