@@ -3,6 +3,7 @@ package sa
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
@@ -11,7 +12,8 @@ import (
 )
 
 func (l *locator) inHeap(addr Address) *Place {
-	if !l.model.Heap.Reserved().Contains(addr) {
+	// ZGC's heap is a file in memory, with views outside the range that it says it has reserved.
+	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !strings.Contains(mapping.Path, "java_heap") {
 		return nil
 	}
 	// Numbers within an object can pass for a header, and only a walk tells them from one.

@@ -24,7 +24,11 @@ type cursor struct {
 }
 
 func (c *cursor) String() string {
-	return fmt.Sprintf("%.24s #%d", report.Safe(cmp.Or(c.thread.Name, fmt.Sprint("thread ", c.thread.ID))), c.frame)
+	return fmt.Sprintf("%.24s #%d", report.Safe(c.name()), c.frame)
+}
+
+func (c *cursor) name() string {
+	return cmp.Or(c.thread.Name, fmt.Sprint(cmp.Or(c.thread.ID, int64(c.thread.NID))))
 }
 
 func (c *cursor) selection() sa.Selection {
@@ -97,9 +101,12 @@ func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 
 // position reads the current thread's stack. In the core of a crash, the first current thread is the one that crashed.
 func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, error) {
-	if s.cursor == nil && !s.jvm.Live() {
-		if info, err := s.jvm.Info(ctx); err == nil && info.Death != nil && info.Death.Thread != nil {
-			s.cursor = &cursor{thread: sa.Thread{Java: true, ID: info.Death.Thread.ID, Name: info.Death.Thread.Name}}
+	if s.cursor == nil {
+		if death := s.death(ctx); death != nil {
+			s.cursor = &cursor{thread: sa.Thread{NID: death.NID}}
+			if death.Thread != nil {
+				s.cursor.thread = sa.Thread{Java: true, ID: death.Thread.ID}
+			}
 		}
 	}
 	if s.cursor == nil {
@@ -110,11 +117,23 @@ func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, er
 		return nil, err
 	}
 	if len(dump.Threads) == 0 {
-		return nil, debugger.Errorf(debugger.NotFound, "the thread %q has ended; choose another with `thread NAME`", s.cursor.thread.Name)
+		return nil, debugger.Errorf(debugger.NotFound, "the JVM does not have the thread %s, or no longer; choose another with `thread NAME`", s.cursor.name())
 	}
 	// The stack of a live thread may have shrunk.
-	s.cursor.frame = max(0, min(s.cursor.frame, len(dump.Threads[0].Frames)-1))
+	s.cursor.thread, s.cursor.frame = dump.Threads[0].Thread, max(0, min(s.cursor.frame, len(dump.Threads[0].Frames)-1))
 	return &report.Position{Thread: dump.Threads[0], Frame: s.cursor.frame, Feature: dump.Feature, Partial: dump.Partial}, nil
+}
+
+// death returns nil unless the target is the core of a crash, and that can be read.
+func (s *Shell) death(ctx context.Context) *sa.Death {
+	if s.jvm.Live() {
+		return nil
+	}
+	info, err := s.jvm.Info(ctx)
+	if err != nil {
+		return nil
+	}
+	return info.Death
 }
 
 func (s *Shell) choose(ctx context.Context, args []string) error {

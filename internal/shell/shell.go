@@ -94,7 +94,10 @@ func (s *Shell) RunScript(ctx context.Context, script io.Reader) command.Status 
 			if !more {
 				return s.endScript(ctx, scanner.Err())
 			}
-			s.runLine(ctx, line)
+			// A lone CR ends a line too, or else a comment would swallow the rest.
+			for line := range strings.SplitSeq(line, "\r") {
+				s.runLine(ctx, line)
+			}
 		}
 	}
 	return s.status

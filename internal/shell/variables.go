@@ -55,5 +55,10 @@ func (s *Shell) variables(ctx context.Context) (map[string]sa.Address, error) {
 		}
 	}
 	maps.DeleteFunc(values, func(_ string, value sa.Address) bool { return value == 0 })
+	if death := s.death(ctx); death != nil && (death.NID == at.Thread.NID || death.Thread != nil && death.Thread.ID == at.Thread.ID) {
+		for register, value := range death.Registers {
+			values["$"+register] = value
+		}
+	}
 	return values, nil
 }

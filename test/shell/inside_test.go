@@ -169,3 +169,28 @@ func TestMemoryThatEndsGivesAPartialAnswer(t *testing.T) {
 	satest.Run(t, "disasm", p.Target(), "Deadlock.main").Fails(t, command.NoAnswer, "not compiled")
 	satest.Run(t, "types", p.Target(), "Method", "0x10").Fails(t, command.NoAnswer, "0x0000000000000010")
 }
+
+func TestObjectsUnderEveryCollector(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		release jdktest.Release
+		gc      string
+		inner   string
+	}{{25, "Z", "heap"}, {17, "Z", "heap"}, {21, "Shenandoah", "heap"}, {11, "ConcMarkSweep", "object"}, {25, "Parallel", "object"}} {
+		p := jdktest.Require(t, c.release).Start(t, "-XX:+Use"+c.gc+"GC", "Deadlock")
+		for _, target := range []string{p.Target(), snapshotOf(t, p)} {
+			places := inFrame[sa.PlaceList](t, target, "audit", "whatis $thread $thread+12").Places
+			if places[0].Name != "Deadlock$2" || string(places[1].Kind) != c.inner {
+				t.Errorf("under %+v, a thread and one of its fields are %+v", c, places)
+			}
+		}
+	}
+}
+
+func TestTheShellStartsWhereTheJVMCrashed(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "Crash", jdktest.Library(t, "crash"), "unsafe")
+	p.Send(t, "")
+	satest.Contains(t, satest.Text(t, "shell", p.Core(t), "-c", "where; whatis $rip; disasm $rip 1"),
+		`"doomed"`, "Crash.callback", ": Unsafe_PutLong", " mov qword ptr [")
+}

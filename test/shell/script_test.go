@@ -44,6 +44,7 @@ func TestScripts(t *testing.T) {
 			"plain":            run(t, script),
 			"no last newline":  run(t, strings.TrimSpace(script)),
 			"CRLF with a BOM":  run(t, "\ufeff"+crlf),
+			"CR":               run(t, strings.ReplaceAll(script, "\n", "\r")),
 			"UTF-16":           run(t, jdktest.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf))(t)),
 			"-c":               satest.Run(t, "shell", core, "-c", "deadlocks; stack --thread Training", "-c", "props java.home"),
 			"-c with newlines": satest.Run(t, "shell", core, "-c", crlf),

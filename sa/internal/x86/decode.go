@@ -47,9 +47,9 @@ func Decode(code []byte, pc debugger.Address) Instruction {
 		return Instruction{Length: 1, Text: "(bad)"}
 	}
 	text := strings.TrimSpace(x86asm.IntelSyntax(inst, uint64(pc), nil))
-	if inst.Op == x86asm.NOP {
+	if _, operands, isNop := strings.Cut(text, "nop"); isNop && inst.Op == x86asm.NOP {
 		// Its prefixes and register only make it longer.
-		text, _, _ = strings.Cut(text[strings.Index(text, "nop"):], ",")
+		text, _, _ = strings.Cut("nop"+operands, ",")
 	}
 	return Instruction{Length: inst.Len, Text: text, Target: target(inst, pc)}
 }
