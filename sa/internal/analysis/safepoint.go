@@ -3,6 +3,7 @@ package analysis
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"example.com/jvmsa/sa/runtime"
 )
@@ -41,6 +42,18 @@ func (s *Subject) atSafepoint() (holders, stopped []thread) {
 	return holders, stopped
 }
 
+// minStall is far more than a safepoint takes on a loaded machine.
+const minStall = 500 * time.Millisecond
+
+// pendingFor is 0 where the VM keeps no counters. When a safepoint begins, they bring the time spent in and out of safepoints up to date.
+func (s *Subject) pendingFor() time.Duration {
+	if !s.hasCounters() {
+		return 0
+	}
+	starting := time.Duration(s.counter("sun.rt.vmInitDoneTime")-s.counter("sun.rt.createVmBeginTime")) * time.Millisecond
+	return s.uptime() - starting - s.ticks("sun.rt.applicationTime") - s.ticks("sun.rt.safepointTime")
+}
+
 func (s *Subject) safepointStall(known []Finding) []Finding {
 	now := s.safepoint()
 	if !now.pending || has(known, Crash) || !s.always(func(sample *Sample) bool { return sample.safepoint == now }) {
@@ -50,7 +63,12 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 	if len(holders) == 0 {
 		holders = slices.DeleteFunc(slices.Clone(s.threads()), func(t thread) bool { return t.Mode != "in vm" })
 	}
-	if len(holders) == 0 {
+	pending := s.pendingFor()
+	if s.watched() {
+		pending = max(pending, s.window())
+	}
+	timed := s.watched() || s.hasCounters()
+	if len(holders) == 0 || timed && pending < minStall {
 		return nil
 	}
 	culprit := holders[0]
@@ -58,16 +76,20 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 		culprit = culprit.Mounted
 	}
 	frames := s.frames(culprit)
+	// The interpreter checks all the time: such a thread only lacks a processor.
+	if !s.watched() && culprit.Mode == "in Java" && len(frames) > 0 && frames[0].Kind == runtime.Interpreted {
+		return nil
+	}
 	f := Finding{
-		Kind: SafepointStall, Severity: criticalIf(s.watched()), Threads: holders,
-		Summary:  fmt.Sprintf("the VM is stopping all threads for a safepoint, and %s has not stopped", names(holders)),
-		Evidence: append([]string{name(culprit) + " runs on:"}, trace(frames, maxFrames)...),
+		Kind: SafepointStall, Severity: criticalIf(timed), Threads: holders,
+		Summary:  fmt.Sprintf("the VM cannot reach a safepoint: it waits for %s to stop", names(holders)),
+		Evidence: append([]string{name(culprit) + " runs on:"}, trace(frames)...),
 		Next:     []string{stackCommand("--mixed", holders...)},
 	}
-	if s.watched() {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("The same safepoint has been pending for at least %.1f s.", s.window().Seconds()))
+	if timed {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for about %.1f s.", pending.Seconds()))
 	} else {
-		f.Evidence = append(f.Evidence, "One moment does not say for how long.")
+		f.Evidence = append(f.Evidence, "This core does not say for how long the safepoint has been pending.")
 	}
 	if len(stopped) > 0 {
 		f.Evidence = append(f.Evidence, "Stopped meanwhile: "+names(stopped)+".")
