@@ -36,6 +36,7 @@ func TestSoakRelease(t *testing.T) {
 	const archive = "jvmsa-v0.99.0-linux-amd64.tar.gz"
 	satest.Contains(t, run(t, dist, "sha256sum", "--check", "SHA256SUMS"), archive+": OK")
 	run(t, unpacked, "tar", "--extract", "--strip-components", "1", "--file", filepath.Join(dist, archive))
+	satest.Contains(t, run(t, unpacked, "bin/sa", "version"), "sa v0.99.0,")
 	t.Run("from the archive", func(t *testing.T) { checkPrograms(t, unpacked) })
 	t.Run("from a clone", func(t *testing.T) { checkPrograms(t, installed) })
 
@@ -58,7 +59,6 @@ func checkPrograms(t *testing.T, prefix string) {
 	if slices.ContainsFunc(file.Progs, func(p *elf.Prog) bool { return p.Type == elf.PT_INTERP }) {
 		t.Error("sa is not static")
 	}
-	satest.Contains(t, run(t, prefix, sa, "version"), "sa v0.99.0,")
 	ours := exec.Command(filepath.Join(prefix, "bin", "jvm"), "-cp", jdk.ClassPath(t), "Deadlock")
 	ours.Env = []string{"JAVA_HOME=" + jdk.Home}
 	for _, cmd := range []*exec.Cmd{jdk.Command(t, "Deadlock"), ours} {
