@@ -1,13 +1,12 @@
 PREFIX ?= /usr/local
 
-.PHONY: build test lint soak bench dist install setup
+.PHONY: build test lint soak bench bench-sa docs install setup
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/sa ./cmd/sa
 
 setup:
 	scripts/setup-jdks
-	scripts/setup-screens
 
 test: setup
 	go test -timeout 18m ./...
@@ -16,12 +15,17 @@ lint:
 	scripts/lint ./...
 
 soak: setup
-	go test -tags soak -timeout 3h -run Soak ./...
+	go test -tags soak -timeout 3h -p 1 -run Soak ./...
 
-dist:
-	scripts/dist
+bench: bench-sa
+
+bench-sa: build setup
+	go test -tags bench -timeout 1h -count 1 -v ./test/bench
+
+docs:
+	go test ./test/docs -run Reference -update
 
 install: build
-	install -D -t "$(DESTDIR)$(PREFIX)/bin" bin/*
+	install -D -t $(DESTDIR)$(PREFIX)/bin bin/*
 
 -include vm/vm.mk
