@@ -1,6 +1,6 @@
 PREFIX ?= /usr/local
 
-.PHONY: build test lint soak bench install setup
+.PHONY: build test lint soak bench bench-sa docs install setup
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/sa ./cmd/sa
@@ -15,7 +15,15 @@ lint:
 	scripts/lint ./...
 
 soak: setup
-	go test -tags soak -timeout 3h -run Soak ./...
+	go test -tags soak -timeout 3h -p 1 -run Soak ./...
+
+bench: bench-sa
+
+bench-sa: build setup
+	go test -tags bench -timeout 1h -count 1 -v ./test/bench
+
+docs:
+	go test ./test/docs -run Reference -update
 
 install: build
 	install -D -t $(DESTDIR)$(PREFIX)/bin bin/*

@@ -1,0 +1,131 @@
+package docs
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"example.com/jvmsa/internal/jdktest"
+	"example.com/jvmsa/sa"
+)
+
+// results has the type of what each command prints.
+var results = []struct {
+	commands string
+	value    any
+}{
+	{"stack", sa.ThreadDump{}}, {"threads", sa.ThreadList{}}, {"deadlocks", sa.DeadlockList{}},
+	{"ps", sa.ProcessList{}}, {"info", sa.Info{}}, {"flags", sa.FlagList{}}, {"props", sa.PropertyList{}}, {"counters", sa.CounterList{}},
+	{"heap", sa.HeapUsage{}}, {"histo", sa.Histogram{}}, {"retained", sa.RetainerList{}}, {"path", sa.Path{}},
+	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
+	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},
+	{"those with -o, which add `file`", sa.Written{}},
+}
+
+const jsonIntroduction = `# JSON
+
+With ` + "`--json`" + `, a command prints one object, with ` + "`\"schema\": 1`" + `. Keys are added, and never removed or changed.
+
+- A partial answer has ` + "`gaps`" + `, a list of strings. A failure is ` + "`{\"error\": {\"kind\", \"message\"}}`" + `. The kinds are
+  ` + "`not-found`, `permission`, `not-a-core`, `not-a-jvm`, `unsupported`, `unreadable`, `corrupt`, `interrupted`, `usage` and `failed`" + `.
+- An address is a string such as ` + "`\"0x00007f3c5c012340\"`" + `. Class names are as ` + "`Class.getName()`" + ` gives them.
+- A key marked "optional" is left out when it would be empty, zero or false.
+- The objects are the types of the Go package ` + "`sa`" + `, and the notes name its fields.
+
+| Command | Prints |
+|---|---|
+`
+
+// A jsonPage describes each type once, in the order that they are met.
+type jsonPage struct {
+	strings.Builder
+	comments map[string]string
+	queue    []reflect.Type
+}
+
+func TestJSONReference(t *testing.T) {
+	page := &jsonPage{comments: fieldComments(t)}
+	page.WriteString(generatedNotice + jsonIntroduction)
+	for _, result := range results {
+		fmt.Fprintf(page, "| %s | %s |\n", result.commands, page.name(reflect.TypeOf(result.value)))
+	}
+	for i := 0; i < len(page.queue); i++ {
+		fmt.Fprintf(page, "\n## %s\n\n| Key | Value | Notes |\n|---|---|---|\n", page.queue[i].Name())
+		page.keys(page.queue[i])
+	}
+	samePage(t, "json.md", page.String())
+}
+
+func (p *jsonPage) keys(object reflect.Type) {
+	for field := range object.Fields() {
+		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case field.Type == reflect.TypeFor[sa.Partial]() || key == "-" || !field.IsExported():
+		case field.Anonymous && key == "":
+			p.keys(field.Type)
+		default:
+			value := p.name(field.Type)
+			if options != "" {
+				value += ", optional"
+			} else if field.Type.Kind() == reflect.Pointer {
+				value += " or null"
+			}
+			fmt.Fprintf(p, "| `%s` | %s | %s |\n", key, value, p.comments[path.Base(object.PkgPath())+"."+object.Name()+"."+field.Name])
+		}
+	}
+}
+
+func (p *jsonPage) name(t reflect.Type) string {
+	special := map[reflect.Type]string{
+		reflect.TypeFor[sa.Address](): "address", reflect.TypeFor[time.Time](): "RFC 3339 time", reflect.TypeFor[time.Duration](): "nanoseconds",
+	}
+	switch kind := t.Kind(); {
+	case special[t] != "":
+		return special[t]
+	case kind == reflect.Pointer:
+		return p.name(t.Elem())
+	case kind == reflect.Slice:
+		return "list of " + p.name(t.Elem())
+	case kind == reflect.Map:
+		return "map to " + p.name(t.Elem())
+	case kind == reflect.Struct:
+		if !slices.Contains(p.queue, t) {
+			p.queue = append(p.queue, t)
+		}
+		return fmt.Sprintf("[%s](#%s)", t.Name(), strings.ToLower(t.Name()))
+	}
+	return cmp.Or(map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean"}[t.Kind()], "number")
+}
+
+// fieldComments are by package, type and field.
+func fieldComments(t *testing.T) map[string]string {
+	comments := map[string]string{}
+	files, _ := filepath.Glob(filepath.Join(jdktest.Root(), "sa", "*.go"))
+	below, _ := filepath.Glob(filepath.Join(jdktest.Root(), "sa", "*", "*.go"))
+	for _, name := range append(files, below...) {
+		file := jdktest.Must(parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments))(t)
+		for node := range ast.Preorder(file) {
+			spec, _ := node.(*ast.TypeSpec)
+			if spec == nil {
+				continue
+			}
+			if object, ok := spec.Type.(*ast.StructType); ok {
+				for _, field := range object.Fields.List {
+					if len(field.Names) > 0 {
+						comments[file.Name.Name+"."+spec.Name.Name+"."+field.Names[0].Name] = strings.Join(strings.Fields(field.Doc.Text()), " ")
+					}
+				}
+			}
+		}
+	}
+	return comments
+}
