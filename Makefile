@@ -16,6 +16,7 @@ lint:
 
 soak: setup
 	go test -tags soak -timeout 3h -p 1 -run Soak ./...
+	JVMSA_RELEASES="22 23 24" sh -c 'scripts/setup-jdks && go test -timeout 1h ./test/dump ./test/heap'
 
 bench: bench-sa
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -14,6 +16,17 @@ type Release int
 
 // Releases are the ones that the tests cover.
 var Releases = []Release{8, 11, 17, 21, 25}
+
+// JVMSA_RELEASES, such as "22 23 24", runs the tests of Each on other releases.
+func init() {
+	if others := strings.Fields(os.Getenv("JVMSA_RELEASES")); len(others) > 0 {
+		Releases = make([]Release, len(others))
+		for i, name := range others {
+			number, _ := strconv.Atoi(name) // then it is a release that is not installed
+			Releases[i] = Release(number)
+		}
+	}
+}
 
 // A JDK is one installation.
 type JDK struct {

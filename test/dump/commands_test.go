@@ -113,7 +113,7 @@ func TestSelection(t *testing.T) {
 
 func TestRecordedCores(t *testing.T) {
 	t.Parallel()
-	for _, release := range jdktest.Releases {
+	for _, release := range []jdktest.Release{8, 11, 17, 21, 25} {
 		core := satest.Recorded(release)
 		if size := jdktest.Must(os.Stat(core))(t).Size(); size > 8_000_000 {
 			t.Errorf("%s has %d bytes", core, size)

@@ -1,0 +1,29 @@
+import java.nio.ByteBuffer;
+
+/** Gets into the awkward state that its first argument names. */
+public class Awkward {
+    static Object kept;
+
+    static native void sleepUninterruptibly();
+
+    public static void main(String[] args) throws Exception {
+        switch (args[0]) {
+            case "uninterruptible":
+                System.load(args[1]);
+                Fixture.start("on a dead disk", () -> { sleepUninterruptibly(); return null; });
+                break;
+            case "collecting":
+                for (int i = 0; i < 1000000; i++) kept = new Object[] {kept};
+                System.out.println("READY");
+                for (;;) System.gc();
+            case "sparse":
+                ByteBuffer everyOtherPage = ByteBuffer.allocateDirect(66000 * 8192);
+                for (int at = 0; at < everyOtherPage.capacity(); at += 8192) everyOtherPage.put(at, (byte) 1);
+                kept = everyOtherPage;
+                break;
+            default:
+                throw new IllegalArgumentException(args[0]);
+        }
+        Fixture.ready();
+    }
+}
