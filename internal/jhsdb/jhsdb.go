@@ -85,7 +85,9 @@ func delegate(ctx context.Context, call *command.Call, words ...string) (command
 	if err := flags.Parse(words[1:]); err != nil {
 		return command.Result{}, err
 	}
-	return run(ctx, &command.Call{JVM: call.JVM, Args: flags.Args(), Console: call.Console})
+	inner := *call
+	inner.Args = flags.Args()
+	return run(ctx, &inner)
 }
 
 func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }

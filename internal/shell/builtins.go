@@ -59,7 +59,7 @@ func (s *Shell) thaw(_ context.Context, call *command.Call) error {
 		call.Warn("the JVM is not frozen")
 		return nil
 	}
-	call.Warn("the JVM runs again, after " + report.Duration(s.jvm.Thaw()))
+	call.Warn("the JVM is let go, after " + report.Duration(s.jvm.Thaw()))
 	return nil
 }
 

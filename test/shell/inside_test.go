@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -101,8 +102,10 @@ func checkPlaces(t *testing.T, target, thread, lock string, inlined []string) {
 
 func checkStructures(t *testing.T, target, thread string) {
 	java := satest.JSON[sa.Structure](t, "types", target, "JavaThread", thread)
-	if size, sp := member(t, java, "_stack_size"), member(t, java, "_anchor._last_Java_sp"); len(size.Value) != len("524288") || sp.Points.Name != "compiled-blocked" {
-		t.Errorf("a thread with -Xss512k has %+v and %+v", size, sp)
+	size, sp := jdktest.Must(strconv.Atoi(member(t, java, "_stack_size").Value))(t), member(t, java, "_anchor._last_Java_sp")
+	// Some releases count a guard page.
+	if size < 512<<10 || size > 516<<10 || sp.Points.Name != "compiled-blocked" {
+		t.Errorf("a thread with -Xss512k has %d bytes and %+v", size, sp)
 	}
 	if name := member(t, satest.JSON[sa.Structure](t, "types", target, "Klass", "Hung"), "_name"); name.Text != "Hung" {
 		t.Errorf("the class's name is %+v", name)
@@ -160,14 +163,15 @@ func TestMemoryThatEndsGivesAPartialAnswer(t *testing.T) {
 	p := jdktest.Require(t, 25).Start(t, "Deadlock")
 	maps := string(jdktest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/maps", p.PID)))(t))
 	end := "0x" + regexp.MustCompile(`-(\w+) .*\[stack\]`).FindStringSubmatch(maps)[1]
-	got := satest.Run(t, "peek", p.Target(), end+"-16", "100000")
+	core := snapshotOf(t, p)
+	got := satest.Run(t, "peek", core, end+"-16", "100000")
 	if got.Fails(t, command.PartialAnswer, "the last"); !strings.Contains(got.Stdout, "0x0000000000000000\n") {
 		t.Errorf("the stack does not end in a zero:\n%s", got.Stdout)
 	}
-	satest.Run(t, "disasm", p.Target(), "0x10").Fails(t, command.NoAnswer, "0x0000000000000010")
-	satest.Run(t, "disasm", p.Target(), "JVM_Yield", "--whole").Fails(t, command.WrongUsage, "give a count")
-	satest.Run(t, "disasm", p.Target(), "Deadlock.main").Fails(t, command.NoAnswer, "not compiled")
-	satest.Run(t, "types", p.Target(), "Method", "0x10").Fails(t, command.NoAnswer, "0x0000000000000010")
+	satest.Run(t, "disasm", core, "0x10").Fails(t, command.NoAnswer, "0x0000000000000010")
+	satest.Run(t, "disasm", core, "JVM_Yield", "--whole").Fails(t, command.WrongUsage, "give a count")
+	satest.Run(t, "disasm", core, "Deadlock.main").Fails(t, command.NoAnswer, "not compiled")
+	satest.Run(t, "types", core, "Method", "0x10").Fails(t, command.NoAnswer, "0x0000000000000010")
 }
 
 func TestObjectsUnderEveryCollector(t *testing.T) {

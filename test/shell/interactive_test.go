@@ -120,12 +120,12 @@ func TestFreezingAndATargetThatExits(t *testing.T) {
 		{"deadlocks | tail -1", `Found 1 deadlock\.`, `sa>`, false},
 		{"freeze", `sa: the JVM is frozen.*`, `sa \(frozen\)>`, true},
 		{"deadlocks | tail -1", `Found 1 deadlock\.`, `sa \(frozen\)>`, true},
-		{"thaw", `sa: the JVM runs again.*`, `sa>`, false},
+		{"thaw", `sa: the JVM is let go.*`, `sa>`, false},
 		{"freeze", `sa: the JVM is frozen.*`, `sa \(frozen\)>`, true},
 		{"exit", `.*exit`, `status 0`, false},
 	} {
 		term.enter(step.line)
-		if term.ends(step.answer, `(sa: the JVM was stopped.*\n)?`+step.prompt); stopped(t, p) != step.stopped {
+		if term.ends(step.answer, step.prompt); stopped(t, p) != step.stopped {
 			t.Fatalf("after %s, stopped is %v", step.line, !step.stopped)
 		}
 	}

@@ -26,7 +26,7 @@ func matches(text, pattern string) (found []string) {
 	return found
 }
 
-// 8 has no jhsdb, and that of conda-forge's 11 and 21 cannot read its own JVM.
+// 8 has no jhsdb, and that of conda-forge's 11 and 21 fails on its own JVM's stacks.
 func TestSameAsJhsdbOnOneCore(t *testing.T) {
 	t.Parallel()
 	for _, release := range []jdktest.Release{17, 25} {

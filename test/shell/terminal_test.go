@@ -56,12 +56,15 @@ func (t *terminal) enter(line string) {
 	t.press("Enter")
 }
 
+// pauseNotice comes only on a slow machine.
+var pauseNotice = regexp.MustCompile(`sa: the JVM was stopped for .*\n`)
+
 // ends waits until the end of the screen matches lines, each a regexp, and returns the screen.
 func (t *terminal) ends(lines ...string) string {
 	t.Helper()
 	pattern := regexp.MustCompile(`(?:^|\n)` + strings.Join(lines, ` *\n`) + `$`)
 	for deadline := time.Now().Add(patience); ; time.Sleep(15 * time.Millisecond) {
-		screen := strings.TrimRight(t.control("capture-pane", "-p"), " \n")
+		screen := strings.TrimRight(pauseNotice.ReplaceAllString(t.control("capture-pane", "-p"), ""), " \n")
 		if pattern.MatchString(screen) {
 			return screen
 		}
