@@ -2,6 +2,8 @@ package vm_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -101,11 +103,28 @@ func TestSaFindsDeadlockHandlesAndInstances(t *testing.T) {
 		satest.Contains(t, satest.Text(t, "histo", target, "--live"), "1234          19744  Stuck$Token")
 		satest.Contains(t, satest.Text(t, "inspect", target, "Stuck.tokens[1200].number"), "1200")
 		satest.Contains(t, satest.Text(t, "verify", target), "No problems")
-		for _, command := range []string{"info", "flags", "props", "heap", "classes", "retained", "types"} {
+		for _, command := range []string{"info", "flags", "props", "heap", "classes", "retained", "types", "diagnose", "pools", "memory", "exceptions"} {
 			satest.Text(t, command, target)
+		}
+		satest.Contains(t, satest.Text(t, "stack", target, "--mixed", "--locals"), "Java_Stuck_hold")
+		satest.Contains(t, satest.Text(t, "bytecode", target, "Stuck"), "java/util/concurrent/CyclicBarrier")
+		if file := jdktest.Must(os.ReadFile(filepath.Join(classes(t, "jni"), "Stuck.class")))(t); satest.Text(t, "bytecode", target, "Stuck", "-o", "-") != string(file) {
+			t.Error("the class file differs")
 		}
 		satest.Text(t, "heapdump", target, "-o", "-")
 	})
+}
+
+func TestSaReadsTheRecordedCore(t *testing.T) {
+	t.Parallel()
+	satest.Contains(t, satest.Text(t, "stack", "../testdata/cores/deadlock-jvm.core.zst"),
+		"Found one Java-level deadlock", "at Deadlock.transfer(Deadlock.java:15)", "(a Deadlock$Ledger)")
+}
+
+func TestSaDiagnosesACrash(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Launch(t, ours(t).with("-Xmx64m").command(t.Context(), append(nativeArguments(t, "Stuck"), "crash")...))
+	satest.Contains(t, satest.Text(t, "diagnose", p.Core(t)), "SIGSEGV", "Java_Stuck_crash")
 }
 
 func TestSaWalksRunningCompiledCode(t *testing.T) {

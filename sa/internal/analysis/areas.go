@@ -8,6 +8,7 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/code"
+	"example.com/jvmsa/sa/types"
 )
 
 // An Area is one owner's share of the process, in bytes.
@@ -83,7 +84,14 @@ func (s *Subject) metaspaceLimit() int64 {
 // claims are in ascending order.
 func (s *Subject) claims(mappings []debugger.Mapping) []claim {
 	claims := []claim{{s.model.Heap.Reserved(), inHeap}}
-	if cache, err := code.Of(s.model.DB); err == nil {
+	own, ownErr := types.Globals[struct {
+		Low  Address `vm:"CodeCache::_low_bound"`
+		High Address `vm:"CodeCache::_high_bound"`
+		Map  Address `vm:"CodeCache::_granule_map"`
+	}](s.model.DB)
+	if ownErr == nil {
+		claims = append(claims, claim{debugger.Range{Start: own.Low, End: own.High}, inCode})
+	} else if cache, err := code.Of(s.model.DB); err == nil {
 		for _, r := range cache.Ranges() {
 			claims = append(claims, claim{r, inCode})
 		}
@@ -97,7 +105,7 @@ func (s *Subject) claims(mappings []debugger.Mapping) []claim {
 		}
 	}
 	for i := range s.stop.Threads {
-		if os := &s.stop.Threads[i]; os.Registers != nil && !hasStack[os] {
+		if os := &s.stop.Threads[i]; os.Registers != nil && !hasStack[os] && ownErr != nil { // Go's stacks are in its heap
 			stack, _ := debugger.MappingAt(mappings, os.Registers.RSP)
 			claims = append(claims, claim{stack.Range, inStacks})
 		}

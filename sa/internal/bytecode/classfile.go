@@ -83,6 +83,10 @@ func (w *classWriter) classIndex(k *oops.Klass) int {
 
 // ClassFile writes a class again from the VM's copy. It also returns the attributes that the class had, and the file lacks.
 func ClassFile(u *oops.Universe, k *oops.Klass) (data []byte, lacks []string, err error) {
+	if u.KeepsClassFiles() {
+		data, err = k.KeptFile()
+		return data, nil, err
+	}
 	vmPool, err := k.Constants()
 	if err != nil {
 		return nil, nil, err

@@ -95,7 +95,7 @@ func (p *pool) decode(tag byte, word debugger.Address) (constant, error) {
 	case tagClass:
 		// The oldest VMs point to the name, with a tag, and once it is resolved to the class.
 		switch {
-		case p.u.DB.Has("ConstantPool::_resolved_klasses"):
+		case p.u.DB.Has("ConstantPool::_resolved_klasses"), p.u.KeepsClassFiles():
 			c.first = c.second
 		case word&1 != 0:
 			c.first, err = p.symbolIndex(word &^ 1)

@@ -15,8 +15,9 @@ var (
 
 const unresolvedClassTag = 100
 
-// NewConstantPool describes the pool of a class.
+// NewConstantPool describes the pool of a class. The file must outlive the holder.
 func NewConstantPool(file *classfile.Class, holder *InstanceKlass) *ConstantPool {
+	holder.File, holder.FileSize = AddressOf(&file.Bytes()[0]), int32(len(file.Bytes()))
 	pool, count := &file.Pool, file.Pool.Len()
 	tags := make([]uint8, count)
 	symbolBytes := 0

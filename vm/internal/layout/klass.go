@@ -124,6 +124,8 @@ type InstanceKlass struct {
 	Interfaces       *Array[Address] `vm:"_local_interfaces,Array<InstanceKlass*>*"`
 	Fields           *Array[uint8]   `vm:"_fieldinfo_stream,Array<u1>*"`
 	InitThread       *JavaThread     `vm:"_init_thread"`
+	File             Address         `vm:"_class_file,u1*"`
+	FileSize         int32           `vm:"_class_file_size"`
 	FieldWords       int32           `vm:"_nonstatic_field_size"`
 	StaticWords      int32           `vm:"_static_field_size"`
 	StaticReferences uint16          `vm:"_static_oop_field_count"`
