@@ -1,12 +1,14 @@
 PREFIX ?= /usr/local
 
-.PHONY: build test lint soak bench bench-sa docs install setup
+.PHONY: build test lint soak bench bench-sa docs dist install setup
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o bin/sa ./cmd/sa
 
 setup:
 	scripts/setup-jdks
+	scripts/setup-servers
+	scripts/setup-screens
 
 test: setup
 	go test -timeout 18m ./...
@@ -26,7 +28,10 @@ bench-sa: build setup
 docs:
 	go test ./test/docs -run Reference -update
 
+dist:
+	scripts/dist
+
 install: build
-	install -D -t $(DESTDIR)$(PREFIX)/bin bin/*
+	install -D -t "$(DESTDIR)$(PREFIX)/bin" bin/*
 
 -include vm/vm.mk

@@ -28,6 +28,8 @@ var results = []struct {
 	{"heap", sa.HeapUsage{}}, {"histo", sa.Histogram{}}, {"retained", sa.RetainerList{}}, {"path", sa.Path{}},
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
 	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},
+	{"types NAME ADDRESS", sa.Structure{}}, {"whatis", sa.PlaceList{}}, {"peek", sa.WordList{}}, {"peek --bytes", sa.Block{}}, {"disasm", sa.Disassembly{}},
+	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"those with -o, which add `file`", sa.Written{}},
 }
 
@@ -70,6 +72,8 @@ func (p *jsonPage) keys(object reflect.Type) {
 		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case field.Type == reflect.TypeFor[sa.Partial]() || key == "-" || !field.IsExported():
+		case field.Anonymous && key == "" && field.Type.Kind() == reflect.Pointer:
+			p.keys(field.Type.Elem())
 		case field.Anonymous && key == "":
 			p.keys(field.Type)
 		default:

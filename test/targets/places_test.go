@@ -41,7 +41,9 @@ mkdir /mnt/jdk /mnt/app
 mount --bind "$1" /mnt/jdk
 mount --bind "$2" /mnt/app
 cd /mnt
-exec setpriv --reuid=65534 --regid=65534 --clear-groups /mnt/jdk/bin/java -XX:+PerfDisableSharedMem -cp /mnt/app "$3"`
+export MALLOC_ARENA_MAX=1
+exec setpriv --reuid=65534 --regid=65534 --clear-groups /mnt/jdk/bin/java -XX:+PerfDisableSharedMem \
+  -Xmx32m -XX:ReservedCodeCacheSize=16m -XX:CompressedClassSpaceSize=16m -cp /mnt/app "$3"`
 
 func TestContainer(t *testing.T) {
 	t.Parallel()

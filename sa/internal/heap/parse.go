@@ -10,7 +10,11 @@ import (
 )
 
 // A TLAB is a buffer that a thread allocates in. It has objects below Top, and nothing from there to End.
-type TLAB struct{ Start, Top, End Address }
+type TLAB struct {
+	Start, Top, End Address
+	// Busy means that the thread may have taken room for an object, and not yet written its header.
+	Busy bool
+}
 
 // Parsed is every object in a heap's regions, reachable or not.
 type Parsed struct {
@@ -81,9 +85,6 @@ func (p *Parsed) Walk(part int, r *Reader, visit Visitor) error {
 		switch {
 		case debugger.KindOf(err) == debugger.Interrupted:
 			return err
-		case taken == 0 && err == nil && len(tlabs) > 0 && at >= tlabs[0].Start:
-			// The thread was stopped between taking the room and writing the header.
-			at = tlabs[0].Top
 		case taken == 0:
 			at = p.skip(r, region, at, tlabs, err)
 		default:
@@ -153,8 +154,9 @@ func (p *Parsed) skip(r *Reader, region Region, from Address, tlabs []TLAB, caus
 	if region.Humongous || at > end {
 		at = end
 	}
+	beingMade := len(tlabs) > 0 && tlabs[0].Busy && from >= tlabs[0].Start && at == tlabs[0].Top
 	// After a concurrent collection, dead objects of unloaded classes are to be expected.
-	if cause != nil || !region.HasDead || !p.isDebris(r, from) {
+	if cause != nil || !beingMade && (!region.HasDead || !p.isDebris(r, from)) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.skipped = append(p.skipped, Skipped{debugger.Range{Start: from, End: at}, cause})

@@ -7,11 +7,14 @@ import (
 )
 
 type threadTLAB struct {
-	_     types.Struct `vm:"JavaThread"`
-	Start Address      `vm:"_tlab._start"`
-	Top   Address      `vm:"_tlab._top"`
-	End   Address      `vm:"_tlab._end"`
-	EndAt types.Place  `vm:"_tlab._end"`
+	_        types.Struct `vm:"JavaThread"`
+	Start    Address      `vm:"_tlab._start"`
+	Top      Address      `vm:"_tlab._top"`
+	End      Address      `vm:"_tlab._end"`
+	EndAt    types.Place  `vm:"_tlab._end"`
+	State    int          `vm:"_thread_state"`
+	Blocked  int          `vm:"_thread_blocked"`
+	InNative int          `vm:"_thread_in_native"`
 	// Past the end are a few words for the filler that will close the buffer, and for prefetching.
 	PrefetchWords int `vm:"ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch|Abstract_VM_Version::_reserve_for_allocation_prefetch,optional"`
 	FillerWords   int `vm:"CollectedHeap::_lab_alignment_reserve,optional"`
@@ -38,5 +41,6 @@ func ReadTLAB(u *oops.Universe, thread Address) (TLAB, error) {
 	if !u.DB.Has("CollectedHeap::_lab_alignment_reserve") {
 		filler = u.HeaderSize + 4
 	}
-	return TLAB{raw.Start, raw.Top, raw.End.Plus(u.Align(max(filler, raw.PrefetchWords*debugger.WordSize)))}, err
+	busy := raw.State != raw.Blocked && raw.State != raw.InNative
+	return TLAB{raw.Start, raw.Top, raw.End.Plus(u.Align(max(filler, raw.PrefetchWords*debugger.WordSize))), busy}, err
 }
