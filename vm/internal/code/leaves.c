@@ -81,11 +81,16 @@ LEAF(arraycopy, source, source_index, target, target_index, length) {
 LEAF(hash, object, b, c, d, e) {
 	if (!object)
 		return done(0);
-	uintptr_t mark = AT(volatile uintptr_t, object, 0);
+	uintptr_t *word = (uintptr_t *)object, mark = *(volatile uintptr_t *)word;
 	if (mark & HAS_MONITOR)
-		mark = AT(volatile uintptr_t, mark, -HAS_MONITOR);
+		word = (uintptr_t *)(mark - HAS_MONITOR), mark = *(volatile uintptr_t *)word;
 	uint32_t hash = mark >> HASH_SHIFT & INT32_MAX;
-	return hash ? done(hash) : not_done;
+	if (hash)
+		return done(hash);
+	uint32_t *state = &AT(uint32_t, thread, L.hash_state); // as in thread.Hash
+	*state ^= *state << 13, *state ^= *state >> 17, *state ^= *state << 5;
+	hash = *state & INT32_MAX;
+	return hash && __sync_bool_compare_and_swap(word, mark, mark | (uintptr_t)hash << HASH_SHIFT) ? done(hash) : not_done;
 }
 
 LEAF(clone, object, b, c, d, e) {

@@ -6,7 +6,7 @@
 struct leaf_layout {
 	uintptr_t card_base;
 	int32_t layout_helper, check_offset, secondary, element, mirror, super;
-	int32_t mirror_klass, mirror_array_klass, tlab_top, tlab_end;
+	int32_t mirror_klass, mirror_array_klass, tlab_top, tlab_end, hash_state;
 	uintptr_t cloneable;
 };
 

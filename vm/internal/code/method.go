@@ -2,7 +2,6 @@ package code
 
 import (
 	"iter"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -96,9 +95,15 @@ func (m *Method) sites() []layout.Site { return layout.SliceAt[layout.Site](m.Si
 
 // SiteAt returns the site of a return address.
 func (m *Method) SiteAt(pc address) *layout.Site {
-	sites := m.sites()
-	i, _ := slices.BinarySearchFunc(sites, int32(pc-m.Start), func(s layout.Site, offset int32) int { return int(s.Offset - offset) })
-	return &sites[i]
+	sites, offset := m.sites(), int32(pc-m.Start)
+	for len(sites) > 1 { // written out, since every stack walk is here for each frame
+		if half := len(sites) / 2; sites[half].Offset <= offset {
+			sites = sites[half:]
+		} else {
+			sites = sites[:half]
+		}
+	}
+	return &sites[0]
 }
 
 const callSize = 5

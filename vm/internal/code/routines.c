@@ -1,6 +1,7 @@
 #include <emmintrin.h>
 #include <math.h>
 #include <string.h>
+#include <time.h>
 
 #include "routines.h"
 
@@ -118,3 +119,9 @@ typedef union {
 ROUTINE(remainder, x, y, c, d, e) { return (real){.value = fmod((real){x}.value, (real){y}.value)}.bits; }
 
 ROUTINE(fma, x, y, z, d, e) { return (real){.value = fma((real){x}.value, (real){y}.value, (real){z}.value)}.bits; }
+
+ROUTINE(time, clock, b, c, d, e) {
+	struct timespec now;
+	clock_gettime(clock, &now);
+	return now.tv_sec * 1000000000 + now.tv_nsec;
+}

@@ -2,6 +2,7 @@ package code
 
 /*
 #cgo LDFLAGS: -lm
+#include <time.h>
 #include "routines.h"
 */
 import "C"
@@ -22,8 +23,18 @@ var (
 	Inflate       = Routine(C.jvm_routine_inflate)
 	Compress      = Routine(C.jvm_routine_compress)
 	Remainder     = Routine(C.jvm_routine_remainder)
+	Time          = Routine(C.jvm_routine_time)
 	FusedMultiply = Routine(C.jvm_routine_fma)
 )
+
+// The clocks that Time reads.
+const (
+	WallClock      = C.CLOCK_REALTIME
+	MonotonicClock = C.CLOCK_MONOTONIC
+)
+
+// Nanoseconds reads a clock as compiled code does.
+func Nanoseconds(clock int) int64 { return int64(C.jvm_routine_time(C.uint64_t(clock), 0, 0, 0, 0)) }
 
 // SurvivesRoutine reports whether C keeps a register.
 func SurvivesRoutine(r x86.Reg) bool {

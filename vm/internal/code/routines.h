@@ -17,3 +17,4 @@ ROUTINE(inflate, a, b, c, d, e);
 ROUTINE(compress, a, b, c, d, e);
 ROUTINE(remainder, a, b, c, d, e);
 ROUTINE(fma, a, b, c, d, e);
+ROUTINE(time, a, b, c, d, e);

@@ -3,7 +3,7 @@ package interp
 import (
 	"encoding/binary"
 	"math"
-	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"unsafe"
@@ -34,8 +34,7 @@ func instructionAt(m *rt.Method, bci int) *instruction {
 	if code[0].Op == opLockMethod {
 		code = code[1:]
 	}
-	i, _ := slices.BinarySearchFunc(code, bci, func(in instruction, bci int) int { return int(in.BCI) - bci })
-	return &code[i]
+	return &code[sort.Search(len(code), func(i int) bool { return int(code[i].BCI) >= bci })]
 }
 
 func install(m *rt.Method, code []instruction) {

@@ -22,11 +22,14 @@ func (e *engine) deoptimize() {
 		scopes = append(scopes, scope)
 	}
 	slices.Reverse(scopes)
-	made := map[int32]layout.Oop{}
+	var made map[int32]layout.Oop
 	for _, scope := range scopes {
 		for i := range int(scope.Locals + scope.Stack + scope.Locks) {
 			value := scope.Value(i, frame.SP)
 			if object, fields := scope.Virtual(i); object != nil {
+				if made == nil {
+					made = map[int32]layout.Oop{}
+				}
 				if made[object.Identity] == 0 {
 					made[object.Identity] = e.materialize(scope, address(object.Klass).Klass(), fields)
 				}

@@ -161,6 +161,7 @@ func (e *engine) linkCall(in *instruction) {
 }
 
 func (e *engine) call(in *instruction) {
+	countCallSite(in)
 	m := rt.MethodOf(address(in.A).Method())
 	slots := int(m.Arena.ArgumentsSize) / layout.WordSize
 	switch in.Op {

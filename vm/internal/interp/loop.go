@@ -437,6 +437,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 	call:
 		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
 			m.Countdown--
+			countCallSite(in)
 			top := sp + address(m.ArgumentsSize)
 			fp.Frame().IP, fp.Frame().SPOffset = ip, int32(top-fp)
 			sp, ip = top-address(m.LocalsSize)-layout.FrameHeaderSize, entry

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math"
+
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -83,4 +85,11 @@ func bit(b bool) (n int64) {
 		n = 1
 	}
 	return n
+}
+
+// countCallSite keeps, in the Flags of a call, how often it has run, as far as they can count.
+func countCallSite(in *instruction) {
+	if in.Flags != math.MaxUint8 {
+		in.Flags++
+	}
 }

@@ -19,12 +19,14 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 			for i := range in.C + 1 {
 				site.Cases = append(site.Cases, caseAt(&in, i).count)
 			}
+		case op == opCallStatic || op == opCallDirect || op == opCallAppendix:
+			site.Taken = uint32(in.Flags)
 		case in.B|in.C == 0:
 			continue
 		case op < cf.OpcodeCount && cf.Opcode(op).IsBranch():
 			site.Taken, site.NotTaken = in.B, in.C
 		case op == opCallVirtual || op == opCallInterface || op == opCast || op == opInstanceOf:
-			site.Many = in.C == manyReceivers
+			site.Taken, site.Many = uint32(in.Flags), in.C == manyReceivers
 			for _, k := range [...]address{address(in.B), address(in.C)} {
 				if k > manyReceivers && k.Klass().LoaderData.Peer != nil { // else unloaded
 					site.Receivers = append(site.Receivers, rt.ClassOfKlass(k.Klass()))

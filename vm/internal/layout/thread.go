@@ -98,6 +98,7 @@ type JavaThread struct {
 	Current, Carrier, ScopedValueCache Oop
 	// Exception is being thrown; Pending waits for native code to return.
 	Exception, Pending Oop
+	HashState          uint32     // of the generator of identity hashes
 	OwnerID            int64      `vm:"_monitor_owner_id"`
 	Locks              LockStack  `vm:"_lock_stack"`
 	Handles            HandleArea `vm:"_local_handles"`

@@ -3,8 +3,7 @@ package natives
 import (
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
@@ -17,23 +16,15 @@ func init() {
 			return rt.Void
 		}
 	}
-	// Go reads the monotonic clock without a system call, but shows only its differences.
-	started, origin := time.Now(), monotonicNanoseconds()
 	register("java/lang/System", table{
 		"setIn0":            setStream("in"),
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
 		"currentTimeMillis": func(*rt.Thread, rt.Args) rt.Value { return rt.Long(time.Now().UnixMilli()) },
-		"nanoTime":          func(*rt.Thread, rt.Args) rt.Value { return rt.Long(origin + int64(time.Since(started))) },
+		"nanoTime":          func(*rt.Thread, rt.Args) rt.Value { return rt.Long(code.Nanoseconds(code.MonotonicClock)) },
 		"identityHashCode":  identityHash,
 		"arraycopy":         arraycopy,
 	})
-}
-
-func monotonicNanoseconds() int64 {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // every Linux has this clock
-	return now.Nano()
 }
 
 func arraycopy(t *rt.Thread, a rt.Args) rt.Value {

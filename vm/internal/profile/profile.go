@@ -12,7 +12,8 @@ type Method []Site
 
 // A Site is the profile of one instruction.
 type Site struct {
-	BCI             int
+	BCI int
+	// Taken and NotTaken count a branch. For a call, Taken counts up to 255.
 	Taken, NotTaken uint32
 	// Cases count the cases of a switch, with the default last.
 	Cases []uint32

@@ -201,8 +201,8 @@ func (t *Thread) startsVirtualThread(frame Frame) bool {
 	return frame.Method.Intrinsic == EnterContinuation && *LocalAddress(frame.activation.SP, isVirtualThread).I32() != 0
 }
 
-// isReflective reports whether a frame of a method only relays a call.
-func (m *Method) isReflective() bool {
+// IsReflective reports whether a frame of a method only relays a call.
+func (m *Method) IsReflective() bool {
 	if !m.Class.Loader.isBoot() {
 		return false
 	}
@@ -218,7 +218,7 @@ func (m *Method) isReflective() bool {
 func (t *Thread) Caller() *Class {
 	depth := 0
 	for frame := range t.Frames() {
-		if depth++; depth > 2 && !frame.Method.isReflective() {
+		if depth++; depth > 2 && !frame.Method.IsReflective() {
 			return frame.Method.Class
 		}
 	}

@@ -122,9 +122,9 @@ func (t *Thread) Hash(o layout.Oop) int32 {
 		if hash := mark >> layout.HashShift & layout.HashMask; hash != 0 {
 			return int32(hash)
 		}
-		t.hashState ^= t.hashState << 13
-		t.hashState ^= t.hashState >> 17
-		t.hashState ^= t.hashState << 5
-		atomic.CompareAndSwapUint64(word, mark, mark|uint64(t.hashState&layout.HashMask)<<layout.HashShift)
+		t.Java.HashState ^= t.Java.HashState << 13
+		t.Java.HashState ^= t.Java.HashState >> 17
+		t.Java.HashState ^= t.Java.HashState << 5
+		atomic.CompareAndSwapUint64(word, mark, mark|uint64(t.Java.HashState&layout.HashMask)<<layout.HashShift)
 	}
 }

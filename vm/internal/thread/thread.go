@@ -23,7 +23,6 @@ type Thread struct {
 
 	memory     layout.Region // the Java stack, then the local handles
 	stackLimit layout.Address
-	hashState  uint32
 }
 
 var hashSeed atomic.Uint32
@@ -36,10 +35,10 @@ func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
 	}
 	base := t.memory.Start.Plus(stackSize)
 	t.stackLimit = t.memory.Start + stackReserve
-	t.hashState = hashSeed.Add(0x9e3779b9) | 1
 	t.Java = registry.newRecord()
 	*t.Java = layout.JavaThread{
 		Thread:        layout.Thread{Vtable: registry.vtable(kind), OS: t.Java.OS},
+		HashState:     hashSeed.Add(0x9e3779b9) | 1,
 		State:         layout.ThreadNew,
 		StackLimit:    t.stackLimit,
 		StackBase:     base,

@@ -19,6 +19,7 @@ const (
 	deepestForced   = 60
 	nodeBudget      = 2500
 	hotFrequency    = 0.2 // calls for each entry to the method being compiled
+	fewCalls        = 50
 	rareFrequency   = 0.005
 	forcedNodeLimit = 20000
 )
@@ -59,7 +60,7 @@ func (p *parser) barrier(m *rt.Method, args []*ir.Node) string {
 		return "NodeCountInliningCutoff"
 	case m.Class.State() < layout.Linked:
 		return "method holder not linked"
-	case !m.Hidden && !p.signatureLoaded(m):
+	case !m.Hidden && !m.Class.Loader.IsPrivileged() && !p.signatureLoaded(m):
 		return "unloaded signature classes"
 	case !slices.EqualFunc(args, m.Kinds, func(arg *ir.Node, kind byte) bool { return arg.Kind == kindOf(kind) }):
 		return "signatures mismatch"
@@ -86,6 +87,8 @@ func (p *parser) weigh(m *rt.Method) (inline bool, reason string) {
 			recursions++
 		}
 	}
+	// The glue of method handles has the profile of its busiest user, and a method that never ran has none.
+	seldom := len(p.profile) > 0 && !p.method.Hidden && p.profile.At(p.bci).Taken < fewCalls
 	switch {
 	case m.ForceInline && (recursions == 0 || m.Hidden):
 		return true, "force inline by annotation"
@@ -97,7 +100,7 @@ func (p *parser) weigh(m *rt.Method) (inline bool, reason string) {
 		return true, "accessor"
 	case p.level >= deepestLevel:
 		return false, "inlining too deep"
-	case frequency < rareFrequency:
+	case frequency < rareFrequency || seldom:
 		return false, "low call site frequency"
 	case p.graph.Nodes > nodeBudget:
 		return false, "size > DesiredMethodLimit"

@@ -96,6 +96,7 @@ func init() {
 	})
 	define("java/lang/Object", map[string]intrinsic{"getClass": always((*parser).getClass)})
 	define("java/lang/Class", map[string]intrinsic{"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable})
+	define("jdk/internal/reflect/Reflection", map[string]intrinsic{"getCallerClass": (*parser).callerClass})
 	define("java/lang/reflect/Array", map[string]intrinsic{"newArray": (*parser).reflectiveArray})
 	define("java/lang/invoke/MethodHandleImpl", map[string]intrinsic{
 		"isCompileConstant": always(func(p *parser, args []*ir.Node) *ir.Node { return p.boolean(args[0].IsConstant()) }),
@@ -149,6 +150,16 @@ func (p *parser) getClass(args []*ir.Node) *ir.Node {
 	mirror := p.loadFixed(handle, 0, 'L')
 	mirror.Type = ir.Type{Class: p.known.Class, Exact: true, NonNull: true}
 	return mirror
+}
+
+// callerClass is known if the method that asks was inlined.
+func (p *parser) callerClass([]*ir.Node) (*ir.Node, bool) {
+	for caller := p.parent; caller != nil; caller = caller.parent {
+		if !caller.method.IsReflective() {
+			return p.object(caller.method.Class.Mirror()), true
+		}
+	}
+	return nil, false
 }
 
 // mirroredClass returns the class of a constant mirror, unless it is a primitive type.

@@ -13,7 +13,15 @@ import (
 // to the interpreter, which runs the method itself.
 
 func init() {
-	define("java/lang/System", map[string]intrinsic{"arraycopy": (*parser).arraycopy})
+	define("java/lang/System", map[string]intrinsic{
+		"arraycopy": (*parser).arraycopy,
+		"nanoTime": always(func(p *parser, _ []*ir.Node) *ir.Node {
+			return p.writingRoutine(code.Time, ir.Long, p.int(code.MonotonicClock))
+		}),
+		"currentTimeMillis": always(func(p *parser, _ []*ir.Node) *ir.Node {
+			return p.binary(ir.Div, p.writingRoutine(code.Time, ir.Long, p.int(code.WallClock)), p.constant(ir.Long, 1e6))
+		}),
+	})
 	define("java/lang/StringCoding", map[string]intrinsic{
 		"countPositives": always(func(p *parser, args []*ir.Node) *ir.Node {
 			return p.routine(code.CountPositive, ir.Int, args[0], p.span(args[0], args[1], args[2], 0, 0), args[2])
