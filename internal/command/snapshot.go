@@ -9,7 +9,7 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var keepingCommands = []Command{snapshotCommand, replayCommand}
+var keepingCommands = []Command{replayCommand, reportCommand, snapshotCommand}
 
 var snapshotCommand = Command{
 	Name: "snapshot", Group: Keeping, Target: LiveTarget,
