@@ -9,7 +9,7 @@ import (
 )
 
 // checkGenerated compares the programs of a range of seeds. Each prints one line.
-func checkGenerated(t *testing.T, first, count int) {
+func checkGenerated(t *testing.T, first, count int, modes ...mode) {
 	var source, calls strings.Builder
 	for seed := first; seed < first+count; seed++ {
 		source.WriteString(generateClass(seed))
@@ -18,12 +18,10 @@ func checkGenerated(t *testing.T, first, count int) {
 	fmt.Fprintf(&source, "class Generated { public static void main(String[] args) {\n%s} }\n", &calls)
 	dir := t.TempDir()
 	build(t, jdktest.Require(t, 25).Tool("javac"), "-nowarn", "-d", dir, writeFile(t, "Generated.java", source.String()))
-	expectAsHotSpot(t, generatedModes, 0, asIs, "-cp", dir, "Generated")
+	expectAsHotSpot(t, modes, 0, asIs, "-cp", dir, "Generated")
 }
 
-var generatedModes = []mode{interpreted, batch, compiled, stressed}
-
-func TestGeneratedPrograms(t *testing.T) {
+t, 0, 30)func TestGeneratedPrograms(t *testing.T) {
 	t.Parallel()
 	checkGenerated(t, 0, 30)
 }

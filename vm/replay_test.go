@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
 )
@@ -112,6 +113,13 @@ func TestCrashIsRepeatedFromItsCore(t *testing.T) {
 	if diff := cmp.Diff(string(written), string(jdktest.Must(os.ReadFile(file))(t))); diff != "" {
 		t.Errorf("-the crash's file +sa's\n%s", diff)
 	}
+}
+
+func TestSaNamesWhatHotSpotCompiles(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Launch(t, hotSpot(t).command(t.Context(), "-Xmx32m", "-Xbatch", "-XX:ReservedCodeCacheSize=32m", "-XX:CompressedClassSpaceSize=32m",
+		"-XX:CompileCommand=MemLimit,Inlining::earlier,1k~crash", "-cp", classes(t, "compiler"), "Inlining"))
+	satest.Run(t, "replay", p.Core(t), "-o", "-").Fails(t, command.Failed, "Inlining::earlier", "cannot write")
 }
 
 func TestBadReplayFiles(t *testing.T) {

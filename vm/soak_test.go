@@ -9,9 +9,12 @@ import (
 )
 
 func TestSoakGeneratedPrograms(t *testing.T) {
-	const batch = 200
-	for first := 0; first < 2000; first += batch {
-		t.Run(fmt.Sprint(first), func(t *testing.T) { checkGenerated(t, first, batch) })
+	const size = 100
+	for first := 0; first < 2000; first += size {
+		t.Run(fmt.Sprint(first), func(t *testing.T) {
+			t.Parallel()
+			checkGenerated(t, first, size, interpreted, batch, compiled)
+		})
 	}
 }
 
@@ -26,4 +29,9 @@ func TestSoakDamagedClasses(t *testing.T) {
 
 func TestSoakRaces(t *testing.T) {
 	expectAsHotSpot(t, suiteModes, 0, asIs, "-Xmx32m", "-Drounds=10000", "-cp", classes(t, "suite"), "Races")
+}
+
+// More classes come and go than the metaspace could hold at once.
+func TestSoakUnloading(t *testing.T) {
+	expectAsHotSpot(t, []mode{mixed}, 0, asIs, "-Xmx256m", "-Dplugins=3000", "-Dpadding=5", "-cp", classes(t, "suite"), "Unloading")
 }

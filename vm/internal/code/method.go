@@ -52,6 +52,8 @@ type Method struct {
 	StackNeeded int32
 	// EntryLocals are the locals that code entered at a loop takes as arguments, before the frame's locks.
 	EntryLocals []int
+	// Guests are the loaders of classes that the code names, and does not keep loaded.
+	Guests []*layout.ClassLoaderData
 	// Retired code gets no new calls. Invalid code cannot even be returned to.
 	Retired, Invalid atomic.Bool
 	// Frozen counts the frames that are in continuations.

@@ -40,7 +40,7 @@ func instructionAt(m *rt.Method, bci int) *instruction {
 func install(m *rt.Method, code []instruction) {
 	arena := m.Arena
 	arena.FrameSize = m.InterpretedFrameSize() + arena.MonitorsSize
-	first := layout.NewSlice(code)
+	first := layout.CopySlice(m.Class.Loader.Arena, code)
 	code = layout.SliceAt[instruction](first, len(code))
 	m.Decoded.Store(&code)
 	arena.Countdown = firstCountdown
@@ -97,7 +97,7 @@ func decode(m *rt.Method) []layout.Instruction {
 		distance := func(target int) int32 { return positions[target] - int32(i)*layout.InstructionSize }
 		switch op := cf.Opcode(in.Op); {
 		case op == cf.OpTableswitch || op == cf.OpLookupswitch:
-			decodeSwitch(in, d.code, distance)
+			decodeSwitch(d.m.Class.Loader.Arena, in, d.code, distance)
 		case op < cf.OpcodeCount && op.IsBranch():
 			in.A = distance(cf.BranchTarget(d.code, int(in.BCI)))
 		case op == opLoad && i+1 < len(d.out) && d.out[i+1].Op == opLoad:
@@ -114,13 +114,13 @@ type switchCase struct {
 }
 
 // decodeSwitch leaves the default case in the entry after the last.
-func decodeSwitch(in *instruction, code []byte, distance func(int) int32) {
+func decodeSwitch(arena *layout.Arena, in *instruction, code []byte, distance func(int) int32) {
 	var cases []switchCase
 	for key, target := range cf.SwitchCases(code, int(in.BCI)) {
 		cases = append(cases, switchCase{key: int32(key), target: distance(target)})
 	}
 	in.C = uint32(len(cases))
-	in.B = uint32(layout.NewSlice(append(cases, switchCase{target: distance(cf.SwitchDefault(code, int(in.BCI)))})))
+	in.B = uint32(layout.CopySlice(arena, append(cases, switchCase{target: distance(cf.SwitchDefault(code, int(in.BCI)))})))
 	if len(cases) > 0 {
 		in.A = cases[0].key
 	}

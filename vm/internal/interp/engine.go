@@ -13,7 +13,7 @@ import (
 )
 
 // Install makes the interpreter a VM's way to run methods.
-func Install(vm *rt.VM) { vm.Execute = execute }
+func Install(vm *rt.VM) { vm.Execute, vm.ForgetUnloaded = execute, forgetUnloaded }
 
 // An engine serves one call from Go into Java.
 type engine struct {

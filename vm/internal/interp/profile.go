@@ -39,3 +39,23 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 	}
 	return sites
 }
+
+// forgetUnloaded removes dead classes from the profiles of a class's methods, before their addresses are used again.
+func forgetUnloaded(c *rt.Class) {
+	dead := func(k uint32) bool { return k > manyReceivers && address(k).Klass().LoaderData.Peer == nil }
+	for _, m := range c.Methods {
+		code := m.Decoded.Load()
+		for i := 0; code != nil && i < len(*code); i++ {
+			in := &(*code)[i]
+			if in.Op != opCallVirtual && in.Op != opCallInterface && in.Op != opCast && in.Op != opInstanceOf {
+				continue
+			}
+			// A site that has outlived a class is likely to see its successors too.
+			if dead(in.B) {
+				in.B, in.C = 0, manyReceivers
+			} else if dead(in.C) {
+				in.C = manyReceivers
+			}
+		}
+	}
+}

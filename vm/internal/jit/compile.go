@@ -56,12 +56,13 @@ func (c *Compiler) take(t *rt.Thread) *task {
 }
 
 func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
-	if next.Method.Class.Loader.Data.Peer == nil { // unloaded
+	if next.Method.Class.Loader.Unloaded() {
 		return
 	}
 	t.Local(next.Method.Class.Mirror().Oop()) // keeps the class loaded
 	c.printTask(next, "")
-	var world frontend.World = newLiveWorld(t)
+	live := newLiveWorld(t)
+	var world frontend.World = live
 	if c.trained != nil {
 		world = c.trained.Guide(world)
 	}
@@ -87,7 +88,17 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	} else if c.recording != nil {
 		c.recording.Add(next.Request, result, observer)
 	}
+	if compiled != nil {
+		compiled.Guests = guestData(live.guests)
+	}
 	c.finish(next, compiled, result, err != nil)
+}
+
+func guestData(loaders []*rt.Loader) (data []*layout.ClassLoaderData) {
+	for _, l := range loaders {
+		data = append(data, l.Data)
+	}
+	return data
 }
 
 // finish puts any code to use, if what it assumed still holds.

@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -111,9 +112,23 @@ func (c *Compiler) Collected() {
 	c.nextSweep = len(c.retired) + sweepEvery
 }
 
+// forgetUnloaded lets go of dead classes, whose addresses others may soon have.
 func (c *Compiler) forgetUnloaded() {
+	check := func(compiled *code.Method) {
+		if compiled != nil && slices.ContainsFunc(compiled.Guests, func(l *layout.ClassLoaderData) bool { return l.Peer == nil }) {
+			c.invalidate(compiled)
+		}
+	}
+	for _, compiled := range c.retired {
+		check(compiled)
+	}
+	for _, h := range c.histories {
+		for _, e := range h.entries {
+			check(e.code)
+		}
+	}
 	maps.DeleteFunc(c.histories, func(m *rt.Method, h *history) bool {
-		if m.Class.Loader.Data.Peer != nil {
+		if !m.Class.Loader.Unloaded() {
 			return false
 		}
 		for _, e := range h.entries {

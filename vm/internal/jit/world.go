@@ -1,6 +1,8 @@
 package jit
 
 import (
+	"slices"
+
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
@@ -18,6 +20,8 @@ type liveWorld struct {
 	t        *rt.Thread
 	profiles map[*rt.Method]profile.Method
 	kept     []keptObject
+	// guests are the loaders of profiled classes, which may die before the code does.
+	guests []*rt.Loader
 }
 
 func newLiveWorld(t *rt.Thread) *liveWorld {
@@ -41,8 +45,21 @@ func (w *liveWorld) Profile(m *rt.Method) profile.Method {
 	if !ok {
 		sites = interp.ProfileOf(m)
 		w.profiles[m] = sites
+		for _, site := range sites {
+			w.pin(site.Receivers)
+		}
 	}
 	return sites
+}
+
+// pin keeps classes loaded until the compilation ends.
+func (w *liveWorld) pin(classes []*rt.Class) {
+	for _, c := range classes {
+		if c.Loader.Kind() == rt.OtherLoader && !slices.Contains(w.guests, c.Loader) {
+			w.guests = append(w.guests, c.Loader)
+			w.t.Local(c.Loader.Object().Oop())
+		}
+	}
 }
 
 func (w *liveWorld) CodeSize(m *rt.Method) int {

@@ -109,11 +109,7 @@ func MetaspaceUsage() (used, committed, reserved int) {
 func New[T any]() *T { return At[T](Allocate(SizeOf[T]())) }
 
 // NewSlice copies values into the metaspace.
-func NewSlice[T any](values []T) Address {
-	start := Allocate(len(values) * SizeOf[T]())
-	copy(SliceAt[T](start, len(values)), values)
-	return start
-}
+func NewSlice[T any](values []T) Address { return CopySlice(nil, values) }
 
 // A CString points to text that ends in NUL.
 type CString Address
@@ -127,9 +123,9 @@ type Array[T any] struct {
 	first  T
 }
 
-// NewArray copies values into the metaspace.
-func NewArray[T any](values []T) *Array[T] {
-	array := At[Array[T]](Allocate(SizeOf[Array[T]]() + (len(values)-1)*SizeOf[T]()))
+// NewArray copies values into an arena.
+func NewArray[T any](arena *Arena, values []T) *Array[T] {
+	array := At[Array[T]](arena.Allocate(SizeOf[Array[T]]() + (len(values)-1)*SizeOf[T]()))
 	array.Length = int32(len(values))
 	copy(array.Values(), values)
 	return array

@@ -16,7 +16,7 @@ var (
 const unresolvedClassTag = 100
 
 // NewConstantPool describes the pool of a class. The file must outlive the holder.
-func NewConstantPool(file *classfile.Class, holder *InstanceKlass) *ConstantPool {
+func NewConstantPool(arena *Arena, file *classfile.Class, holder *InstanceKlass) *ConstantPool {
 	holder.File, holder.FileSize = AddressOf(&file.Bytes()[0]), int32(len(file.Bytes()))
 	pool, count := &file.Pool, file.Pool.Len()
 	tags := make([]uint8, count)
@@ -30,10 +30,10 @@ func NewConstantPool(file *classfile.Class, holder *InstanceKlass) *ConstantPool
 		}
 	}
 	size := SizeOf[ConstantPool]() + count*WordSize
-	start := Allocate(size + symbolBytes)
+	start := arena.Allocate(size + symbolBytes)
 	described := At[ConstantPool](start)
 	*described = ConstantPool{
-		Metadata: Metadata{poolVtable}, Tags: NewArray(tags), Holder: holder, Length: int32(count), Bootstraps: encodeBootstraps(file.Bootstraps),
+		Metadata: Metadata{poolVtable}, Tags: NewArray(arena, tags), Holder: holder, Length: int32(count), Bootstraps: encodeBootstraps(arena, file.Bootstraps),
 		Major: file.Major, Minor: file.Minor, SignatureIndex: uint16(file.Signature), SourceIndex: uint16(file.SourceFile),
 	}
 	entries, next := described.Entries(), start.Plus(size)
@@ -73,7 +73,7 @@ func encodeEntry(pool *classfile.Pool, i classfile.Index, entries []uint64) uint
 }
 
 // encodeBootstraps writes a 32-bit offset for each, then the specifiers themselves.
-func encodeBootstraps(bootstraps []classfile.Bootstrap) *Array[uint16] {
+func encodeBootstraps(arena *Arena, bootstraps []classfile.Bootstrap) *Array[uint16] {
 	if len(bootstraps) == 0 {
 		return nil
 	}
@@ -85,11 +85,11 @@ func encodeBootstraps(bootstraps []classfile.Bootstrap) *Array[uint16] {
 			units = append(units, uint16(argument))
 		}
 	}
-	return NewArray(units)
+	return NewArray(arena, units)
 }
 
 // NewMethod describes a method. The caller fills in how to call it.
-func NewMethod(file *classfile.Method, pool *ConstantPool, number, parameterSlots int) *Method {
+func NewMethod(arena *Arena, file *classfile.Method, pool *ConstantPool, number, parameterSlots int) *Method {
 	code := &file.Code
 	var scratch [2][256]byte
 	lines := appendLineTable(scratch[0][:0], code.Lines)
@@ -98,7 +98,7 @@ func NewMethod(file *classfile.Method, pool *ConstantPool, number, parameterSlot
 		flags |= HasLineTable
 	}
 	size := AlignUp(SizeOf[ConstMethod]()+len(code.Bytes)+len(lines)+len(tables), WordSize)
-	start := Allocate(SizeOf[Method]() + size)
+	start := arena.Allocate(SizeOf[Method]() + size)
 	constant := start.Plus(SizeOf[Method]())
 	*At[ConstMethod](constant) = ConstMethod{
 		Constants: pool, Words: int32(size / WordSize), Flags: flags, CodeSize: uint16(len(code.Bytes)),

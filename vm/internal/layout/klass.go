@@ -25,8 +25,10 @@ func WriteSymbol(at Address, text string) *Symbol {
 	return symbol
 }
 
-// NewSymbol makes a symbol in the metaspace.
-func NewSymbol(text string) *Symbol { return WriteSymbol(Allocate(SymbolSize(text)), text) }
+// NewSymbol makes a symbol in an arena.
+func NewSymbol(arena *Arena, text string) *Symbol {
+	return WriteSymbol(arena.Allocate(SymbolSize(text)), text)
+}
 
 // A KlassKind tells the collector how to scan an object.
 type KlassKind uint16

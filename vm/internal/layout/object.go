@@ -104,7 +104,7 @@ func (b *HandleBlock) Visit(visit func(*Oop)) {
 }
 
 // AddHandle stores an object in a new slot of a list. The caller serialises calls.
-func AddHandle(list **HandleBlock, o Oop) Address {
+func AddHandle(arena *Arena, list **HandleBlock, o Oop) Address {
 	const smallest, largest = 8, 1024
 	block := *list
 	if block == nil || block.Top == block.Capacity {
@@ -112,8 +112,8 @@ func AddHandle(list **HandleBlock, o Oop) Address {
 		if block != nil {
 			capacity = min(2*block.Capacity, largest)
 		}
-		block = New[HandleBlock]()
-		*block = HandleBlock{Next: *list, Slots: Allocate(int(capacity) * WordSize), Capacity: capacity}
+		block = At[HandleBlock](arena.Allocate(SizeOf[HandleBlock]()))
+		*block = HandleBlock{Next: *list, Slots: arena.Allocate(int(capacity) * WordSize), Capacity: capacity}
 		*list = block
 	}
 	slot := block.Slots.Plus(int(block.Top) * WordSize)

@@ -140,7 +140,7 @@ func (l *loader) readSite(keyword string) {
 			site.Cases = append(site.Cases, count())
 		}
 	default:
-		for site.Many = l.flag(); len(l.words) > 0; {
+		for site.Taken, site.Many = count(), l.flag(); len(l.words) > 0; {
 			site.Receivers = append(site.Receivers, l.class())
 		}
 	}

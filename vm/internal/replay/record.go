@@ -89,10 +89,10 @@ func (r *Recorder) Profile(m *rt.Method) profile.Method {
 			for _, count := range site.Cases {
 				text = text.number(int64(count))
 			}
-		case site.Taken|site.NotTaken != 0:
+		case site.Receivers == nil && !site.Many:
 			text = append(text, "\n  branch"...).number(bci).number(int64(site.Taken)).number(int64(site.NotTaken))
 		default:
-			text = append(text, "\n  receivers"...).number(bci).flag(site.Many)
+			text = append(text, "\n  receivers"...).number(bci).number(int64(site.Taken)).flag(site.Many)
 			for _, receiver := range site.Receivers {
 				text = r.class(text, receiver)
 			}

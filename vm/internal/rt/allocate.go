@@ -102,6 +102,9 @@ func (vm *VM) collect(cause string, work func()) {
 	if vm.Compiler != nil {
 		vm.Compiler.Collected()
 	}
+	if kind == "Full" {
+		vm.freeMetadata()
+	}
 	if layout.Shared.PendingReferences != 0 {
 		vm.referencesPending.Signal()
 	}

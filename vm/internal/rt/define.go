@@ -168,7 +168,7 @@ func (t *Thread) buildKlass(c *Class) (overridden []*Method) {
 	}
 	c.newKlass(kind, inherited+len(c.File.Methods))
 	k := c.Klass.Instance()
-	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.File, k), klassArray(c.Interfaces)
+	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.Loader.Arena, c.File, k), c.klassArray(c.Interfaces)
 	c.declareMethods()
 	overridden = t.buildVtable(c)
 	c.buildItable()
@@ -184,21 +184,21 @@ func (t *Thread) buildKlass(c *Class) (overridden []*Method) {
 }
 
 func (c *Class) newKlass(kind layout.KlassKind, vtableRoom int) {
-	k := layout.Allocate(int(layout.VtableOffset) + vtableRoom*layout.WordSize).Klass()
+	k := c.Loader.Arena.Allocate(int(layout.VtableOffset) + vtableRoom*layout.WordSize).Klass()
 	k.Vtable, k.Kind, k.Access.Flags = klassVtables[kind], kind, uint16(c.Flags)
-	k.Name, k.LoaderData, k.Peer = layout.NewSymbol(c.Name), c.Loader.Data, unsafe.Pointer(c)
+	k.Name, k.LoaderData, k.Peer = layout.NewSymbol(c.Loader.Arena, c.Name), c.Loader.Data, unsafe.Pointer(c)
 	if c.Super != nil {
 		k.Super = c.Super.Klass
 	}
 	c.Klass = k
 }
 
-func klassArray(classes []*Class) *layout.Array[layout.Address] {
+func (c *Class) klassArray(classes []*Class) *layout.Array[layout.Address] {
 	addresses := make([]layout.Address, len(classes))
 	for i, c := range classes {
 		addresses[i] = c.Klass.Address()
 	}
-	return layout.NewArray(addresses)
+	return layout.NewArray(c.Loader.Arena, addresses)
 }
 
 // setSupertypes prepares subtype tests. A class near the root has a fixed place
@@ -221,7 +221,7 @@ func (c *Class) setSupertypes(parent *Class, others []*Class, searched bool) {
 		k.Primary[depth] = k.Address()
 		k.SuperCheckOffset = uint32(layout.AddressOf(&k.Primary[depth]) - k.Address())
 	}
-	k.Secondary = klassArray(secondary)
+	k.Secondary = c.klassArray(secondary)
 }
 
 // adopt links a finished class to its loader and its superclass.

@@ -68,11 +68,11 @@ func (c *Class) buildItable() {
 	if c.IsArray() || !c.Flags.Has(classfile.Abstract|classfile.Interface) {
 		for _, super := range c.allInterfaces {
 			if len(super.Methods) > 0 {
-				entries = append(entries, layout.ItableEntry{Interface: super.Klass.Address(), Methods: layout.Allocate(len(super.Methods) * layout.WordSize)})
+				entries = append(entries, layout.ItableEntry{Interface: super.Klass.Address(), Methods: c.Loader.Arena.Allocate(len(super.Methods) * layout.WordSize)})
 			}
 		}
 	}
-	c.Klass.Itable = layout.NewSlice(append(entries, layout.ItableEntry{}))
+	c.Klass.Itable = layout.CopySlice(c.Loader.Arena, append(entries, layout.ItableEntry{}))
 }
 
 // itableSlot returns where a class keeps its implementation of an interface method, or nil.

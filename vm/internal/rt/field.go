@@ -118,7 +118,7 @@ func (c *Class) layOutInstance() {
 			references = append(references, f.Offset)
 		}
 	}
-	k.References = layout.NewArray(references)
+	k.References = layout.NewArray(c.Loader.Arena, references)
 	k.FieldWords = (c.fieldsEnd - layout.HeaderSize + layout.WordSize - 1) / layout.WordSize
 	k.LayoutHelper = layout.AlignUp(c.fieldsEnd, layout.WordSize)
 	if c.finalizable || k.Kind == layout.MirrorKind || c.Flags.Has(classfile.Abstract|classfile.Interface) {
@@ -135,7 +135,7 @@ func (c *Class) layOutStatics() {
 			k.StaticReferences++
 		}
 	}
-	k.Fields = layout.NewArray(c.fieldStream())
+	k.Fields = layout.NewArray(c.Loader.Arena, c.fieldStream())
 }
 
 // fieldStream describes the fields in HotSpot's encoding.
@@ -170,7 +170,7 @@ var injectedSymbols = sync.OnceValue(func() []string {
 	slices.Sort(symbols)
 	symbols = slices.Compact(symbols)
 	for i, text := range symbols {
-		layout.Shared.InjectedSymbols[i] = layout.NewSymbol(text)
+		layout.Shared.InjectedSymbols[i] = layout.NewSymbol(nil, text)
 	}
 	return symbols
 })

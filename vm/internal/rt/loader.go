@@ -13,6 +13,8 @@ import (
 // A Loader is the VM's side of a class loader.
 type Loader struct {
 	Data *layout.ClassLoaderData
+	// Arena holds the metadata of its classes. It is nil for the boot loader.
+	Arena *layout.Arena
 
 	vm         *VM
 	name       string
@@ -42,6 +44,7 @@ func (t *Thread) LoaderOf(object Ref) *Loader {
 	data := object.Oop().Field(layout.Shared.LoaderDataOffset).Pointer()
 	if *data == 0 {
 		l := t.VM.newLoader()
+		l.Arena = &layout.Arena{}
 		l.Data.Loader.Slot = l.Keep(object).Slot()
 		l.privileged = object.Class().Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && object.Class().Loader.isBoot()
 		l.name = object.Class().ExternalName()
@@ -71,7 +74,7 @@ func (l *Loader) Keep(r Ref) Ref {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	return Ref(layout.AddHandle(&l.Data.Handles, r.Oop()))
+	return Ref(layout.AddHandle(l.Arena, &l.Data.Handles, r.Oop()))
 }
 
 // Retain keeps another loader alive for as long as this one is.
@@ -83,7 +86,7 @@ func (l *Loader) Retain(other *Loader) {
 	defer l.mu.Unlock()
 	if !slices.Contains(l.uses, other) {
 		l.uses = append(l.uses, other)
-		layout.AddHandle(&l.Data.Handles, other.Object().Oop())
+		layout.AddHandle(l.Arena, &l.Data.Handles, other.Object().Oop())
 	}
 }
 
@@ -191,24 +194,4 @@ func (t *Thread) TypeClass(l *Loader, descriptor string) *Class {
 		return t.LoadClass(l, classfile.ClassNameOf(descriptor))
 	}
 	return t.VM.primitives[descriptor[0]]
-}
-
-// unload forgets a dead loader. Its metadata stays, marked by the missing peer.
-func (vm *VM) unload(l *Loader) {
-	vm.constraints.forget(l)
-	vm.hierarchy.Lock()
-	defer vm.hierarchy.Unlock()
-	for _, c := range l.defined {
-		if c.File != nil {
-			vm.ClassCounts.Unloaded.Add(1)
-		}
-		for link := &c.Klass.Super.Subclass; *link != nil; link = &(*link).Sibling {
-			if *link == c.Klass {
-				*link = c.Klass.Sibling
-				break
-			}
-		}
-	}
-	l.Data.Peer = nil
-	vm.loaders = slices.DeleteFunc(vm.loaders, func(other *Loader) bool { return other == l })
 }

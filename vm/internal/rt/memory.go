@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-
-	"example.com/jvmsa/vm/internal/layout"
 )
 
 // defaultMaxHeap is a quarter of the machine's memory, or of the container's.
@@ -22,12 +20,4 @@ func defaultMaxHeap() int64 {
 		}
 	}
 	return max(memory/4&^(2<<20-1), 8<<20)
-}
-
-// checkMetaspace stops new classes while there is still room to run the old ones.
-func (t *Thread) checkMetaspace(l *Loader) {
-	const headroom = 64 << 20
-	if used, _, reserved := layout.MetaspaceUsage(); reserved-used < headroom && !l.isBoot() {
-		t.Throw(OutOfMemoryError, "Metaspace")
-	}
 }

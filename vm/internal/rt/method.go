@@ -139,7 +139,7 @@ func (c *Class) declareMethods() {
 		}
 		c.Methods[i], addresses[i] = m, layout.AddressOf(m.Arena)
 	}
-	c.Klass.Instance().Methods = layout.NewArray(addresses)
+	c.Klass.Instance().Methods = layout.NewArray(c.Loader.Arena, addresses)
 }
 
 func (m *Method) describe(c *Class, file *classfile.Method, number int) {
@@ -159,7 +159,7 @@ func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	}
 	m.Result = KindOf(classfile.ReturnType(m.Descriptor))
 
-	m.Arena = layout.NewMethod(file, c.Klass.Instance().Constants, number, slots)
+	m.Arena = layout.NewMethod(c.Loader.Arena, file, c.Klass.Instance().Constants, number, slots)
 	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, code.Routines().Interpreter
 	m.Arena.ArgumentsSize = int32(slots) * layout.WordSize
 	m.Arena.LocalsSize = int32(m.Arena.Const.MaxLocals) * layout.WordSize

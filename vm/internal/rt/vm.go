@@ -40,6 +40,8 @@ type VM struct {
 	FinishNative func(t *Thread, m *Method, result uint64, frames layout.Address) Value
 	// Execute runs a method on raw arguments. It leaves any exception in the thread.
 	Execute func(t *Thread, m *Method, arguments []uint64) uint64
+	// ForgetUnloaded removes dead classes from what the interpreter has noted in a live one.
+	ForgetUnloaded func(*Class)
 	// Compiler is nil in a VM that only interprets.
 	Compiler Compiler
 
@@ -55,9 +57,11 @@ type VM struct {
 	referencesPending thread.Event
 	unblocked         unblockedThreads
 
-	hierarchy  sync.Mutex // guards the links between classes and between loaders
-	loaders    []*Loader
-	unmirrored []*Class // loaded before java.lang.Class was
+	hierarchy    sync.Mutex // guards the links between classes and between loaders
+	loaders      []*Loader
+	unloaded     []*Loader // whose metadata has yet to be freed
+	metadataGoal int
+	unmirrored   []*Class // loaded before java.lang.Class was
 }
 
 // A Compiler is told what happens that affects compiled code. All but Stop and Collected may wait for a safepoint.

@@ -40,7 +40,7 @@ func (s *Storage) New(o layout.Oop) layout.Address {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.free) == 0 {
-		return layout.AddHandle(s.Blocks, o)
+		return layout.AddHandle(nil, s.Blocks, o)
 	}
 	slot := s.free[len(s.free)-1]
 	s.free = s.free[:len(s.free)-1]

@@ -1,0 +1,70 @@
+package rt
+
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
+
+// firstMetadataGoal is how much the loaders that can be unloaded may hold before a collection looks for dead ones.
+const firstMetadataGoal = 32 << 20
+
+// unload forgets a dead loader. Its missing peer marks its metadata, until freeMetadata.
+func (vm *VM) unload(l *Loader) {
+	vm.constraints.forget(l)
+	vm.hierarchy.Lock()
+	defer vm.hierarchy.Unlock()
+	for _, c := range l.defined {
+		if c.File != nil {
+			vm.ClassCounts.Unloaded.Add(1)
+		}
+		for link := &c.Klass.Super.Subclass; *link != nil; link = &(*link).Sibling {
+			if *link == c.Klass {
+				*link = c.Klass.Sibling
+				break
+			}
+		}
+	}
+	l.Data.Peer, vm.unloaded = nil, append(vm.unloaded, l)
+}
+
+// Unloaded reports whether the loader has died.
+func (l *Loader) Unloaded() bool { return l.Data.Peer == nil }
+
+// freeMetadata follows a full collection, once the compiler has let go of the dead classes.
+func (vm *VM) freeMetadata() {
+	vm.hierarchy.Lock()
+	defer vm.hierarchy.Unlock()
+	if len(vm.unloaded) > 0 {
+		vm.loaders = slices.DeleteFunc(vm.loaders, (*Loader).Unloaded)
+		for _, l := range vm.loaders {
+			for _, c := range l.defined {
+				vm.ForgetUnloaded(c)
+			}
+		}
+		for _, l := range vm.unloaded {
+			if l.Arena != nil {
+				l.Arena.Free()
+			}
+		}
+		vm.unloaded = nil
+	}
+	vm.metadataGoal = 2 * layout.ArenaUsage()
+}
+
+// checkMetaspace unloads classes if many have been made, and stops new ones while
+// there is still room to run the old.
+func (t *Thread) checkMetaspace(l *Loader) {
+	const headroom = 64 << 20
+	if l.isBoot() {
+		return
+	}
+	if layout.ArenaUsage() > max(t.VM.metadataGoal, firstMetadataGoal) {
+		t.AtSafepoint(func() {
+			t.VM.collect("Metadata GC Threshold", func() { t.VM.Heap.CollectAll(roots{t.VM}, false) })
+		})
+	}
+	if used, _, reserved := layout.MetaspaceUsage(); reserved-used < headroom {
+		t.Throw(OutOfMemoryError, "Metaspace")
+	}
+}
