@@ -119,7 +119,7 @@ func TestSaNamesWhatHotSpotCompiles(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 25).Launch(t, hotSpot(t).command(t.Context(), "-Xmx32m", "-Xbatch", "-XX:ReservedCodeCacheSize=32m", "-XX:CompressedClassSpaceSize=32m",
 		"-XX:CompileCommand=MemLimit,Inlining::earlier,1k~crash", "-cp", classes(t, "compiler"), "Inlining"))
-	satest.Run(t, "replay", p.Core(t), "-o", "-").Fails(t, command.Failed, "Inlining::earlier", "cannot write")
+	satest.Run(t, "replay", p.Core(t), "-o", "-").Fails(t, command.NoAnswer, "Inlining::earlier", "cannot write")
 }
 
 func TestBadReplayFiles(t *testing.T) {

@@ -188,8 +188,9 @@ func (f *scopedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
 	if err != nil || location == 0 { // dead
 		return oops.Value{}, false
 	}
-	if t == oops.Reference {
-		return oops.ValueOf(f.object(location)), true
+	if t == oops.Reference { // any other tag is of an object that was never allocated
+		tag := location & locationTagMask
+		return oops.ValueOf(f.object(location)), tag == f.header.InFrame || tag == f.header.InHandle || tag == f.header.Small
 	}
 	bits := uint64(location >> 2)
 	switch rest := int(location &^ locationTagMask); location & locationTagMask {

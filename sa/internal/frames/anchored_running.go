@@ -67,19 +67,17 @@ func (w *anchoredWalk) interrupted(sp Address) frameAnchor {
 	return frameAnchor{}
 }
 
-func (w *anchoredWalk) isReturnAddress(pc Address) bool {
-	code, _ := w.codeAt(pc) // what cannot be read is none
-	if code == nil {
-		return pc == w.ReturnStub
-	}
-	site, err := w.siteFrom(code, pc)
-	return err == nil && code.Start.Plus(site.Offset) == pc
-}
-
+// firstReturnAmong steps to the caller by the first slot that points into a method.
 func (w *anchoredWalk) firstReturnAmong(slots ...Address) (frameAnchor, error) {
 	for _, slot := range slots {
-		if pc, err := w.u.Memory.Pointer(slot); err == nil && w.isReturnAddress(pc) {
+		pc, _ := w.u.Memory.Pointer(slot) // what cannot be read is no address
+		if pc == w.ReturnStub {
 			return w.returnAt(slot)
+		}
+		if code, _ := w.codeAt(pc); code != nil {
+			// Some stubs are called from between sites.
+			site, _ := w.siteFrom(code, pc)
+			return w.stepCompiled(frameAnchor{PC: pc, SP: slot.Word(1)}, code.Start.Plus(site.Offset) != pc)
 		}
 	}
 	return frameAnchor{}, corrupt("the thread is between two frames at %v", slots[0])
@@ -102,23 +100,14 @@ func (w *anchoredWalk) callerOfStub(at frameAnchor, rbp Address) (frameAnchor, e
 	if rbp == at.SP.Word(1) {
 		slots = slots[1:]
 	}
-	for _, slot := range slots {
-		// The stubs that lock and check types are called from between sites, and the frame goes on.
-		pc, _ := w.u.Memory.Pointer(slot) // what cannot be read is no address
-		if code, _ := w.codeAt(pc); code != nil && !w.isReturnAddress(pc) {
-			return w.stepCompiled(frameAnchor{PC: pc, SP: slot.Word(1)}, true)
-		} else if w.isReturnAddress(pc) {
-			break
-		}
-	}
 	return w.firstReturnAmong(slots...)
 }
 
-// callerOfLeaf looks for the stub that called C. Above it, perhaps past a word of padding, is the caller.
+// callerOfLeaf looks for the stub that called C. Above it, past a saved rbp or padding, is the caller.
 func (w *anchoredWalk) callerOfLeaf(sp Address) (frameAnchor, error) {
 	for i, word := range w.wordsFrom(sp) {
 		if code, _ := w.codeAt(word); code == nil && word >= w.Low && word < w.High && word != w.ReturnStub {
-			if caller, err := w.firstReturnAmong(sp.Word(i+1), sp.Word(i+2)); err == nil {
+			if caller, err := w.firstReturnAmong(sp.Word(i+1), sp.Word(i+2), sp.Word(i+3)); err == nil {
 				return caller, nil
 			}
 		}
