@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [soak]
+  build-tags: [soak, bench]
 
 linters:
   default: standard
@@ -11,6 +11,129 @@ linters:
       ignore-rules: [analyse]
     depguard:
       rules:
+        # Imports point one way: each layer is denied the ones above it.
+        debugger:
+          list-mode: lax
+          files: ["**/sa/debugger/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+        types:
+          list-mode: lax
+          files: ["**/sa/types/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+        stream:
+          list-mode: lax
+          files: ["**/sa/internal/stream/*.go", "**/sa/internal/x86/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+        oops:
+          list-mode: lax
+          files: ["**/sa/internal/oops/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+        code:
+          list-mode: lax
+          files: ["**/sa/internal/code/*.go", "**/sa/internal/heap/*.go", "**/sa/internal/bytecode/*.go", "**/sa/internal/inspect/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+        frames:
+          list-mode: lax
+          files: ["**/sa/internal/frames/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/code
+            - example.com/jvmsa/sa/internal/heap
+            - example.com/jvmsa/sa/internal/bytecode
+            - example.com/jvmsa/sa/internal/inspect
+        model:
+          list-mode: lax
+          files: ["**/sa/internal/model/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/code
+            - example.com/jvmsa/sa/internal/heap
+            - example.com/jvmsa/sa/internal/bytecode
+            - example.com/jvmsa/sa/internal/inspect
+            - example.com/jvmsa/sa/internal/frames
+        runtime:
+          list-mode: lax
+          files: ["**/sa/runtime/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/code
+            - example.com/jvmsa/sa/internal/heap
+            - example.com/jvmsa/sa/internal/bytecode
+            - example.com/jvmsa/sa/internal/inspect
+            - example.com/jvmsa/sa/internal/frames
+            - example.com/jvmsa/sa/internal/model
+        roots:
+          list-mode: lax
+          files: ["**/sa/internal/roots/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/code
+            - example.com/jvmsa/sa/internal/heap
+            - example.com/jvmsa/sa/internal/bytecode
+            - example.com/jvmsa/sa/internal/inspect
+            - example.com/jvmsa/sa/internal/frames
+            - example.com/jvmsa/sa/internal/model
+            - example.com/jvmsa/sa/runtime
+        graph:
+          list-mode: lax
+          files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/types
+            - example.com/jvmsa/sa/internal/stream
+            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/code
+            - example.com/jvmsa/sa/internal/heap
+            - example.com/jvmsa/sa/internal/bytecode
+            - example.com/jvmsa/sa/internal/inspect
+            - example.com/jvmsa/sa/internal/frames
+            - example.com/jvmsa/sa/internal/model
+            - example.com/jvmsa/sa/runtime
+            - example.com/jvmsa/sa/internal/roots
+        library:
+          files: ["**/sa/**", "!**/cmd/sa/**", "!$test"]
+          deny: [{pkg: example.com/jvmsa/internal, desc: the library does not know the program}]
+        report:
+          files: ["**/internal/report/**"]
+          deny: [{pkg: example.com/jvmsa/internal/command, desc: it is not below this layer}]
         sa-and-vm-are-apart:
           files: ["**/sa/**", "!$test"]
           deny: [{pkg: example.com/jvmsa/vm, desc: only the exported type database joins sa and vm}]

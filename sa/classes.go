@@ -130,7 +130,7 @@ func (m *moment) findClass(c ClassName) (*oops.Klass, error) {
 	case len(loaders) > 0:
 		return nil, debugger.Errorf(debugger.Usage, "choose with --loader ADDRESS among the loaders of %s: %s", c.Name, strings.Join(loaders, ", "))
 	case err != nil:
-		return nil, err
+		return nil, debugger.Errorf(debugger.NotFound, "no class %s is among those that can be read: %w", c.Name, err)
 	}
 	return nil, debugger.Errorf(debugger.NotFound, "no class %s is loaded; `classes` lists them, with their packages", c.Name)
 }

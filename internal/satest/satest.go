@@ -79,10 +79,11 @@ func Decode[T any](t testing.TB, text string) (result T) {
 	return result
 }
 
-// Fails checks that a run ends with a status and one line that has each of the phrases.
+// Fails checks that a run ends with a status and one line that has each of the
+// phrases. On a loaded machine, there may be another about the pause.
 func (o Outcome) Fails(t testing.TB, status command.Status, phrases ...string) {
 	t.Helper()
-	if o.Status != status || strings.Count(o.Stderr, "\n") != 1 {
+	if o.Status != status || strings.Count(o.Stderr, "\n")-strings.Count(o.Stderr, "sa: the JVM was stopped for") != 1 {
 		t.Errorf("want %v and one line; got %v and:\n%s", status, o.Status, o.Stderr)
 	}
 	Contains(t, o.Stderr, phrases...)

@@ -101,7 +101,9 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 func shapeOf(helper int32, name string) (shape Shape, valid bool) {
 	if helper < 0 {
 		shape = Shape{Element: byCode[int(helper>>8&0xff)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
-		return shape, shape.Element != 0 && shape.ElementShift <= 3 && shape.Base >= 12 && strings.HasPrefix(name, "[")
+		// Some releases name their filler array as if it were a class.
+		named := strings.HasPrefix(name, "[") || strings.HasPrefix(name, "L")
+		return shape, shape.Element != 0 && shape.ElementShift <= 3 && shape.Base >= 12 && named
 	}
 	shape.Base = int(helper &^ 7)
 	switch name {
