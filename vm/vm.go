@@ -9,9 +9,11 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"runtime/debug"
 
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/jit"
 	"example.com/jvmsa/vm/internal/jni"
 	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/natives"
@@ -55,7 +57,15 @@ func (vm *VM) Run() error {
 	return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
 }
 
+// ballast is never touched. It spares Go's collector the many small rounds that
+// loading the first classes would otherwise cost.
+var ballast []byte //nolint:unused // it works by existing
+
 func (vm *VM) run() error {
+	ballast = make([]byte, 32<<20)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
+	}
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()
@@ -80,6 +90,7 @@ func (vm *VM) boot() (*rt.Thread, error) {
 	}
 	natives.Install(machine)
 	interp.Install(machine)
+	jit.Install(machine)
 	if err := jni.Install(machine); err != nil {
 		return nil, err
 	}

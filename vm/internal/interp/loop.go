@@ -358,10 +358,9 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		case opCast, opInstanceOf:
 			o := *sp.Oop()
 			if o == 0 {
-				in.Flags |= SawNull
 				continue
 			}
-			if k := uint32(o.KlassAddress()); k != in.B && k != in.C && in.C != ManyReceivers {
+			if k := uint32(o.KlassAddress()); k != in.B && k != in.C && in.C != manyReceivers {
 				goto help
 			}
 			is := o.Klass().IsSurelySubtypeOf(address(in.A).Klass())
@@ -386,7 +385,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				goto help
 			}
 			k := o.KlassAddress()
-			if uint32(k) != in.B && uint32(k) != in.C && in.C != ManyReceivers {
+			if uint32(k) != in.B && uint32(k) != in.C && in.C != manyReceivers {
 				goto help
 			}
 			table := k + layout.VtableOffset
@@ -436,11 +435,12 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		continue
 
 	call:
-		if m := callee.Method(); m.Entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
+		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
 			m.Countdown--
+			countCallSite(in)
 			top := sp + address(m.ArgumentsSize)
 			fp.Frame().IP, fp.Frame().SPOffset = ip, int32(top-fp)
-			sp, ip = top-address(m.LocalsSize)-layout.FrameHeaderSize, m.Entry
+			sp, ip = top-address(m.LocalsSize)-layout.FrameHeaderSize, entry
 			*sp.Frame() = layout.Frame{Method: callee, IP: ip, SenderOffset: int32(fp - sp)}
 			t.Anchor.SP, fp, ip = sp, sp, ip-step
 			continue

@@ -38,9 +38,10 @@ var hiddenClasses atomic.Uint64
 
 // DefineClass derives a class from a class file.
 func (t *Thread) DefineClass(d Definition) *Class {
+	t.checkMetaspace(d.Loader)
 	defer t.Release(t.Mark())
 	file := t.parse(d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden}
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden, Generated: d.isGenerated()}
 	c.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
 	c.nestHost.Store(d.NestHost)
 	if d.Hidden {
@@ -57,9 +58,10 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		t.checkSupertypeAccess(c)
 	}
 	for _, m := range overridden {
-		if !m.Overridden.Swap(true) && t.VM.Compiler != nil {
-			t.VM.Compiler.Overridden(t, m)
-		}
+		m.Overridden.Store(true)
+	}
+	if t.VM.Compiler != nil {
+		t.VM.Compiler.Overridden(t, overridden)
 	}
 	c.Klass.Instance().State = layout.Loaded
 	if !d.Hidden {
