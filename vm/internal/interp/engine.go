@@ -129,7 +129,7 @@ func (e *engine) invoke(m *rt.Method, top address) {
 		e.Throw(rt.AbstractMethodError, "'%s'", m)
 	}
 	instructions := Instructions(m)
-	if top.Plus(-int(m.Arena.FrameSize)) < e.StackLimit() {
+	if !e.HasStackFor(top.Plus(-int(m.Arena.FrameSize))) {
 		e.ThrowStackOverflow()
 	}
 	e.pushFrame(m, top, instructions)

@@ -179,8 +179,9 @@ func (e *engine) request() {
 		java.Exception = layout.Oop(argument)
 		return
 	default:
-		if site.Request != code.Exceptional && (site.Request != code.Uninitialized || class().Initialized()) {
-			e.VM.Compiler.Failed(compiled, site.Request)
+		if site.Request != code.Exceptional && (site.Request != code.Uninitialized || class().State() >= layout.BeingInitialized) {
+			// Ordinary code could only fail again, while a loop's check is hoisted or the class is being initialised.
+			e.VM.Compiler.Failed(compiled, site.Request == code.Hoisted || site.Request == code.Uninitialized && !class().Initialized())
 		}
 		done = false
 	}

@@ -32,9 +32,10 @@ const (
 	loopRounds = 4
 	// reprofiling is how long a method is interpreted after its code has failed.
 	reprofiling = 200
-	// After cautiousAfter failures, code keeps the branches that were never seen. After mostFailures, it stays.
-	cautiousAfter = 4
-	mostFailures  = 24
+	// After cautiousAfter failures, code keeps the branches that were never seen, and
+	// each further failure doubles the reprofiling, up to longestBackOff times.
+	cautiousAfter  = 4
+	longestBackOff = 12
 )
 
 const wholeMethod = -1

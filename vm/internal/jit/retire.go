@@ -24,7 +24,7 @@ func (c *Compiler) retire(compiled *code.Method) {
 	}
 	// Eager compilation would otherwise compile a long method once for each class that it loads.
 	h.failures++
-	m.Arena.Countdown = reprofiling
+	m.Arena.Countdown = reprofiling << min(max(h.failures-cautiousAfter, 0), longestBackOff)
 	if c.options.Eager && h.failures < cautiousAfter {
 		m.Arena.Countdown = 0
 	}
@@ -33,16 +33,13 @@ func (c *Compiler) retire(compiled *code.Method) {
 }
 
 // Failed implements rt.Compiler.
-func (c *Compiler) Failed(compiled *code.Method, why code.Request) {
+func (c *Compiler) Failed(compiled *code.Method, needsCaution bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	h := c.historyOf(methodOf(compiled))
-	if why == code.Hoisted {
-		h.failures = max(h.failures, cautiousAfter-1)
+	if h := c.historyOf(methodOf(compiled)); needsCaution {
+		h.failures = max(h.failures, cautiousAfter)
 	}
-	if h.failures < mostFailures {
-		c.retire(compiled)
-	}
+	c.retire(compiled)
 }
 
 func (c *Compiler) invalidate(compiled *code.Method) {

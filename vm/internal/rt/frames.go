@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/thread"
 )
 
 // An activation is one frame as the stack has it.
@@ -231,4 +232,22 @@ func (f Frame) Reference(local int) layout.Oop {
 		return layout.Oop(f.scope.Value(local, f.activation.SP))
 	}
 	return *LocalAddress(f.activation.SP, local).Oop()
+}
+
+// HasStackFor reports whether a frame may reach down to an address.
+func (t *Thread) HasStackFor(lowest layout.Address) bool {
+	if lowest >= t.StackLimit() {
+		return true
+	}
+	const nearby = 32 // frames; the methods that reserve stack call little
+	depth := 0
+	for frame := range t.Frames() {
+		if frame.Method.ReservesStack {
+			return lowest >= t.StackLimit()-thread.CriticalReserve
+		}
+		if depth++; depth == nearby {
+			break
+		}
+	}
+	return false
 }

@@ -27,7 +27,7 @@ type Method struct {
 	Intrinsic Intrinsic
 
 	// These come from annotations that only the class library may use.
-	Hidden, CallerSensitive, ForceInline, DontInline, ChangesCurrentThread, LambdaForm bool
+	Hidden, CallerSensitive, ForceInline, DontInline, ChangesCurrentThread, LambdaForm, ReservesStack bool
 
 	// Overridden is set once a loaded class overrides the method.
 	Overridden atomic.Bool
@@ -191,6 +191,8 @@ func (m *Method) readAnnotations() {
 			m.Hidden = true
 		case "Ljdk/internal/vm/annotation/ForceInline;":
 			m.ForceInline = true
+		case "Ljdk/internal/vm/annotation/ReservedStackAccess;":
+			m.ReservesStack = true
 		case "Ljdk/internal/vm/annotation/DontInline;":
 			m.DontInline = true
 		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":

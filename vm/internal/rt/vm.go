@@ -69,7 +69,7 @@ type Compiler interface {
 	// HotLoop is called when it has at the head of a loop. It returns code to enter there, or nil.
 	HotLoop(t *Thread, head Location, locks int) *code.Method
 	// Failed is called when code has met what it was not compiled for. It does not wait.
-	Failed(*code.Method, code.Request)
+	Failed(compiled *code.Method, needsCaution bool)
 	// Overridden is called before a class that overrides these methods can be used.
 	Overridden(*Thread, []*Method)
 	// Initialized is called when a class has been initialised.

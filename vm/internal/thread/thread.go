@@ -10,8 +10,10 @@ import (
 )
 
 const (
-	// stackReserve lies below the stack limit, for arguments that are pushed before the limit is checked.
-	stackReserve   = 16 << 10
+	// CriticalReserve is how far past the stack limit a lock's own code may go, so that an overflow leaves no lock half taken.
+	CriticalReserve = 16 << 10
+	// stackReserve adds room for stubs, C leaves and arguments that are pushed before the limit is checked.
+	stackReserve   = CriticalReserve + 16<<10
 	handleAreaSize = 4 << 20
 )
 

@@ -153,6 +153,18 @@ public class Optimized {
         try { return (int) invoker.invokeExact(); } catch (Throwable t) { throw new AssertionError(t); }
     }
 
+    static class Busy {
+        static final int[] TABLE = new int[64];
+        static final int LAST;
+        static int total;
+        static int peek() { return Busy.LAST; }
+        static {
+            for (int i = 0; i < 40_000; i++) total += (TABLE[i & 63] += i) + peek() + new Busy().hashCode() * 0;
+            LAST = 5;
+            total += peek();
+        }
+    }
+
     static Object store(Object[] array, Object value) { return array[0] = value; }
     static boolean either(Object o, int n) { return o != null && (n & 1) == 0 || n > 2000 && !(o instanceof Comparable); }
 
@@ -177,6 +189,7 @@ public class Optimized {
         check("atomics", n -> List.of(reference.compareAndSet(n % 3 == 0 ? null : "x", "x"), "" + reference.getAndSet(n % 2 == 0 ? null : "x"), longs.getAndAdd(n & 3, n), longs.compareAndExchange(0, 0, 1)));
         check("call site", n -> throughSite(), () -> { site.setTarget(MethodHandles.constant(int.class, 2)); return throughSite(); });
         check("stores", n -> store(n % 2 == 0 ? new Comparable<?>[1] : new Object[1], "s"), () -> store(new Runnable[1], "s"), () -> store(new int[1][], new long[0]), () -> store(new Number[1], null));
+        check("long initialiser", n -> Busy.total + Busy.peek());
         check("conditions", n -> either(n % 3 == 0 ? null : n % 3 == 1 ? "" : ten, n) ? n : -n);
     }
 }

@@ -114,14 +114,15 @@ func (p *parser) field(op byte) {
 	if op == cf.OpPutstatic || op == cf.OpPutfield {
 		value = p.pop()
 	}
+	settled := true
 	if f.IsStatic() {
-		p.requireInitialized(f.Class)
+		settled = p.requireInitialized(f.Class)
 		holder = p.object(f.Class.Mirror())
 	} else {
 		holder = p.nonNull(p.pop())
 	}
 	if value == nil {
-		p.push(p.loadField(holder, f))
+		p.push(p.loadField(holder, f, settled))
 		return
 	}
 	if f.Kind() == 'Z' {
@@ -132,8 +133,8 @@ func (p *parser) field(op byte) {
 	}
 }
 
-func (p *parser) loadField(holder *ir.Node, f *rt.Field) *ir.Node {
-	if holder.Op == ir.Object {
+func (p *parser) loadField(holder *ir.Node, f *rt.Field, settled bool) *ir.Node {
+	if holder.Op == ir.Object && settled {
 		if stable, final := isStable(f), isTrulyFinal(f); stable || final {
 			if value := p.world.Read(handleOf(holder), f.Offset, f.Kind()); value != 0 || final && !stable {
 				n := p.value(value, f.Kind())

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"slices"
+	"unsafe"
 
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
@@ -252,14 +253,33 @@ func (p *parser) guard(c condition, request code.Request) *ir.Node {
 }
 
 func (p *parser) nonNull(n *ir.Node) *ir.Node {
-	p.guard(condition{cond: ir.NotEqual, x: n, y: p.null()}, code.Exceptional)
+	c := condition{cond: ir.NotEqual, x: n, y: p.null()}
+	if nodes := p.block.Nodes; len(nodes) > 0 {
+		// A cast just before can refuse null too. The interpreter then repeats both.
+		if last := nodes[len(nodes)-1]; last.Op == ir.Guard && last.Cond == ir.Castable && last.Args[0] == n {
+			last.Cond = ir.InstanceOf
+			p.assume(c)
+		}
+	}
+	p.guard(c, code.Exceptional)
 	return n
 }
 
-func (p *parser) requireInitialized(c *rt.Class) {
-	if !p.assumeInitialized(c) {
+// requireInitialized reports whether the class is known to be. If not, cautious code
+// checks as it runs, since a class's initialiser may do a long piece of work.
+func (p *parser) requireInitialized(c *rt.Class) bool {
+	if p.assumeInitialized(c) {
+		return true
+	}
+	if !p.Cautious {
 		p.exit(code.Uninitialized, c)
 	}
+	var k layout.InstanceKlass
+	state := p.load(fieldPlace(p.klass(c), int32(unsafe.Offsetof(k.State)), 'B'))
+	initializer := p.load(fieldPlace(p.klass(c), int32(unsafe.Offsetof(k.InitThread)), 'J'))
+	ready := p.binary(ir.Or, p.test(comparison(ir.Equal, state, p.int(int32(layout.FullyInitialized)))), p.test(comparison(ir.Equal, initializer, p.thread())))
+	p.guard(comparison(ir.NotEqual, ready, p.int(0)), code.Exceptional)
+	return false
 }
 
 // object returns a constant. It is kept by the nearest loader on the inlining path that can be unloaded.

@@ -203,8 +203,8 @@ func (g *Graph) removeNeedlessGuards() {
 			switch n.Cond {
 			case NotEqual:
 				return known.NonNull && n.Args[1].Op == Const
-			case Castable:
-				return known.Class != nil && known.Class.IsSubtypeOf(n.Class)
+			case Castable, InstanceOf:
+				return known.Class != nil && known.Class.IsSubtypeOf(n.Class) && (known.NonNull || n.Cond == Castable)
 			}
 			return false
 		})
