@@ -25,8 +25,10 @@ func WriteSymbol(at Address, text string) *Symbol {
 	return symbol
 }
 
-// NewSymbol makes a symbol in the metaspace.
-func NewSymbol(text string) *Symbol { return WriteSymbol(Allocate(SymbolSize(text)), text) }
+// NewSymbol makes a symbol in an arena.
+func NewSymbol(arena *Arena, text string) *Symbol {
+	return WriteSymbol(arena.Allocate(SymbolSize(text)), text)
+}
 
 // A KlassKind tells the collector how to scan an object.
 type KlassKind uint16
@@ -124,6 +126,8 @@ type InstanceKlass struct {
 	Interfaces       *Array[Address] `vm:"_local_interfaces,Array<InstanceKlass*>*"`
 	Fields           *Array[uint8]   `vm:"_fieldinfo_stream,Array<u1>*"`
 	InitThread       *JavaThread     `vm:"_init_thread"`
+	File             Address         `vm:"_class_file,u1*"`
+	FileSize         int32           `vm:"_class_file_size"`
 	FieldWords       int32           `vm:"_nonstatic_field_size"`
 	StaticWords      int32           `vm:"_static_field_size"`
 	StaticReferences uint16          `vm:"_static_oop_field_count"`
