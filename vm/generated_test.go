@@ -21,7 +21,7 @@ func checkGenerated(t *testing.T, first, count int, modes ...mode) {
 	expectAsHotSpot(t, modes, 0, asIs, "-cp", dir, "Generated")
 }
 
-t, 0, 30)func TestGeneratedPrograms(t *testing.T) {
+func TestGeneratedPrograms(t *testing.T) {
 	t.Parallel()
-	checkGenerated(t, 0, 30)
+	checkGenerated(t, 0, 30, interpreted, batch, compiled, stressed)
 }
