@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -54,8 +55,19 @@ func (m machine) with(args ...string) machine { return slices.Concat(m, args) }
 
 func hotSpot(t testing.TB) machine { return machine{jdktest.Require(t, 25).Tool("java")} }
 
+// noteSources makes go test's cache depend on the files that other processes read.
+var noteSources = sync.OnceValue(func() error {
+	return filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+		if err == nil {
+			_, err = os.Stat(path)
+		}
+		return err
+	})
+})
+
 func ours(t testing.TB) machine {
 	t.Helper()
+	jdktest.Check(t, noteSources())
 	jvm := filepath.Join(scratch, "jvm")
 	build(t, "go", "build", "-o", jvm, "../cmd/jvm")
 	return machine{jvm, "--java-home", jdktest.Require(t, 25).Home}

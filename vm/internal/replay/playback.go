@@ -46,10 +46,14 @@ func (p *Playback) Profile(m *rt.Method) profile.Method {
 
 // Visible gives a class only if the recorded run had it, and the holder's loader has it now.
 func (p *Playback) Visible(holder *rt.Class, name string) *rt.Class {
-	if p.dialogue.Visible(holder, name) == nil {
+	c := p.dialogue.Visible(holder, name)
+	if c == nil {
 		return nil
 	}
-	return p.World.Visible(holder, name)
+	if element := c.Element(); element.File != nil && !element.Hidden && holder.Loader.Loaded(element.Name) != element {
+		return nil
+	}
+	return c
 }
 
 // Inline enforces the recorded tree.
