@@ -20,8 +20,8 @@ type edge struct {
 	holds     condition // on the way out of an If
 }
 
-func (f frame) clone() frame {
-	return frame{append(make([]*ir.Node, 0, cap(f.slots)), f.slots...), slices.Clip(f.locks)}
+func (b *builder) clone(f frame) frame {
+	return frame{append(b.graph.Values(cap(f.slots)), f.slots...), slices.Clip(f.locks)}
 }
 
 // leave ends the current block with a jump.
@@ -200,7 +200,7 @@ func (p *parser) send(e edge, bci int) {
 	target := p.shape.blockAt[bci]
 	head := p.loops[target]
 	if head == nil {
-		e.frame = p.clone()
+		e.frame = p.clone(p.frame)
 		p.arriving[target.index] = append(p.arriving[target.index], e)
 		return
 	}
@@ -230,7 +230,7 @@ func (p *parser) goTo(bci int) {
 }
 
 // enoughSamples is how often a branch must have gone one way before the other is left out.
-const enoughSamples = 40
+const enoughSamples = 200
 
 func (p *parser) branch(c condition) {
 	target, next := cf.BranchTarget(p.shape.code, p.bci), p.bci+cf.InstructionLength(p.shape.code, p.bci)

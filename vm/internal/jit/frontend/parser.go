@@ -49,7 +49,7 @@ const beforeLock = -1
 
 func (b *builder) newParser(m *rt.Method, s *shape) *parser {
 	p := &parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: make([][]edge, len(s.blocks))}
-	p.slots = make([]*ir.Node, s.locals, s.slots)
+	p.slots = b.graph.Values(s.slots)[:s.locals]
 	return p
 }
 
@@ -196,7 +196,7 @@ func (p *parser) pop() *ir.Node {
 }
 
 func (p *parser) popMany(count int) []*ir.Node {
-	values := make([]*ir.Node, count, count+1)
+	values := p.graph.Values(count + 1)[:count]
 	for i := range slices.Backward(values) {
 		values[i] = p.pop()
 	}
@@ -212,7 +212,9 @@ func (p *parser) capture(slots int) *ir.State {
 			}
 		}
 	}
-	return &ir.State{Method: p.method, BCI: p.bci, Caller: p.caller, Values: values, Locals: p.shape.locals, Stack: slots - p.shape.locals}
+	state := p.graph.NewState()
+	*state = ir.State{Method: p.method, BCI: p.bci, Caller: p.caller, Values: values, Locals: p.shape.locals, Stack: slots - p.shape.locals}
+	return state
 }
 
 // restart returns the state in which the interpreter runs the instruction again.

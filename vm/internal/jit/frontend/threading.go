@@ -26,7 +26,7 @@ func (b *builder) unmerge(f frame) []edge {
 	edges, block := b.lastMerge.edges, b.block
 	b.graph.Blocks, b.block, b.lastMerge = b.graph.Blocks[:block.Index], nil, merge{}
 	for i := range edges {
-		own := frame{f.clone().slots, slices.Clone(f.locks)}
+		own := frame{b.clone(f).slots, slices.Clone(f.locks)}
 		for _, values := range [][]*ir.Node{own.slots, own.locks} {
 			for j, v := range values {
 				if v != nil && v.Op == ir.Phi && v.Block == block {
@@ -83,6 +83,6 @@ func (p *parser) threadBranch(c condition, wanted func(holds bool) (bci int, ok 
 	}
 	p.frame = p.join(undecided, nil)
 	tested := p.slots[p.before]
-	p.slots = append(make([]*ir.Node, 0, p.shape.slots), p.slots[:p.before]...)[:depth]
+	p.slots = append(p.graph.Values(p.shape.slots), p.slots[:p.before]...)[:depth]
 	return comparison(c.cond, tested, c.y), true
 }

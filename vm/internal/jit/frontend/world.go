@@ -87,17 +87,19 @@ func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args
 type Frontend struct {
 	shapes    map[*rt.Method]*shape
 	numbering numbering
+	storage   ir.Storage
 }
 
-// Build parses a method. Its error is a Refusal.
+// Build parses a method. The graph lasts until the next call. Its error is a Refusal.
 func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
 	const mostShapes = 1 << 14
 	if len(f.shapes) == 0 || len(f.shapes) > mostShapes {
 		f.shapes = map[*rt.Method]*shape{}
 	}
 	f.numbering.reset()
+	f.storage.Reset()
 	b := &builder{
-		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious},
+		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{Storage: &f.storage, AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious},
 		constants: map[constantKey]*ir.Node{},
 	}
 	defer func() {

@@ -216,18 +216,13 @@ type Graph struct {
 	// Cautious forbids checking anything earlier than the program does.
 	Cautious bool
 
-	passes    int32 // counted down, to leave the positive marks to the back end
-	spare     []Node
-	spareArgs []*Node
+	passes int32 // counted down, to leave the positive marks to the back end
+	*Storage
 }
 
 // NewNode makes a node that is in no block yet.
 func (g *Graph) NewNode(op Op, kind Kind, args ...*Node) *Node {
-	if len(g.spare) == 0 {
-		g.spare = make([]Node, 32)
-	}
-	n := &g.spare[0]
-	g.spare = g.spare[1:]
+	n := &g.nodes.take(1)[0]
 	n.ID, n.Op, n.Kind, n.Args = g.Nodes, op, kind, append(g.Values(len(args)), args...)
 	g.Nodes++
 	return n
@@ -235,17 +230,14 @@ func (g *Graph) NewNode(op Op, kind Kind, args ...*Node) *Node {
 
 // Values returns an empty list with room for some values.
 func (g *Graph) Values(room int) []*Node {
-	if len(g.spareArgs) < room {
-		g.spareArgs = make([]*Node, max(room, 256))
-	}
-	values := g.spareArgs[:0:room]
-	g.spareArgs = g.spareArgs[room:]
-	return values
+	return g.values.take(room)[:0]
 }
 
 // NewBlock appends a block that the given ones lead to.
 func (g *Graph) NewBlock(preds ...*Block) *Block {
-	b := &Block{Index: len(g.Blocks), Preds: preds}
+	const usualNodes = 6
+	b := &g.blocks.take(1)[0]
+	b.Index, b.Preds, b.Nodes = len(g.Blocks), preds, g.Values(usualNodes)
 	for _, pred := range preds {
 		if b.Dominator == nil {
 			b.Dominator = pred
