@@ -45,3 +45,11 @@ func TestJNIFromCompiledCode(t *testing.T) {
 	t.Parallel()
 	expectAsHotSpot(t, []mode{batch, stressed}, 0, asIs, append([]string{"-Xmx16m"}, nativeArguments(t, "HotNatives")...)...)
 }
+
+// HotSpot is no oracle here, since it prints a warning for each use of its reserve.
+func TestStackOverflowSparesTheInsideOfALock(t *testing.T) {
+	t.Parallel()
+	if got := ours(t).with("-Xint").run(t, "-cp", programPath(t), "LocksAtTheLimit"); got != (outcome{Stdout: "0\n"}) {
+		t.Errorf("%+v", got)
+	}
+}

@@ -30,7 +30,7 @@ const (
 
 func newKlass(kind layout.KlassKind, helper int32, references ...int32) *layout.Klass {
 	k := &layout.New[layout.InstanceKlass]().Klass
-	k.Kind, k.LayoutHelper, k.References = kind, helper, layout.NewArray(references)
+	k.Kind, k.LayoutHelper, k.References = kind, helper, layout.NewArray(nil, references)
 	return k
 }
 

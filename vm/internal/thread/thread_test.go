@@ -54,7 +54,7 @@ func TestLocksExcludeWhileTheyInflateAndDeflate(t *testing.T) {
 				self.Block(Yield)
 			}
 			count = seen + 1
-			if !self.Unlock(o) || !self.Unlock(o) || self.Unlock(o) {
+			if held := [...]bool{self.Unlock(o), self.Unlock(o), self.Unlock(o)}; held != [...]bool{true, true, false} {
 				t.Error("a lock was not held exactly twice")
 			}
 			if hash := self.Hash(o); round > 0 && hash != hashes[index] {
