@@ -4,7 +4,9 @@ import (
 	"context"
 	"time"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/analysis"
+	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -33,14 +35,16 @@ type Diagnosis struct {
 	Partial
 }
 
-// A running target is watched for this many intervals.
+// A running target is watched for this many intervals, and meanwhile polled for whether it is collecting.
 const (
 	sampleIntervals = 5
 	sampleInterval  = 120 * time.Millisecond
+	pollInterval    = 5 * time.Millisecond
 )
 
 // Diagnose says why the JVM hangs or died. It stops a running target twice, and between those again while any thread is busy.
-func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
+func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
+	defer contain(&err)()
 	history, err := j.watch(ctx)
 	if err != nil {
 		return nil, err
@@ -71,11 +75,21 @@ func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
 			}
 			history = append(history, sample)
 		}
-		before, start := j.target.ThreadStats(), time.Now()
-		if err := sleep(ctx, sampleInterval); err != nil {
-			return nil, err
+		// With thousands of threads, their counts are too dear to read for nothing.
+		stats := j.target.ThreadStats
+		if i > 0 && !sample.AnyBusy() {
+			stats = func() map[debugger.ThreadID]debugger.ThreadStat { return nil }
 		}
-		sample.Ran(before, j.target.ThreadStats(), time.Since(start))
+		before, start := stats(), time.Now()
+		for time.Since(start) < sampleInterval {
+			if err := sleep(ctx, pollInterval); err != nil {
+				return nil, err
+			}
+			if h, err := heap.Open(j.running(ctx)); err == nil {
+				history[0].Polled(h.Collecting)
+			}
+		}
+		sample.Ran(before, stats(), time.Since(start))
 	}
 	return history, nil
 }

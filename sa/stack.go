@@ -21,6 +21,8 @@ type StackOptions struct {
 	// Count, if over 1, takes that many dumps of a running target, Interval apart.
 	Count    int
 	Interval time.Duration
+
+	unwinder *debugger.Unwinder
 }
 
 // A Frame is one call on a stack.
@@ -63,9 +65,19 @@ type ThreadDump struct {
 }
 
 // Stack takes a thread dump. Its deadlocks are among all threads, selected or not.
-func (j *JVM) Stack(ctx context.Context, options StackOptions) (*ThreadDump, error) {
+func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, err error) {
+	defer contain(&err)()
 	if options.Count > 1 && !j.moving() {
 		return nil, debugger.Errorf(debugger.Usage, "several dumps would all be the same, since this JVM is not running")
+	}
+	if options.Mixed {
+		if options.unwinder, err = debugger.NewUnwinder(j.target, j.target.Memory(ctx)); err != nil {
+			return nil, err
+		}
+		defer options.unwinder.Close()
+		if j.moving() {
+			options.unwinder.Prepare()
+		}
 	}
 	var dumps []*ThreadDump
 	for {
@@ -117,14 +129,12 @@ func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, e
 
 func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) error {
 	dump.Time = j.target.Time()
-	reader := stackReader{moment: m, options: options}
-	if options.Mixed {
-		var err error
-		if reader.unwinder, err = debugger.NewUnwinder(j.target, m.db.Memory()); err != nil {
+	if options.unwinder != nil {
+		if err := options.unwinder.MoveTo(m.db.Memory()); err != nil {
 			return err
 		}
-		defer reader.unwinder.Close()
 	}
+	reader := stackReader{m, options}
 	err := m.eachThread(options.Selection, func(summary Thread, thread runtime.Thread) {
 		dump.Threads = append(dump.Threads, reader.stackOf(summary, thread))
 	})
@@ -147,8 +157,7 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 // A stackReader reads stacks with what the options add to them.
 type stackReader struct {
 	*moment
-	options  StackOptions
-	unwinder *debugger.Unwinder
+	StackOptions
 }
 
 func (r stackReader) stackOf(summary Thread, thread runtime.Thread) ThreadStack {
@@ -169,7 +178,7 @@ func (r stackReader) stackOf(summary Thread, thread runtime.Thread) ThreadStack 
 	if !java.Virtual {
 		stack.LastJavaSP = java.LastJavaSP()
 	}
-	if r.options.ThreadLocals {
+	if r.ThreadLocals {
 		var err error
 		stack.ThreadLocals, err = java.ThreadLocals()
 		r.threadGap(&stack.Thread, err)
@@ -185,7 +194,7 @@ func (r stackReader) frames(thread *runtime.JavaThread, summary *Thread) []Frame
 	walked, err := read()
 	r.threadGap(summary, err)
 	frames := plainFrames(walked)
-	for i := 0; i < len(frames) && r.options.Locals; i++ {
+	for i := 0; i < len(frames) && r.Locals; i++ {
 		frames[i].Locals, err = frames[i].Variables()
 		r.threadGap(summary, err)
 	}

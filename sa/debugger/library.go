@@ -22,7 +22,7 @@ type library struct {
 	debug   *dwarf.Data
 }
 
-func openLibrary(target Target, module *Module) *library {
+func openLibrary(target Target, module *Module, withSource bool) *library {
 	l := &library{Module: module, index: readUnwindIndex(module)}
 	if file, err := module.openFile(target); err == nil {
 		l.files = []*elfFile{file}
@@ -34,7 +34,7 @@ func openLibrary(target Target, module *Module) *library {
 	l.symbols = []symbolTable{module.dynamicSymbols()}
 	for _, file := range l.files {
 		l.symbols = append(l.symbols, file.symbols())
-		if info := file.Section(".debug_info"); l.debug == nil && info != nil && info.Size <= maxDebugInfo {
+		if info := file.Section(".debug_info"); withSource && l.debug == nil && info != nil && info.Size <= maxDebugInfo {
 			l.debug, _ = file.DWARF() // lines only adorn the frames
 		}
 	}
@@ -63,11 +63,11 @@ func (l *library) callsAt(pc Address) []NativeFrame {
 	if l.debug == nil {
 		return []NativeFrame{function}
 	}
-	return withSource(l.debug, uint64(inFile), function)
+	return addSource(l.debug, uint64(inFile), function)
 }
 
-// withSource adds what the debug information says to a function's frame.
-func withSource(debug *dwarf.Data, pc uint64, function NativeFrame) []NativeFrame {
+// addSource adds what the debug information says to a function's frame.
+func addSource(debug *dwarf.Data, pc uint64, function NativeFrame) []NativeFrame {
 	calls := []NativeFrame{function}
 	entries := debug.Reader()
 	unit, err := entries.SeekPC(pc)

@@ -10,6 +10,9 @@ import (
 // maxNativeFrames is more than fit in the usual stack of 8 MiB.
 const maxNativeFrames = 1 << 19
 
+// stackSwitches are where Go code comes onto a thread's stack from a goroutine's, which is not followed.
+var stackSwitches = []string{"runtime.asmcgocall.abi0", "runtime.mcall", "runtime.systemstack.abi0", "runtime.morestack.abi0", "runtime.mstart.abi0"}
+
 // A NativeFrame is one call of a C or C++ function.
 type NativeFrame struct {
 	PC, SP Address
@@ -53,6 +56,9 @@ type SignalFrame struct {
 
 // An Unwinder walks and names the C and C++ frames of one moment. It is for one goroutine at a time.
 type Unwinder struct {
+	// NoSource does without lines and inlined calls, which are slow to read. It counts for libraries that are not open yet.
+	NoSource bool
+
 	target   Target
 	memory   *Memory
 	mappings []Mapping
@@ -74,6 +80,22 @@ type site struct {
 func NewUnwinder(target Target, memory *Memory) (*Unwinder, error) {
 	mappings, err := target.Mappings()
 	return &Unwinder{target: target, memory: memory, mappings: mappings, libraries: map[Address]*library{}, sites: map[Address]*site{}}, err
+}
+
+// Prepare opens every library now, so that a target need not be held for that.
+func (u *Unwinder) Prepare() {
+	for _, m := range u.mappings {
+		if m.Executable && m.File() != "" {
+			u.libraryAt(m.Start)
+		}
+	}
+}
+
+// MoveTo turns to a later moment of the same target, and keeps the libraries that are open.
+func (u *Unwinder) MoveTo(memory *Memory) (err error) {
+	u.memory = memory
+	u.mappings, err = u.target.Mappings()
+	return err
 }
 
 // Close frees the libraries' files.
@@ -148,6 +170,9 @@ func (u *Unwinder) unwind(r Registers, atReturn bool) (frames []NativeFrame, err
 				call.PC, call.SP = r.RIP, r.RSP
 				frames = append(frames, call)
 			}
+			if slices.Contains(stackSwitches, s.calls[len(s.calls)-1].Symbol) {
+				return frames, nil
+			}
 			r, err = s.rules.caller(u.memory, r)
 		}
 		if err != nil || r.RIP == 0 {
@@ -202,7 +227,7 @@ func (u *Unwinder) libraryAt(addr Address) *library {
 	l, known := u.libraries[first.Start]
 	if !known {
 		if module, err := OpenModule(u.memory, first); err == nil {
-			l = openLibrary(u.target, module)
+			l = openLibrary(u.target, module, !u.NoSource)
 		}
 		u.libraries[first.Start] = l
 	}

@@ -41,6 +41,7 @@ type javaThread struct {
 	StackSize  int          `vm:"_stack_size"`
 	Pending    Address      `vm:"_current_pending_monitor"`
 	Waiting    Address      `vm:"_current_waiting_monitor"`
+	Awaited    Address      `vm:"_class_to_be_initialized,optional"`
 	Handles    Address      `vm:"_active_handles,optional"`
 	Next       Address      `vm:"_next,optional"`
 	Terminated int          `vm:"_terminated,optional"`

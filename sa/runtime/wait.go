@@ -23,7 +23,7 @@ type Wait struct {
 // Wait returns what the thread waits for, or nil if that is no object.
 // A carrier's wait is that of its virtual thread.
 func (t *JavaThread) Wait() (*Wait, error) {
-	if t.Mounted != nil || t.Status&(onMonitor|inObjectWait|parked) == 0 && t.raw.Pending == 0 && t.raw.Waiting == 0 && t.Carrier == nil {
+	if t.Mounted != nil || t.Status&(onMonitor|inObjectWait|parked) == 0 && t.raw.Pending == 0 && t.raw.Waiting == 0 && t.raw.Awaited == 0 && t.Carrier == nil {
 		return nil, nil
 	}
 	// The frames of an unmounted thread are the only record of its monitor. For others they are spared.
@@ -48,14 +48,14 @@ func (t *JavaThread) Wait() (*Wait, error) {
 
 // waitAt is Wait without the search for a lock's owner. top is the thread's innermost frame, if known.
 func (t *JavaThread) waitAt(top *frames.Frame) (*Wait, error) {
-	pending, waiting := t.raw.Pending, t.raw.Waiting
-	if t.Carrier != nil {
-		pending, waiting = t.Carrier.raw.Pending, t.Carrier.raw.Waiting
-	}
+	raw := cmp.Or(t.Carrier, t).raw
+	pending, waiting := raw.Pending, raw.Waiting
 	inWait := top != nil && top.Method.Holder.Name == "java.lang.Object" && (top.Method.Name == "wait" || top.Method.Name == "wait0")
 	switch {
 	case t.Virtual && t.Carrier == nil && t.Status&(onMonitor|inObjectWait) != 0 && top != nil:
 		return t.unmountedWait(top, inWait)
+	case raw.Awaited != 0:
+		return t.vm.classWait(raw.Awaited)
 	case waiting != 0 && top != nil && !inWait:
 		return t.initWait(waiting)
 	case waiting != 0:
@@ -139,6 +139,17 @@ func (t *JavaThread) initWait(monitor Address) (*Wait, error) {
 		}
 	}
 	return nil, err
+}
+
+// classWait is initWait for a VM that says which class it is.
+func (vm *VM) classWait(addr Address) (*Wait, error) {
+	class, err := vm.model.Klass(addr)
+	if err != nil {
+		return nil, err
+	}
+	_, initializer, err := class.InitState()
+	mirror, mirrorErr := class.Mirror()
+	return &Wait{Lock: Lock{AwaitingInit, describeObject(mirror)}, Owner: vm.runningOn(initializer)}, cmp.Or(err, mirrorErr)
 }
 
 func (vm *VM) findSynchronizerOwner(wait *Wait) error {

@@ -22,7 +22,10 @@ func (s *Subject) crash([]Finding) []Finding {
 	if d == nil || d.Sent && (d.First.Signal == unix.SIGABRT || d.First.Signal == unix.SIGQUIT) {
 		return nil
 	}
-	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID), "events TARGET"}}
+	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID)}}
+	if _, err := s.Events(); err == nil {
+		f.Next = append(f.Next, "events TARGET")
+	}
 	if d.Thread != nil {
 		f.Threads = []thread{d.Thread}
 	}

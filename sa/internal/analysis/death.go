@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,7 +32,15 @@ type Death struct {
 
 var fatalSignals = []unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}
 
+// findDeath spares the time to read source lines for a JVM that was only ended from outside.
 func (s *Subject) findDeath() *Death {
+	if d := s.readDeath(false); d == nil || d.Sent {
+		return d
+	}
+	return s.readDeath(true)
+}
+
+func (s *Subject) readDeath(withSource bool) *Death {
 	report := s.fatalError()
 	os := s.dyingThread(report)
 	if os == nil {
@@ -47,7 +54,7 @@ func (s *Subject) findDeath() *Death {
 		d.First = *os.Cause
 	}
 	s.identify(d, os)
-	s.unwind(d, os)
+	s.unwind(d, os, withSource)
 	// A fault in the handler of the first makes another signal frame, nearer the top.
 	handled := false
 	for i, frame := range slices.Backward(d.Frames) {
@@ -105,7 +112,7 @@ func (s *Subject) identify(d *Death, os *debugger.Thread) {
 	}
 }
 
-func (s *Subject) unwind(d *Death, os *debugger.Thread) {
+func (s *Subject) unwind(d *Death, os *debugger.Thread, withSource bool) {
 	const what = "the stack of the thread that died"
 	unwinder, err := debugger.NewUnwinder(s.target, s.model.Memory)
 	if err != nil {
@@ -113,6 +120,7 @@ func (s *Subject) unwind(d *Death, os *debugger.Thread) {
 		return
 	}
 	defer unwinder.Close()
+	unwinder.NoSource = !withSource
 	if d.Thread == nil {
 		d.Frames, err = runtime.NativeFrames(unwinder, os)
 		s.gap(what, err)
@@ -152,52 +160,3 @@ func (s *Subject) abortMessage() string {
 func (d *Death) ofFullHeap() bool { return d != nil && strings.Contains(d.Message, outOfMemoryPrefix) }
 
 const outOfMemoryPrefix = "OutOfMemory encountered: "
-
-// HasAddress reports whether the first signal is a fault at a known address.
-func (d *Death) HasAddress() bool {
-	return d.First.Code > 0 && d.First.Code != byKernel && slices.Contains(fatalSignals, d.First.Signal)
-}
-
-// byKernel is the code of a fault that has no address, such as the use of a pointer with its top bits set.
-const byKernel = 0x80
-
-// faultCodes are by si_code, from 1.
-var faultCodes = map[unix.Signal][]string{
-	unix.SIGSEGV: {"SEGV_MAPERR", "SEGV_ACCERR"},
-	unix.SIGBUS:  {"BUS_ADRALN", "BUS_ADRERR", "BUS_OBJERR"},
-	unix.SIGILL:  {"ILL_ILLOPC", "ILL_ILLOPN", "ILL_ILLADR", "ILL_ILLTRP", "ILL_PRVOPC"},
-	unix.SIGFPE:  {"FPE_INTDIV", "FPE_INTOVF", "FPE_FLTDIV"},
-}
-
-// Code names the kind of fault, or is empty.
-func (d *Death) Code() string {
-	if d.First.Code == byKernel {
-		return "SI_KERNEL"
-	}
-	if codes := faultCodes[d.First.Signal]; d.First.Code > 0 && d.First.Code <= len(codes) {
-		return codes[d.First.Code-1]
-	}
-	return ""
-}
-
-// SignalName is as in "SIGSEGV", and empty for no signal.
-func SignalName(signal unix.Signal) string {
-	if signal == 0 {
-		return ""
-	}
-	return cmp.Or(unix.SignalName(signal), signal.String())
-}
-
-// NamedRegisters yields the general registers, if they are known.
-func (d *Death) NamedRegisters(yield func(string, Address) bool) {
-	r := d.Registers
-	if r == nil {
-		return
-	}
-	values := []Address{r.RIP, r.RSP, r.RBP, r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15}
-	for i, name := range strings.Fields("rip rsp rbp rax rbx rcx rdx rsi rdi r8 r9 r10 r11 r12 r13 r14 r15") {
-		if !yield(name, values[i]) {
-			return
-		}
-	}
-}

@@ -26,6 +26,12 @@ type errorRecord struct {
 const internalError = 0xe0000000
 
 func (s *Subject) fatalError() fatalError {
+	// This project's own VM keeps only a text.
+	if variable, err := s.model.DB.Module().Lookup("jvm_fatal_problem"); err == nil {
+		text, _ := s.model.Memory.Pointer(variable)
+		message, _ := s.model.Memory.CString(text) // it is null until then
+		return fatalError{message: message}
+	}
 	r := s.errorRecord()
 	if r.id < internalError {
 		return fatalError{thread: r.thread}

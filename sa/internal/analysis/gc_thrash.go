@@ -13,23 +13,17 @@ const (
 	thrashShare       = 0.9
 	thrashShareIfFull = 0.5
 	nearlyFull        = 0.75
-	// minLoggedCollections is how many the event log must have for a core to be judged by it.
-	minLoggedCollections = 4
-	maxCollectors        = 4
+	// minCollections is how many it takes to judge by.
+	minCollections = 4
+	maxCollectors  = 4
 )
 
-// collectorWork counts from the start of the JVM.
-type collectorWork struct {
-	collections int
-	paused      time.Duration
-}
-
-func (s *Subject) collectorWork() collectorWork {
-	work := collectorWork{collections: s.model.Heap.Collections}
+// timeCollecting counts from the start of the JVM.
+func (s *Subject) timeCollecting() (total time.Duration) {
 	for i := range maxCollectors {
-		work.paused += s.ticks(fmt.Sprintf("sun.gc.collector.%d.time", i))
+		total += s.ticks(fmt.Sprintf("sun.gc.collector.%d.time", i))
 	}
-	return work
+	return total
 }
 
 // heapUse returns the bytes in use, and the most that there may be.
@@ -65,12 +59,13 @@ func (s *Subject) gcThrash(known []Finding) []Finding {
 	}
 	share, measured := measure()
 	full := s.heapIs(nearlyFull)
-	if share < thrashShareIfFull || share < thrashShare && !full {
+	// One long collection of a heap with room is not a habit.
+	if share < thrashShareIfFull || !full && (share < thrashShare || s.model.Heap.Collections-s.History[0].collections < minCollections) {
 		return nil
 	}
 	f := Finding{
 		Kind: GCThrash, Severity: Critical, Summary: "the JVM does little but collect garbage",
-		Evidence: []string{measured, s.heapLine()}, Next: []string{"events TARGET GC"},
+		Evidence: []string{measured, s.heapLine()}, Next: []string{"heap TARGET"},
 	}
 	if cause := s.counters()["sun.gc.lastCause"].Text; cause != nil {
 		f.Evidence = append(f.Evidence, "The cause of the last collection: "+*cause+".")
@@ -86,15 +81,15 @@ func (s *Subject) gcThrash(known []Finding) []Finding {
 
 // watchedCollecting returns the share of the window that went to collecting, and a sentence on it.
 func (s *Subject) watchedCollecting() (float64, string) {
-	before, now, window := s.History[0].collector, s.collectorWork(), s.window()
-	collections := now.collections - before.collections
-	if collections == 0 && !s.model.Heap.Collecting {
+	before, window := s.History[0], s.window()
+	collections := s.model.Heap.Collections - before.collections
+	if paused := float64(before.pauses) / float64(max(before.polls, 1)); paused >= thrashShareIfFull {
+		return paused, fmt.Sprintf("It was stopped to collect for %s of the %.1f s that it was watched.", percent(paused), window.Seconds())
+	}
+	if collections == 0 {
 		return 0, ""
 	}
-	if paused := min(1, (now.paused-before.paused).Seconds()/window.Seconds()); paused >= thrashShareIfFull {
-		return paused, fmt.Sprintf("%s stopped it for %s of the %.1f s that it was watched.", count(collections, "collection"), percent(paused), window.Seconds())
-	}
-	// A concurrent collector hardly pauses, and one long pause is not counted until it ends. Both show in the VM's own threads.
+	// A concurrent collector hardly pauses, and shows in the VM's own threads.
 	isJava := map[debugger.ThreadID]bool{}
 	var java, own, wanted time.Duration
 	for _, t := range s.threads() {
@@ -135,7 +130,7 @@ func (s *Subject) loggedCollecting() (float64, string) {
 	}
 	// A short burst of collections is no trouble, and neither is one long ago.
 	const brief, stale = 500 * time.Millisecond, 5 * time.Second
-	if collections < minLoggedCollections || !s.heapIs(nearlyFull) || s.hasCounters() && (s.collectorWork().paused < brief || s.uptime()-last > stale) {
+	if collections < minCollections || !s.heapIs(nearlyFull) || s.hasCounters() && (s.timeCollecting() < brief || s.uptime()-last > stale && !s.model.Heap.Collecting) {
 		return 0, ""
 	}
 	share := paused.Seconds() / (last - first).Seconds()

@@ -31,6 +31,9 @@ func (s *Subject) mayScan() bool {
 }
 
 func (s *Subject) topRetainer() []string {
+	if s.model.Heap.Collecting {
+		return nil
+	}
 	if !s.mayScan() {
 		return []string{"Finding what retains it would stop the JVM for long; take a snapshot first."}
 	}

@@ -47,6 +47,9 @@ func (found shortages) note(text string, t *Throwable) {
 	}
 }
 
+// smallHeap takes no longer to scan than a few hundred stacks take to read.
+const smallHeap = 32 << 20
+
 // findShortages scans the heap for the errors only once something cheaper says that there may be some.
 func (s *Subject) findShortages() shortages {
 	found := shortages{}
@@ -73,7 +76,10 @@ func (s *Subject) findShortages() shortages {
 	direct, limit := s.directUse()
 	cause := s.counters()["sun.gc.lastCause"].Text
 	suspect := direct > limit/2 || direct > 0 && cause != nil && *cause == "System.gc()"
-	if (suspect || inHeap > 0 || len(found) > 0 || !counted && s.heapIs(nearlyFull)) && s.mayScan() {
+	if used, _ := s.heapUse(); !counted {
+		suspect = suspect || used < smallHeap || s.heapIs(nearlyFull)
+	}
+	if (suspect || inHeap > 0 || len(found) > 0) && s.mayScan() {
 		errors, err := s.Throwables(outOfMemoryClass)
 		s.gap("the search for OutOfMemoryErrors", err)
 		for _, t := range errors {
@@ -119,7 +125,7 @@ func (s *Subject) describeShortage(r resource) Finding {
 	case r == heapSpace && !s.heapIs(roomyHeap):
 		return Finding{
 			Severity: Warning, Summary: "one huge request did not fit in the heap, or else what filled the heap has been freed since",
-			Evidence: []string{s.heapLine()}, Next: []string{"exceptions TARGET OutOfMemoryError", "events TARGET GC"},
+			Evidence: []string{s.heapLine()}, Next: []string{"exceptions TARGET OutOfMemoryError"},
 		}
 	case r == heapSpace:
 		return Finding{

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"example.com/jvmsa/sa/runtime"
+	"example.com/jvmsa/sa/types"
 )
 
 // A safepoint is the VM's attempt to stop every thread that runs Java.
@@ -21,6 +22,12 @@ func (s *Subject) safepoint() safepoint {
 	if state, known := s.staticInt(4, class, "_state"); known {
 		number, _ := s.staticInt(4, class, "_safepoint_counter")
 		return safepoint{state == synchronizing, int64(number)}
+	}
+	// This project's own VM exports its counter, which is odd from the request until the threads run again.
+	if own, err := types.Globals[struct {
+		Counter int64 `vm:"SafepointSynchronize::_safepoint_counter"`
+	}](s.model.DB); err == nil {
+		return safepoint{own.Counter%2 == 1 && s.target.Live() && !s.model.Heap.Collecting, own.Counter}
 	}
 	// Without symbols, the sign is a runnable thread that the VM holds while another runs on.
 	holders, stopped := s.atSafepoint()

@@ -10,9 +10,9 @@ import (
 
 // A Sample is what is kept of an earlier look at a running target. Threads go by their Java ids, since objects move.
 type Sample struct {
-	time      time.Time
-	collector collectorWork
-	safepoint safepoint
+	time        time.Time
+	collections int
+	safepoint   safepoint
 	// owners has the thread that each one waits behind.
 	owners  map[int64]int64
 	running map[int64]runner
@@ -21,6 +21,8 @@ type Sample struct {
 	// stats are from just after the look, and busy has the runners that have wanted a processor ever since.
 	stats map[debugger.ThreadID]debugger.ThreadStat
 	busy  map[int64]bool
+	// polls counts the glances at the target since the look, and pauses those that found it stopped to collect.
+	polls, pauses int
 }
 
 type runner struct {
@@ -31,7 +33,7 @@ type runner struct {
 // Sample keeps what a later diagnosis compares with.
 func (s *Subject) Sample() *Sample {
 	sample := &Sample{
-		time: time.Now(), collector: s.collectorWork(), safepoint: s.safepoint(),
+		time: time.Now(), collections: s.model.Heap.Collections, safepoint: s.safepoint(),
 		owners: map[int64]int64{}, running: map[int64]runner{}, backlogs: map[int64]int{}, busy: map[int64]bool{},
 	}
 	for _, t := range s.threads() {
@@ -68,6 +70,13 @@ func (s *Sample) Ran(before, after map[debugger.ThreadID]debugger.ThreadStat, in
 		if wanted := to.CPU + to.Queued - from.CPU - from.Queued; to.State != "R" && wanted < interval*2/3 {
 			delete(s.busy, id)
 		}
+	}
+}
+
+// Polled takes one glance at the running target.
+func (s *Sample) Polled(collecting bool) {
+	if s.polls++; collecting {
+		s.pauses++
 	}
 }
 

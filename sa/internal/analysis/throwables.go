@@ -13,6 +13,7 @@ import (
 const (
 	throwableClass   = "java.lang.Throwable"
 	outOfMemoryClass = "java.lang.OutOfMemoryError"
+	tracesGap        = "the traces of some throwables"
 	maxCauses        = 32
 	maxTraceDepth    = 1 << 16
 )
@@ -110,11 +111,14 @@ func (r traceReader) element(o oops.Object) runtime.Frame {
 // classes, and others that vary by release. The next chunk is the first Object[] among those.
 func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 	const methods, indexes, classes = 0, 1, 2
+	if !chunk.IsNull() && r.model.DB.Has("FrameAnchor") {
+		return r.packedTrace(r.object(chunk.At(0)))
+	}
 	var frames []runtime.Frame
 	for !chunk.IsNull() && len(frames) < maxTraceDepth {
 		parts, _ := chunk.Length() // then it is too short
 		if parts <= classes || chunk.Klass.Element != oops.Reference {
-			r.gap("the traces of some throwables", debugger.Errorf(debugger.Unsupported, "the VM keeps them in a %s that sa does not know", chunk.Klass.Name))
+			r.gap(tracesGap, debugger.Errorf(debugger.Unsupported, "the VM keeps them in a %s that sa does not know", chunk.Klass.Name))
 			break
 		}
 		numbers, places, mirrors := r.object(chunk.At(methods)), r.object(chunk.At(indexes)), r.object(chunk.At(classes))
@@ -138,26 +142,46 @@ func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 	return frames
 }
 
+// packedTrace is for this project's own VM, which has a long for each frame: the method's address, above a bytecode index.
+func (r traceReader) packedTrace(packed oops.Object) []runtime.Frame {
+	var frames []runtime.Frame
+	length, _ := packed.Length() // then it is empty
+	for i := range min(length, maxTraceDepth) {
+		entry := r.number(packed.At(i))
+		method, err := r.model.Method(Address(uint32(entry >> 16)))
+		if r.gap(tracesGap, err); err != nil {
+			break
+		}
+		frames = append(frames, r.frameOf(method, int(uint16(entry))))
+	}
+	return frames
+}
+
 func (r traceReader) frameAt(site traceSite) runtime.Frame {
 	frame, known := r.sites[site]
 	if known {
 		return frame
 	}
-	file, fileErr := site.class.SourceFile()
-	module, moduleErr := site.class.Module()
 	methods, err := site.class.Methods()
-	frame = runtime.Frame{Class: site.class.Name, Method: "<unknown>", File: file, Module: module.String(), BCI: site.bci}
-	for _, method := range methods {
-		if method.Number != site.method {
-			continue
-		}
-		if frame.Method, frame.Descriptor = method.Name, method.Descriptor; method.IsNative() {
-			frame.Kind = runtime.Native
-		} else {
-			frame.Line, err = method.Line(site.bci)
-		}
+	r.gap(tracesGap, err)
+	frame = runtime.Frame{Class: site.class.Name, Method: "<unknown>"}
+	if i := slices.IndexFunc(methods, func(m *oops.Method) bool { return m.Number == site.method }); i >= 0 {
+		frame = r.frameOf(methods[i], site.bci)
 	}
-	r.gap("the traces of some throwables", cmp.Or(fileErr, moduleErr, err))
 	r.sites[site] = frame
+	return frame
+}
+
+func (r traceReader) frameOf(method *oops.Method, bci int) runtime.Frame {
+	file, fileErr := method.Holder.SourceFile()
+	module, moduleErr := method.Holder.Module()
+	line, err := method.Line(bci)
+	r.gap(tracesGap, cmp.Or(fileErr, moduleErr, err))
+	frame := runtime.Frame{
+		Class: method.Holder.Name, Method: method.Name, Descriptor: method.Descriptor, Module: module.String(), File: file, Line: line, BCI: bci,
+	}
+	if method.IsNative() {
+		frame.Kind = runtime.Native
+	}
 	return frame
 }

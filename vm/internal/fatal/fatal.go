@@ -3,6 +3,7 @@ package fatal
 
 /*
 #include <stdlib.h>
+extern const char *jvm_fatal_problem;
 void fatal_install(void);
 void fatal_report(const char *problem);
 */
@@ -24,7 +25,10 @@ func Install() {
 }
 
 // Error reports a problem and aborts.
-func Error(problem string) { C.fatal_report(C.CString(problem)) }
+func Error(problem string) {
+	C.jvm_fatal_problem = C.CString(problem)
+	C.fatal_report(C.jvm_fatal_problem)
+}
 
 // OnPanic is deferred at the bottom of each thread.
 func OnPanic() {

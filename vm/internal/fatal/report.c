@@ -11,6 +11,9 @@
 static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 static struct sigaction go_actions[NSIG];
 
+// Debuggers look here for what the VM gave up on.
+const char *jvm_fatal_problem;
+
 void fatal_report(const char *problem) {
 	static int reporting;
 	if (__atomic_exchange_n(&reporting, 1, __ATOMIC_SEQ_CST))
