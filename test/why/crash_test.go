@@ -193,3 +193,14 @@ func TestEveryMixedStackReachesItsBottom(t *testing.T) {
 		}
 	})
 }
+
+// Without libjvm's symbols, the signal frames, the threads' states and the heap must tell.
+func TestAStrippedVM(t *testing.T) {
+	t.Parallel()
+	jdk := jdktest.Require(t, 17).Copy(t, filepath.Join(t.TempDir(), "jdk"))
+	jdktest.Output(t, exec.Command(jdktest.RequireProgram(t, "strip"), jdk.Libjvm(t)))
+	core, _ := crash(t, jdk, jdktest.Library(t, "crash"), "store")
+	first(t, diagnose(t, core), "crash", "at address 0x10 in poke", "libjvm.so+0x")
+	first(t, diagnose(t, jdk.Start(t, stallOptions...).Target()), "safepoint-stall", `"counter"`)
+	first(t, diagnose(t, jdk.Start(t, "-Xmx32m", "Exhausted", "huge").Target()), "out-of-memory", "one huge request")
+}

@@ -67,7 +67,7 @@ func (s *Subject) gcThrash(known []Finding) []Finding {
 		Kind: GCThrash, Severity: Critical, Summary: "the JVM does little but collect garbage",
 		Evidence: []string{measured, s.heapLine()}, Next: []string{"heap TARGET"},
 	}
-	if cause := s.counters()["sun.gc.lastCause"].Text; cause != nil {
+	if cause := s.counters()["sun.gc.lastCause"].Text; cause != nil && *cause != "No GC" {
 		f.Evidence = append(f.Evidence, "The cause of the last collection: "+*cause+".")
 	}
 	if full {
@@ -86,10 +86,10 @@ func (s *Subject) watchedCollecting() (float64, string) {
 	if paused := float64(before.pauses) / float64(max(before.polls, 1)); paused >= thrashShareIfFull {
 		return paused, fmt.Sprintf("It was stopped to collect for %s of the %.1f s that it was watched.", percent(paused), window.Seconds())
 	}
-	if collections == 0 {
+	// A concurrent collector hardly pauses, and shows in the VM's own threads. So does one cycle in an idle JVM.
+	if collections < 2 {
 		return 0, ""
 	}
-	// A concurrent collector hardly pauses, and shows in the VM's own threads.
 	isJava := map[debugger.ThreadID]bool{}
 	var java, own, wanted time.Duration
 	for _, t := range s.threads() {
