@@ -45,9 +45,12 @@ const (
 // Diagnose says why the JVM hangs or died. It stops a running target twice, and between those again while any thread is busy.
 func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
 	defer contain(&err)()
-	history, err := j.watch(ctx)
-	if err != nil {
-		return nil, err
+	var history []*analysis.Sample
+	stopped := j.target.ThreadStats()[debugger.ThreadID(j.target.PID())].State == "T"
+	if j.moving() && !stopped {
+		if history, err = j.watch(ctx); err != nil {
+			return nil, err
+		}
 	}
 	diagnosis, resources := &Diagnosis{Samples: len(history) + 1}, j.target.Resources()
 	return whole(diagnosis, j.examine(ctx, &diagnosis.Partial, func(m *moment) error {
@@ -55,7 +58,7 @@ func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
 			return err
 		}
 		subject := j.subject(m)
-		subject.History, subject.Resources = history, resources
+		subject.History, subject.Stopped, subject.Resources = history, stopped, resources
 		for _, f := range subject.Diagnose() {
 			diagnosis.Findings = append(diagnosis.Findings, Finding{string(f.Kind), string(f.Severity), f.Summary, f.Evidence, refsTo(f.Threads), f.Next})
 		}
@@ -67,7 +70,7 @@ func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
 func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
 	var history []*analysis.Sample
 	var sample *analysis.Sample
-	for i := 0; i < sampleIntervals && j.moving(); i++ {
+	for i := range sampleIntervals {
 		if sample == nil || sample.AnyBusy() {
 			// What cannot be read now will be a gap of the last look, if it matters.
 			if err := j.examine(ctx, &Partial{}, func(m *moment) error { sample = j.subject(m).Sample(); return nil }); err != nil {

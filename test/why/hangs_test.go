@@ -3,9 +3,11 @@ package why
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -142,6 +144,24 @@ func TestHangsAmongVirtualThreads(t *testing.T) {
 		}
 		first(t, findings[1:], "contention", `3 threads wait behind "caller", which waits for 127.0.0.1:`+p.Fact(t, "port"))
 	}
+}
+
+func TestPinnedCarriers(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Djdk.virtualThreadScheduler.parallelism=2", "Pinned")
+	first(t, diagnose(t, p.Target()), "pool-starvation", "every carrier is pinned", "with no carrier: 1", "CountDownLatch.await")
+}
+
+func TestAStoppedJVMStillShowsItsTroubleFirst(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", "contention")
+	p.Signal(t, syscall.SIGSTOP)
+	for stat := ""; !strings.Contains(stat, ") T "); {
+		stat = string(jdktest.Must(os.ReadFile("/proc/" + p.Target() + "/stat"))(t))
+	}
+	findings := diagnose(t, p.Target())
+	first(t, findings, "contention")
+	first(t, findings[1:], "stopped", "kill -CONT "+p.Target())
 }
 
 func TestPoolsEqualWhatWasSubmitted(t *testing.T) {

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"fmt"
 	"slices"
 )
 
@@ -20,6 +21,7 @@ const (
 	IOWait            Kind = "io-wait"
 	Contention        Kind = "contention"
 	Spin              Kind = "spin"
+	Stopped           Kind = "stopped"
 )
 
 // A Severity says whether trouble may pass by itself.
@@ -48,13 +50,25 @@ func (s *Subject) Diagnose() []Finding {
 	var findings []Finding
 	// Each rule is told what is known, so as not to report a symptom of it.
 	for _, rule := range []func(known []Finding) []Finding{
-		s.crash, s.deadlocks, s.abandonedLocks, s.stuckInitialisers, s.starvedPools, s.safepointStall,
-		s.outOfMemory, s.gcThrash, s.poolsInIO, s.contention, s.spins,
+		s.crash, s.deadlocks, s.abandonedLocks, s.stuckInitialisers, s.starvedPools, s.pinnedCarriers, s.safepointStall,
+		s.outOfMemory, s.gcThrash, s.poolsInIO, s.contention, s.spins, s.stopped,
 	} {
 		findings = append(findings, rule(findings)...)
 	}
 	slices.SortStableFunc(findings, func(a, b Finding) int { return s.rank(a) - s.rank(b) })
 	return findings
+}
+
+// stopped comes last, since people also stop a JVM to keep its trouble as it is.
+func (s *Subject) stopped([]Finding) []Finding {
+	if !s.Stopped {
+		return nil
+	}
+	return []Finding{{
+		Kind: Stopped, Severity: Warning, Summary: "the process has been stopped by a signal, such as SIGSTOP or Ctrl-Z",
+		Evidence: []string{fmt.Sprintf("The kernel has it in state T. `kill -CONT %d` lets it run on.", s.target.PID())},
+		Next:     []string{"stack TARGET --group"},
+	}}
 }
 
 func (s *Subject) rank(f Finding) int {

@@ -39,6 +39,35 @@ func (s *Subject) starvedPools([]Finding) []Finding {
 	return findings
 }
 
+// pinnedCarriers is the starvation of the virtual threads' scheduler: each carrier is
+// held by a thread that waits and cannot let go of it, and any that could end the wait are in the queue.
+func (s *Subject) pinnedCarriers(known []Finding) []Finding {
+	isFree := func(carrier thread) bool {
+		t := carrier.Mounted
+		return t == nil || t.Status.State() == runtime.StateRunnable || isTimed(t) || explains(known, t) || s.cpuUsed(t) >= idleCPU
+	}
+	var findings []Finding
+	for _, pool := range s.Pools() {
+		if pool.Queued <= 0 || len(pool.Workers) < pool.Maximum || slices.ContainsFunc(pool.Workers, isFree) {
+			continue
+		}
+		var pinned []thread
+		for _, carrier := range pool.Workers {
+			pinned = append(pinned, carrier.Mounted)
+		}
+		findings = append(findings, Finding{
+			Kind: PoolStarvation, Severity: criticalIf(s.watched()), Threads: pinned,
+			Summary: "no virtual thread can run: every carrier is pinned by one that waits",
+			Evidence: []string{
+				fmt.Sprintf("Pinned: %s. Ready to run, with no carrier: %d.", names(pinned), pool.Queued), "  " + place(s.frames(pinned[0])),
+				"A virtual thread keeps its carrier in a native call or a static initialiser, and before JDK 24 in a synchronized block.",
+			},
+			Next: []string{stackCommand("--locals", pinned...), "pools TARGET"},
+		})
+	}
+	return findings
+}
+
 func (p *Pool) load() string {
 	return fmt.Sprintf("It has %s busy, of at most %d, and %s queued.", count(p.Active, "worker"), p.Maximum, count(p.Queued, "task"))
 }

@@ -23,6 +23,8 @@ type thread = *runtime.JavaThread
 type Subject struct {
 	// History is empty for a target that does not run.
 	History []*Sample
+	// Stopped means that a signal has stopped the process.
+	Stopped bool
 	// Resources is nil where they are unknown.
 	Resources *debugger.Resources
 	// Pools lists the executors that have a thread.
