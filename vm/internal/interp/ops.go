@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"math"
+
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -75,22 +77,19 @@ const (
 	fieldVolatile = 4
 )
 
-// Flags that the compiler reads.
-const (
-	// Executed is set on an exception handler that has run.
-	Executed = 0x80
-	// SawNull is set on a type test that was given null.
-	SawNull = 0x40
-	// Trapped is set where an exception was thrown, or compiled code gave up.
-	Trapped = 0x20
-)
-
-// ManyReceivers in operand C means that more than two classes were seen.
-const ManyReceivers = 1
+// manyReceivers in operand C means that more than two classes were seen.
+const manyReceivers = 1
 
 func bit(b bool) (n int64) {
 	if b {
 		n = 1
 	}
 	return n
+}
+
+// countCallSite keeps, in the Flags of a call, how often it has run, as far as they can count.
+func countCallSite(in *instruction) {
+	if in.Flags != math.MaxUint8 {
+		in.Flags++
+	}
 }

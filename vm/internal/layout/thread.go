@@ -98,6 +98,7 @@ type JavaThread struct {
 	Current, Carrier, ScopedValueCache Oop
 	// Exception is being thrown; Pending waits for native code to return.
 	Exception, Pending Oop
+	HashState          uint32     // of the generator of identity hashes
 	OwnerID            int64      `vm:"_monitor_owner_id"`
 	Locks              LockStack  `vm:"_lock_stack"`
 	Handles            HandleArea `vm:"_local_handles"`
@@ -107,6 +108,7 @@ type JavaThread struct {
 	PendingMonitor *ObjectMonitor `vm:"_current_pending_monitor"`
 	WaitingMonitor *ObjectMonitor `vm:"_current_waiting_monitor"`
 	AwaitedClass   *Klass         `vm:"_class_to_be_initialized,InstanceKlass*"`
+	Task           *CompileTask   `vm:"_compile_task"` // of a compiler thread
 	StackBase      Address        `vm:"_stack_base"`
 	StackSize      uint64         `vm:"_stack_size,size_t"`
 
@@ -115,8 +117,8 @@ type JavaThread struct {
 	Peer   unsafe.Pointer
 
 	// The rest passes control between Go and compiled code.
+	Exit      uint32
 	SystemSP  Address
-	Request   uint64
 	Result    uint64
 	Arguments [MaxArguments]uint64
 }

@@ -11,8 +11,8 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
-	"syscall"
 
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/jimage"
 	"example.com/jvmsa/vm/internal/launcher"
@@ -36,6 +36,8 @@ type VM struct {
 	Natives map[string]Native
 	// LinkNative finds any other native method, or throws.
 	LinkNative func(*Thread, *Method) Native
+	// FinishNative completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
+	FinishNative func(t *Thread, m *Method, result uint64, frames layout.Address) Value
 	// Execute runs a method on raw arguments. It leaves any exception in the thread.
 	Execute func(t *Thread, m *Method, arguments []uint64) uint64
 	// Compiler is nil in a VM that only interprets.
@@ -58,14 +60,24 @@ type VM struct {
 	unmirrored []*Class // loaded before java.lang.Class was
 }
 
-// A Compiler is told what the runtime does that affects compiled code.
+// A Compiler is told what happens that affects compiled code. All but Stop and Collected may wait for a safepoint.
 type Compiler interface {
 	// Start is called once the class library can make threads.
 	Start(*Thread)
-	// Overridden is called before the first class that overrides a method can be used.
-	Overridden(*Thread, *Method)
+	// Hot is called when a method's countdown has run out at a call.
+	Hot(*Thread, *Method)
+	// HotLoop is called when it has at the head of a loop. It returns code to enter there, or nil.
+	HotLoop(t *Thread, head Location, locks int) *code.Method
+	// Failed is called when code has met what it was not compiled for. It does not wait.
+	Failed(*code.Method, code.Request)
+	// Overridden is called before a class that overrides these methods can be used.
+	Overridden(*Thread, []*Method)
 	// Initialized is called when a class has been initialised.
 	Initialized(*Thread, *Class)
+	// Collected is called at the safepoint of each collection.
+	Collected()
+	// InvalidateAll deoptimises every frame, as a test of that.
+	InvalidateAll(*Thread)
 	// Stop is called as the process ends.
 	Stop()
 }
@@ -82,21 +94,15 @@ func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
 	vm.strings.slots.Blocks, vm.strings.byText = &layout.Shared.InternedStrings, map[string]Ref{}
+	if err := code.Init(); err != nil {
+		return nil, err
+	}
 	vm.lifecycle.init()
 	vm.Boot = vm.newLoader()
 	layout.Shared.BootLoaderData = vm.Boot.Data
 	vm.exportSettings()
 	layout.Publish()
 	return vm, nil
-}
-
-func defaultMaxHeap() int64 {
-	const fallback = 1 << 30
-	var info syscall.Sysinfo_t
-	if syscall.Sysinfo(&info) != nil {
-		return fallback
-	}
-	return int64(info.Totalram) * int64(info.Unit) / 4 &^ (2<<20 - 1)
 }
 
 // Loaders returns the live class loaders.
