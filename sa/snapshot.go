@@ -76,7 +76,7 @@ func (j *JVM) worthKeeping(db *types.Database) keeper {
 	}
 }
 
-// withoutHeap takes a thread dump, to learn which of the heap's pages it reads.
+// withoutHeap takes a thread dump and a diagnosis, to learn which of the heap's pages they read.
 func (j *JVM) withoutHeap(stop *debugger.Stop, db *types.Database, keep keeper) (keeper, error) {
 	touched := map[Address]bool{}
 	watched := db.At(db.Memory().Watched(func(r debugger.Range) {
@@ -91,6 +91,7 @@ func (j *JVM) withoutHeap(stop *debugger.Stop, db *types.Database, keep keeper) 
 	if err := j.dumpThreads(m, StackOptions{Selection: Selection{All: true, Virtual: true}}, &ThreadDump{}); err != nil {
 		return nil, err
 	}
+	j.subject(m).Rehearse()
 	pages := slices.Sorted(maps.Keys(touched))
 	reserved := m.model.Heap.Reserved()
 	return func(m debugger.Mapping) []debugger.Range {

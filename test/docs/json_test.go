@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"net/netip"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -92,6 +93,7 @@ func (p *jsonPage) keys(object reflect.Type) {
 func (p *jsonPage) name(t reflect.Type) string {
 	special := map[reflect.Type]string{
 		reflect.TypeFor[sa.Address](): "address", reflect.TypeFor[time.Time](): "RFC 3339 time", reflect.TypeFor[time.Duration](): "nanoseconds",
+		reflect.TypeFor[netip.AddrPort](): "host:port",
 	}
 	switch kind := t.Kind(); {
 	case special[t] != "":

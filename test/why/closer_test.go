@@ -61,3 +61,11 @@ func TestGroupsCountIdenticalStacks(t *testing.T) {
 	satest.Contains(t, satest.Text(t, "stack", "--group", "--count", "2", "--interval", "0", p.Target()), `5 threads: "contention-0"`, "Did not move", "- waiting to lock")
 	satest.Run(t, "stack", "--group", "--locals", p.Target()).Fails(t, command.WrongUsage, "--locals")
 }
+
+func TestRecordedSnapshots(t *testing.T) {
+	t.Parallel()
+	for _, release := range jdktest.Releases {
+		outcome := satest.Run(t, "diagnose", satest.Recorded(release), "--json")
+		first(t, satest.Decode[sa.Diagnosis](t, outcome.Stdout).Findings, "deadlock")
+	}
+}

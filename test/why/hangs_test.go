@@ -68,10 +68,10 @@ func first(t *testing.T, findings []sa.Finding, kind string, phrases ...string) 
 	return findings[0]
 }
 
-func snapshot(t *testing.T, p *jdktest.Process) string {
+func snapshot(t *testing.T, p *jdktest.Process, flags ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "snapshot")
-	satest.Text(t, "snapshot", p.Target(), "-o", file)
+	satest.Text(t, append(flags, "snapshot", p.Target(), "-o", file)...)
 	return file
 }
 
@@ -100,6 +100,7 @@ func TestEveryHangIsFoundLiveAndInCores(t *testing.T) {
 		p := jdk.Start(t, everyHang()...)
 		t.Run("live", func(t *testing.T) { findsEveryHang(t, p, p.Target()) })
 		t.Run("snapshot", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p)) })
+		t.Run("snapshot without the heap", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p, "--no-heap")) })
 		t.Run("kernel core", func(t *testing.T) { findsEveryHang(t, p, p.Abort(t)) })
 	})
 }

@@ -59,6 +59,12 @@ func (s *Subject) Diagnose() []Finding {
 	return findings
 }
 
+// Rehearse reads the objects that a diagnosis needs, short of a scan of the heap.
+func (s *Subject) Rehearse() {
+	s.scanner = noScanner{}
+	s.Diagnose()
+}
+
 // stopped comes last, since people also stop a JVM to keep its trouble as it is.
 func (s *Subject) stopped([]Finding) []Finding {
 	if !s.Stopped {

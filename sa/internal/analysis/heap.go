@@ -14,6 +14,11 @@ type Scanner interface {
 	TopRetainer() (*Retainer, error)
 }
 
+type noScanner struct{}
+
+func (noScanner) Instances(string) ([]oops.Object, error) { return nil, nil }
+func (noScanner) TopRetainer() (*Retainer, error)         { return nil, nil }
+
 // A Retainer is an object that keeps others alive.
 type Retainer struct {
 	Object oops.Object
