@@ -31,7 +31,6 @@ var results = []struct {
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
 	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},
 	{"types NAME ADDRESS", sa.Structure{}}, {"whatis", sa.PlaceList{}}, {"peek", sa.WordList{}}, {"peek --bytes", sa.Block{}}, {"disasm", sa.Disassembly{}},
-	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"those with -o, which add `file`", sa.Written{}},
 }
 

@@ -71,7 +71,7 @@ func first(t *testing.T, findings []sa.Finding, kind string, phrases ...string) 
 func snapshot(t *testing.T, p *jdktest.Process, flags ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "snapshot")
-	satest.Text(t, append(flags, "snapshot", p.Target(), "-o", file)...)
+	satest.Text(t, append([]string{"snapshot", p.Target(), "-o", file}, flags...)...)
 	return file
 }
 
