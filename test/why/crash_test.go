@@ -19,9 +19,9 @@ import (
 )
 
 // crash returns the core, and the hs_err file if there is one. That is gone by the time that sa looks.
-func crash(t *testing.T, jdk jdktest.JDK, library, way string, options ...string) (core, log string) {
+func crash(t *testing.T, jdk jdktest.JDK, library, way string) (core, log string) {
 	t.Helper()
-	p := jdk.Start(t, append(options, "Crash", library, way)...)
+	p := jdk.Start(t, "Crash", library, way)
 	p.Send(t, "")
 	core = p.Core(t)
 	name := filepath.Join(p.Dir, fmt.Sprintf("hs_err_pid%d.log", p.PID))

@@ -159,7 +159,15 @@ public class Stuck {
     }
 
     /** Each child ends when its stdin closes, with this JVM. */
-    static void children() { fill(pool("children", 2), 5, () -> new ProcessBuilder("/bin/cat").start().waitFor()); }
+    static void children() throws Exception {
+        CountDownLatch started = new CountDownLatch(2);
+        fill(pool("children", 2), 5, () -> {
+            Process child = new ProcessBuilder("/bin/cat").start();
+            started.countDown();
+            return child.waitFor();
+        });
+        started.await();
+    }
 
     /** All that looks like trouble, and is none. */
     static void healthy() throws Exception {
