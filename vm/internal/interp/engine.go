@@ -13,7 +13,7 @@ import (
 )
 
 // Install makes the interpreter a VM's way to run methods.
-func Install(vm *rt.VM) { vm.Execute = execute }
+func Install(vm *rt.VM) { vm.Execute, vm.ForgetUnloaded = execute, forgetUnloaded }
 
 // An engine serves one call from Go into Java.
 type engine struct {
@@ -129,7 +129,7 @@ func (e *engine) invoke(m *rt.Method, top address) {
 		e.Throw(rt.AbstractMethodError, "'%s'", m)
 	}
 	instructions := Instructions(m)
-	if top.Plus(-int(m.Arena.FrameSize)) < e.StackLimit() {
+	if !e.HasStackFor(top.Plus(-int(m.Arena.FrameSize))) {
 		e.ThrowStackOverflow()
 	}
 	e.pushFrame(m, top, instructions)

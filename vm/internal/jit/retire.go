@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
+	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -24,7 +25,7 @@ func (c *Compiler) retire(compiled *code.Method) {
 	}
 	// Eager compilation would otherwise compile a long method once for each class that it loads.
 	h.failures++
-	m.Arena.Countdown = reprofiling
+	m.Arena.Countdown = reprofiling << min(max(h.failures-cautiousAfter, 0), longestBackOff)
 	if c.options.Eager && h.failures < cautiousAfter {
 		m.Arena.Countdown = 0
 	}
@@ -33,16 +34,13 @@ func (c *Compiler) retire(compiled *code.Method) {
 }
 
 // Failed implements rt.Compiler.
-func (c *Compiler) Failed(compiled *code.Method, why code.Request) {
+func (c *Compiler) Failed(compiled *code.Method, needsCaution bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	h := c.historyOf(methodOf(compiled))
-	if why == code.Hoisted {
-		h.failures = max(h.failures, cautiousAfter-1)
+	if h := c.historyOf(methodOf(compiled)); needsCaution {
+		h.failures = max(h.failures, cautiousAfter)
 	}
-	if h.failures < mostFailures {
-		c.retire(compiled)
-	}
+	c.retire(compiled)
 }
 
 func (c *Compiler) invalidate(compiled *code.Method) {
@@ -111,9 +109,23 @@ func (c *Compiler) Collected() {
 	c.nextSweep = len(c.retired) + sweepEvery
 }
 
+// forgetUnloaded lets go of dead classes, whose addresses others may soon have.
 func (c *Compiler) forgetUnloaded() {
+	check := func(compiled *code.Method) {
+		if compiled != nil && slices.ContainsFunc(compiled.Guests, func(l *layout.ClassLoaderData) bool { return l.Peer == nil }) {
+			c.invalidate(compiled)
+		}
+	}
+	for _, compiled := range c.retired {
+		check(compiled)
+	}
+	for _, h := range c.histories {
+		for _, e := range h.entries {
+			check(e.code)
+		}
+	}
 	maps.DeleteFunc(c.histories, func(m *rt.Method, h *history) bool {
-		if m.Class.Loader.Data.Peer != nil {
+		if !m.Class.Loader.Unloaded() {
 			return false
 		}
 		for _, e := range h.entries {

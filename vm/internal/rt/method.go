@@ -27,7 +27,7 @@ type Method struct {
 	Intrinsic Intrinsic
 
 	// These come from annotations that only the class library may use.
-	Hidden, CallerSensitive, ForceInline, DontInline, ChangesCurrentThread, LambdaForm bool
+	Hidden, CallerSensitive, ForceInline, DontInline, ChangesCurrentThread, LambdaForm, ReservesStack bool
 
 	// Overridden is set once a loaded class overrides the method.
 	Overridden atomic.Bool
@@ -139,7 +139,7 @@ func (c *Class) declareMethods() {
 		}
 		c.Methods[i], addresses[i] = m, layout.AddressOf(m.Arena)
 	}
-	c.Klass.Instance().Methods = layout.NewArray(addresses)
+	c.Klass.Instance().Methods = layout.NewArray(c.Loader.Arena, addresses)
 }
 
 func (m *Method) describe(c *Class, file *classfile.Method, number int) {
@@ -159,7 +159,7 @@ func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	}
 	m.Result = KindOf(classfile.ReturnType(m.Descriptor))
 
-	m.Arena = layout.NewMethod(file, c.Klass.Instance().Constants, number, slots)
+	m.Arena = layout.NewMethod(c.Loader.Arena, file, c.Klass.Instance().Constants, number, slots)
 	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, code.Routines().Interpreter
 	m.Arena.ArgumentsSize = int32(slots) * layout.WordSize
 	m.Arena.LocalsSize = int32(m.Arena.Const.MaxLocals) * layout.WordSize
@@ -191,6 +191,8 @@ func (m *Method) readAnnotations() {
 			m.Hidden = true
 		case "Ljdk/internal/vm/annotation/ForceInline;":
 			m.ForceInline = true
+		case "Ljdk/internal/vm/annotation/ReservedStackAccess;":
+			m.ReservesStack = true
 		case "Ljdk/internal/vm/annotation/DontInline;":
 			m.DontInline = true
 		case "Ljdk/internal/vm/annotation/ChangesCurrentThread;":
