@@ -3,15 +3,11 @@ package sa
 import (
 	"cmp"
 	"context"
-	goruntime "runtime"
 	"slices"
 
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
 )
-
-// maxWalkers bounds the goroutines that walk a heap. More only wait for memory.
-const maxWalkers = 16
 
 // A ClassCount is the instances of one class.
 type ClassCount struct {
@@ -47,7 +43,7 @@ type tally struct {
 
 func (j *JVM) count(m *moment, live bool, h *Histogram) error {
 	// Each walker has its own tallies, by Klass.Index.
-	tallies := make([][]tally, min(goruntime.GOMAXPROCS(0), maxWalkers))
+	tallies := make([][]tally, heap.Walkers())
 	visitors := make([]heap.Visitor, len(tallies))
 	for i := range visitors {
 		visitors[i] = func(_ *heap.Reader, o heap.Header) error {

@@ -104,11 +104,14 @@ func sleep(ctx context.Context, d time.Duration) error {
 
 func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, error) {
 	dump := &ThreadDump{Feature: j.version.Feature}
+	// With thousands of threads these take a while, so they are read meanwhile.
+	read := make(chan map[debugger.ThreadID]debugger.ThreadStat, 1)
+	go func() { read <- j.target.ThreadStats() }()
 	err := j.examine(ctx, &dump.Partial, func(m *moment) error { return j.dumpThreads(m, options, dump) })
+	stats := <-read
 	if err != nil {
 		return nil, err
 	}
-	stats := j.target.ThreadStats()
 	for i := range dump.Threads {
 		dump.Threads[i].addStats(stats)
 	}

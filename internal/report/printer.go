@@ -34,9 +34,20 @@ func (p *Printer) Printf(format string, args ...any) {
 	fmt.Fprintf(p.out, format, args...)
 }
 
+// print is for lines that come by the hundred thousand. Only the middle is made safe.
+func (p *Printer) print(before styled, text string, after styled) {
+	for _, part := range [...]string{string(before), Safe(text), string(after)} {
+		_, _ = p.out.WriteString(part) // Flush returns the error
+	}
+}
+
 // Safe spells out the characters that could move the cursor, forge a line, or reorder one.
 func Safe(text string) string {
-	if !strings.ContainsFunc(text, unsafe) {
+	plain := 0
+	for plain < len(text) && text[plain] >= ' ' && text[plain] <= '~' {
+		plain++
+	}
+	if !strings.ContainsFunc(text[plain:], unsafe) {
 		return text
 	}
 	var safe strings.Builder

@@ -139,7 +139,7 @@ func (p dumpLayout) frames(frames []sa.Frame) {
 			p.Printf("\t%s\n", p.paint(faint, "C  "+frame.String()))
 			continue
 		}
-		p.Printf("\tat %s\n", frame.String())
+		p.print("\tat ", frame.String(), "\n")
 		for _, lock := range frame.Locks {
 			// Up to 11, the top frame of a wait is always "waiting on". From 9, the frames that took the lock say "re-lock".
 			if lock.State == runtime.WaitingOn || lock.State == runtime.Reentering {

@@ -37,8 +37,11 @@ func Errorf(kind ErrorKind, format string, args ...any) error {
 	return &Error{Kind: kind, Err: fmt.Errorf(format, args...)}
 }
 
-// KindOf classifies any error.
+// KindOf classifies any error, and returns "" for nil.
 func KindOf(err error) ErrorKind {
+	if err == nil {
+		return ""
+	}
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known.Kind
 	}

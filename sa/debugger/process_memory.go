@@ -23,15 +23,15 @@ func (p *process) read(addr Address, buffer []byte) error {
 	return nil
 }
 
-// maxCachedPages bounds the cache at 32 MB.
-const maxCachedPages = 8192
+// generationPages is 4 MB. The cache keeps two generations, so a page that is still in use stays.
+const generationPages = 1024
 
 // A pageCache saves a system call for each small read of a page already seen.
 type pageCache struct {
 	read func(Address, []byte) error
 
-	mu    sync.Mutex
-	pages map[Address][]byte
+	mu           sync.Mutex
+	pages, older map[Address][]byte
 }
 
 func newPageCache(read func(Address, []byte) error) *pageCache {
@@ -72,12 +72,15 @@ func (c *pageCache) page(addr Address) ([]byte, error) {
 	if page, ok := c.pages[addr]; ok {
 		return page, nil
 	}
-	page := make([]byte, pageSize)
-	if err := c.read(addr, page); err != nil {
-		return nil, err
+	page := c.older[addr]
+	if page == nil {
+		page = make([]byte, pageSize)
+		if err := c.read(addr, page); err != nil {
+			return nil, err
+		}
 	}
-	if len(c.pages) == maxCachedPages {
-		clear(c.pages)
+	if len(c.pages) == generationPages {
+		c.pages, c.older = make(map[Address][]byte, generationPages), c.pages
 	}
 	c.pages[addr] = page
 	return page, nil

@@ -44,7 +44,7 @@ type Frame struct {
 	// SP and PC are those of the machine frame, which inlined calls share.
 	SP, PC Address `json:"-"`
 
-	source frames.Frame
+	source *frames.Frame
 }
 
 // String formats the frame as stack traces do.
@@ -80,7 +80,7 @@ func (t *JavaThread) Frames() ([]Frame, error) {
 	var firstErr error
 	for i, f := range walked {
 		var err error
-		result[i], err = t.vm.describe(f)
+		result[i], err = t.vm.describe(&walked[i])
 		locks, lockErr := t.locks(f, i == 0)
 		if result[i].Locks, err = locks, cmp.Or(err, lockErr); err != nil && firstErr == nil {
 			firstErr = fmt.Errorf("in %v: %w", f.Method, err)
@@ -141,7 +141,7 @@ type callSite struct {
 }
 
 // describe remembers each call site, since threads by the thousand share a few.
-func (vm *VM) describe(f frames.Frame) (Frame, error) {
+func (vm *VM) describe(f *frames.Frame) (Frame, error) {
 	site := callSite{f.Method, f.BCI}
 	frame, known := vm.callSites[site]
 	var err error

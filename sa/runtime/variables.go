@@ -37,10 +37,10 @@ type declared struct {
 // Variables returns those that are in scope. Where the class does not name
 // them, they are the parameters and any other slot that holds an object.
 func (f Frame) Variables() ([]Variable, error) {
-	method := f.source.Method
-	if method == nil {
+	if f.source == nil {
 		return nil, nil
 	}
+	method := f.source.Method
 	names, err := namedVariables(method, f.BCI)
 	unnamed := len(names) == 0
 	if unnamed {
@@ -90,7 +90,7 @@ func parameters(method *oops.Method) []declared {
 
 // Objects returns those that the frame refers to, as far as they can be read: first its variables', then any others.
 func (f Frame) Objects() []Address {
-	if f.source.Method == nil {
+	if f.source == nil {
 		return nil
 	}
 	var objects []Address

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"sort"
+	"sync"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/types"
@@ -14,6 +15,7 @@ type Compiled struct {
 	nmethod
 	blob   *Blob
 	tables func() (debugTables, error)
+	scopes sync.Map // Point to []Scope
 }
 
 // nmethod binds three layouts at once. readTables chooses by which fields are there.

@@ -21,8 +21,20 @@ func (p Point) reader(offset int) *stream.Reader {
 	return p.compiled.blob.cache.encoding.NewReader(t.scopes, offset)
 }
 
-// Scopes returns the frames, innermost first.
+// Scopes returns the frames, innermost first. The caller must not change them.
 func (p Point) Scopes() ([]Scope, error) {
+	// Threads by the thousand wait at a few points.
+	if known, ok := p.compiled.scopes.Load(p); ok {
+		return known.([]Scope), nil
+	}
+	scopes, err := p.readScopes()
+	if err == nil {
+		p.compiled.scopes.Store(p, scopes)
+	}
+	return scopes, err
+}
+
+func (p Point) readScopes() ([]Scope, error) {
 	t, err := p.compiled.tables()
 	var scopes []Scope
 	for offset := p.scope; offset != 0 && err == nil; {

@@ -10,12 +10,16 @@ import (
 
 // A compiledFrame is one scope of a compiled method's machine frame.
 type compiledFrame struct {
-	referenceReader
-	at   cursor
-	blob *code.Blob
+	*machineFrame
 	// scope is nil where nothing is recorded for exactly this instruction.
 	scope   *code.Scope
 	inlined bool
+}
+
+type machineFrame struct {
+	referenceReader
+	at   cursor
+	blob *code.Blob
 }
 
 func (w *walk) stepCompiled(at cursor, blob *code.Blob) (cursor, error) {
@@ -39,7 +43,7 @@ func (w *walk) stepCompiled(at cursor, blob *code.Blob) (cursor, error) {
 }
 
 func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error {
-	contents := compiledFrame{referenceReader: w.references(at), at: at, blob: blob}
+	contents := compiledFrame{machineFrame: &machineFrame{w.references(at), at, blob}}
 	frame := Frame{Kind: Compiled, Method: method, SP: at.sp, PC: at.pc, Contents: &contents}
 	if method.IsNative() {
 		if frame.Kind = Native; isContinuationEntry(method) && w.Mounted == 0 {

@@ -71,6 +71,9 @@ type walk struct {
 	chunk *chunk
 }
 
+// usualDepth spares most stacks the cost of growing.
+const usualDepth = 24
+
 // errBottom ends a walk that is complete.
 var errBottom = errors.New("the bottom of the stack")
 
@@ -91,7 +94,7 @@ func (h *hotSpot) Walk(addr Address, registers *debugger.Registers) Stack {
 
 // run walks from a frame to the bottom. It leaves w as it was, for another attempt.
 func (w walk) run(at cursor, err error) Stack {
-	w.LastSP = at.sp
+	w.LastSP, w.Frames = at.sp, make([]Frame, 0, usualDepth)
 	for err == nil {
 		var caller cursor
 		if caller, err = w.step(at); err == nil && (caller.sp <= at.sp || len(w.Frames) > maxDepth) {

@@ -96,7 +96,7 @@ func (t *dominatorTree) otherPredecessors(a *arena, g adjacency) adjacency {
 		for v := range node(g.nodes()) {
 			from := t.order[v]
 			for _, w := range g.of(v) {
-				if to := t.order[w]; t.parent[to] != from && (from != 0 || v == 0) {
+				if to := t.order[w]; to != 0 && t.parent[to] != from && (from != 0 || v == 0) {
 					visit(from, to)
 				}
 			}

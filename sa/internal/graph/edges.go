@@ -2,48 +2,10 @@ package graph
 
 import (
 	"math"
-	"unsafe"
-
-	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
 )
-
-// An arena hands out arrays from outside Go's heap. A page costs nothing until
-// it is used, and is given back at once, which a collected heap cannot promise.
-type arena struct {
-	mapped map[unsafe.Pointer][]byte
-	err    error
-}
-
-// allocate returns n zeros. If there is no memory it sets a.err, and the caller must not go on.
-func allocate[T node | uint64](a *arena, n int) []T {
-	data, err := unix.Mmap(-1, 0, (n+1)*int(unsafe.Sizeof(T(0))), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
-	if err != nil {
-		a.err = debugger.Errorf(debugger.Failed, "not enough memory for the graph of the heap: %w", err)
-		return nil
-	}
-	if a.mapped == nil {
-		a.mapped = map[unsafe.Pointer][]byte{}
-	}
-	a.mapped[unsafe.Pointer(&data[0])] = data
-	return unsafe.Slice((*T)(unsafe.Pointer(&data[0])), n)
-}
-
-func (a *arena) free(arrays ...[]node) {
-	for _, array := range arrays {
-		start := unsafe.Pointer(unsafe.SliceData(array))
-		_ = unix.Munmap(a.mapped[start]) // cannot fail on a whole mapping
-		delete(a.mapped, start)
-	}
-}
-
-func (a *arena) close() {
-	for _, data := range a.mapped {
-		_ = unix.Munmap(data) // cannot fail on a whole mapping
-	}
-}
 
 // An adjacency has the edges of every node in one array.
 type adjacency struct{ first, targets []node }
@@ -60,23 +22,52 @@ func (l *Live) edges(a *arena) (adjacency, error) {
 	if a.err != nil {
 		return g, a.err
 	}
-	count, from := 0, 0
-	add := func(addr Address) {
-		if to := l.nodeOf(addr); to != 0 && count < len(g.targets) {
-			g.targets[count] = to
-			count++
+	// Each chunk gets room for the references that the marking counted in it. What is left over leads to node 0.
+	count := 0
+	for _, root := range l.tracer.roots.Roots {
+		g.targets[count] = l.nodeOf(root.Object)
+		count++
+	}
+	for _, c := range l.chunks {
+		c.nextEdge, c.endEdge = count, count+c.references
+		count += c.references
+	}
+	g.first[l.Count+1] = node(count)
+	return g, l.eachNode("linking", func() nodeVisitor {
+		// The marking has noted the problems, and this copy's are dropped.
+		tracer := l.tracer.fork()
+		return func(r *heap.Reader, o heap.Header, c *chunk, n node) error {
+			g.first[n] = node(c.nextEdge)
+			return tracer.Each(r, o, func(addr Address) {
+				if c.nextEdge < c.endEdge {
+					g.targets[c.nextEdge] = l.nodeOf(addr)
+					c.nextEdge++
+				}
+			})
+		}
+	})
+}
+
+type nodeVisitor func(*heap.Reader, heap.Header, *chunk, node) error
+
+// eachNode walks the live objects side by side, with a visitor from newVisitor for each goroutine.
+func (l *Live) eachNode(task string, newVisitor func() nodeVisitor) error {
+	visitors := make([]heap.Visitor, heap.Walkers())
+	for i := range visitors {
+		visit := newVisitor()
+		// The padding keeps this off the cache line of another goroutine's.
+		at := &struct {
+			chunk *chunk
+			node  node
+			_     [128]byte
+		}{}
+		visitors[i] = func(r *heap.Reader, o heap.Header) error {
+			if at.node++; at.chunk == nil || o.Address-at.chunk.start >= chunkSize {
+				at.chunk, _, _ = l.locate(o.Address, false)
+				at.node = l.nodeOf(o.Address)
+			}
+			return visit(r, o, at.chunk, at.node)
 		}
 	}
-	for _, root := range l.tracer.roots.Roots {
-		add(root.Object)
-	}
-	// The marking has counted the problems.
-	defer func(problems int) { l.tracer.Problems = problems }(l.tracer.Problems)
-	err := heap.Each(l.tracer.model.Universe, l.Set, l.tracer.Progress("linking"), func(r *heap.Reader, o heap.Header) error {
-		from++
-		g.first[from] = node(count)
-		return l.tracer.Each(r, o, add)
-	})
-	g.first[from+1] = node(count)
-	return g, err
+	return heap.Each(l.tracer.model.Universe, l.Set, l.tracer.Progress(task), visitors...)
 }

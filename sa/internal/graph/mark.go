@@ -52,6 +52,7 @@ func (t *Tracer) Mark() (*Live, error) {
 	}
 	for ; len(queue) > 0; queue = queue[1:] {
 		current = queue[0]
+		before := live.references
 		for traced, filled := 0, false; len(current.pending) > 0; traced++ {
 			if !filled && traced+len(current.pending) >= worthAWindow {
 				r.Fill(current.span())
@@ -66,6 +67,7 @@ func (t *Tracer) Mark() (*Live, error) {
 			}
 			marked += int64(size)
 		}
+		current.references += live.references - before
 		current.pending, current = nil, nil
 		progress(marked, used)
 	}

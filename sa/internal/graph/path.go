@@ -23,7 +23,7 @@ func (l *Live) Path(addr Address) ([]Address, error) {
 	}
 	for head, tail := 0, 1; head < tail && from[goal] == 0; head++ {
 		for _, next := range g.of(queue[head]) {
-			if from[next] == 0 {
+			if from[next] == 0 && next != 0 {
 				from[next], queue[tail] = queue[head]+1, next
 				tail++
 			}

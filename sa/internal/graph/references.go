@@ -4,6 +4,8 @@ package graph
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
+	"slices"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
@@ -41,6 +43,13 @@ type tracedClass struct {
 // NewTracer follows references down to a strength.
 func NewTracer(m *model.Model, set *roots.Set, weakest oops.Strength, progress func(string) heap.Progress) *Tracer {
 	return &Tracer{model: m, roots: set, weakest: weakest, suspended: map[Address][]Address{}, Progress: progress}
+}
+
+// fork returns a tracer for another goroutine, and for objects that this one has traced.
+func (t *Tracer) fork() *Tracer {
+	fork := *t
+	fork.classes, fork.suspended = slices.Clone(t.classes), maps.Clone(t.suspended)
+	return &fork
 }
 
 // note keeps a problem and lets the work go on, unless that has been interrupted.

@@ -32,12 +32,13 @@ func (l *Live) Retainers(limit int) ([]Retainer, int64, error) {
 	if a.err != nil {
 		return nil, 0, a.err
 	}
-	n := 0
-	err = heap.Each(l.tracer.model.Universe, l.Set, l.tracer.Progress("weighing"), func(_ *heap.Reader, o heap.Header) error {
-		if n++; tree.order[n] != 0 {
-			retained[tree.order[n]], class[tree.order[n]] = uint64(o.Size), node(o.Klass.Index)
+	err = l.eachNode("weighing", func() nodeVisitor {
+		return func(_ *heap.Reader, o heap.Header, _ *chunk, n node) error {
+			if v := tree.order[n]; v != 0 {
+				retained[v], class[v] = uint64(o.Size), node(o.Klass.Index)
+			}
+			return nil
 		}
-		return nil
 	})
 	if err != nil {
 		return nil, 0, err

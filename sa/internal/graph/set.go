@@ -33,6 +33,8 @@ type chunk struct {
 	before *[chunkWords]uint32
 	// pending has the offsets of the objects that are marked and not yet traced.
 	pending []uint32
+	// references counts those that the marking found in the chunk's objects, which are then stored from nextEdge on.
+	references, nextEdge, endEdge int
 }
 
 // locate returns a nil chunk for an address that no object can have, and unless create is set, where there is none yet.

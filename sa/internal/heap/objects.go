@@ -2,6 +2,7 @@ package heap
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -23,6 +24,9 @@ type Objects interface {
 
 // Progress is told how many bytes are done.
 type Progress func(done, total int64)
+
+// Walkers is how many goroutines it pays to walk a heap with. More only wait for memory.
+func Walkers() int { return min(runtime.GOMAXPROCS(0), 16) }
 
 // Each walks the objects with a goroutine for each visitor. With one visitor, they come in ascending order.
 func Each(u *oops.Universe, objects Objects, progress Progress, visitors ...Visitor) error {

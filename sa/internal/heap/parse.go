@@ -81,6 +81,13 @@ func (p *Parsed) Walk(part int, r *Reader, visit Visitor) error {
 			r.Fill(debugger.Range{Start: at, End: region.End})
 			refill = at.Plus(WindowSize - lookahead)
 		}
+		if k, size := r.usual(at); size > 0 && size <= int(region.End-at) && region.freeChunks == nil {
+			if err := visit(r, Header{oops.Object{Address: at, Klass: k}, size, true}); err != nil {
+				return err
+			}
+			at = at.Plus(size)
+			continue
+		}
 		h, taken, err := region.blockAt(r, at)
 		switch {
 		case debugger.KindOf(err) == debugger.Interrupted:

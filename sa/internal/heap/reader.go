@@ -1,6 +1,8 @@
 package heap
 
 import (
+	"encoding/binary"
+
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -26,6 +28,8 @@ type cachedClass struct {
 	word  uint64
 	klass *oops.Klass
 	live  bool
+	// fixedSize is 0 for a class whose instances differ in size.
+	fixedSize int
 }
 
 // NewReader returns one with an empty window.
@@ -79,6 +83,37 @@ type Header struct {
 
 // Header returns a Size of 0 where there is no object. An error means that the memory is not to be had.
 func (r *Reader) Header(addr Address) (Header, error) {
+	if k, size := r.usual(addr); size > 0 {
+		return Header{oops.Object{Address: addr, Klass: k}, size, true}, nil
+	}
+	return r.anyHeader(addr)
+}
+
+// usual is for nearly every object: it is in the window, its class has been met, and its size is plain. For others it returns 0.
+func (r *Reader) usual(addr Address) (*oops.Klass, int) {
+	const longestHeader = 24
+	offset := uint64(addr - r.start)
+	if addr < r.start || offset+longestHeader > uint64(len(r.window)) {
+		return nil, 0
+	}
+	front := r.window[offset : offset+longestHeader]
+	word := r.U.KlassWord(front)
+	class := &r.classes[word%classCacheSize]
+	if class.word != word || !class.live {
+		return nil, 0
+	}
+	k := class.klass
+	if !k.IsArray() {
+		return k, class.fixedSize
+	}
+	length := int(int32(binary.LittleEndian.Uint32(front[r.U.HeaderSize:])))
+	if length < 0 {
+		return nil, 0
+	}
+	return k, r.U.Align(k.Base + length<<(k.ElementShift&3))
+}
+
+func (r *Reader) anyHeader(addr Address) (Header, error) {
 	front, err := r.Bytes(addr, r.U.HeaderSize)
 	if err != nil {
 		return Header{}, err
@@ -95,8 +130,8 @@ func (r *Reader) Header(addr Address) (Header, error) {
 		return Header{}, nil
 	}
 	h := Header{Object: oops.Object{Address: addr, Klass: k}, Live: class.live}
-	if !k.IsArray() && k.Variable == oops.Fixed {
-		h.Size = r.U.Align(k.Base)
+	if class.fixedSize > 0 {
+		h.Size = class.fixedSize
 	} else if front, err = r.Bytes(addr, k.Base); err == nil {
 		h.Size = k.SizeOf(front)
 	}
@@ -111,6 +146,10 @@ func (r *Reader) class(word uint64) (cachedClass, error) {
 	if k == nil {
 		return cachedClass{word: word}, nil
 	}
-	live, err := k.IsLive()
-	return cachedClass{word, k, live}, err
+	class := cachedClass{word: word, klass: k}
+	if !k.IsArray() && k.Variable == oops.Fixed {
+		class.fixedSize = r.U.Align(k.Base)
+	}
+	class.live, err = k.IsLive()
+	return class, err
 }

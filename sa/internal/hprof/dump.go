@@ -5,8 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
+	"sync"
 	"time"
 
 	"example.com/jvmsa/sa/debugger"
@@ -36,29 +35,32 @@ type Outcome struct {
 	Gaps []error
 }
 
+// A writer is copied for each goroutine that walks the heap. Only the segment is then its own.
 type writer struct {
+	// segment gathers objects until there are enough for a record.
+	segment buffer
 	Dump
-	output
+	*output
 	// classes are by Klass.Index.
 	classes []*class
 	serials map[string]int
 	threads map[*runtime.JavaThread]int
-	gaps    map[string]error
+	gaps    *sync.Map // a sort of thing to its first error
 }
 
 // Write streams the dump.
 func (d Dump) Write(to io.Writer) (Outcome, error) {
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	w := &writer{
-		Dump: d, output: output{w: buffered, strings: map[string]id{}},
-		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, gaps: map[string]error{},
+		Dump: d, output: &output{w: buffered, strings: map[string]id{}},
+		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, gaps: &sync.Map{},
 	}
 	w.write(buffer("JAVA PROFILE 1.0.2\x00").u4(idSize).id(id(d.Time.UnixMilli())))
 	w.record(tagTrace, buffer{}.u4(noTrace).u4(0).u4(0))
 	w.declareClasses()
 	w.declareThreads()
 	w.dumpClasses()
-	err := heap.Each(d.Model.Universe, d.Objects, d.Progress, w.dumpObject)
+	err := cmp.Or(w.flushIfOver(0), w.dumpObjects())
 	if w.err == nil && debugger.KindOf(err) == debugger.Interrupted {
 		// What has been written is still a dump.
 		w.gap("objects", err)
@@ -68,16 +70,16 @@ func (d Dump) Write(to io.Writer) (Outcome, error) {
 	err = cmp.Or(err, w.flushIfOver(0))
 	w.header(tagSegmentEnd, 0)
 	outcome := Outcome{Bytes: w.written}
-	for _, what := range slices.Sorted(maps.Keys(w.gaps)) {
-		outcome.Gaps = append(outcome.Gaps, fmt.Errorf("%s: %w", what, w.gaps[what]))
+	for what, err := range w.gaps.Range {
+		outcome.Gaps = append(outcome.Gaps, fmt.Errorf("%s: %w", what, err.(error)))
 	}
 	return outcome, cmp.Or(err, w.err, buffered.Flush())
 }
 
 // gap keeps the first problem with each sort of thing.
 func (w *writer) gap(what string, err error) {
-	if err != nil && w.gaps[what] == nil {
-		w.gaps[what] = err
+	if err != nil {
+		w.gaps.LoadOrStore(what, err)
 	}
 }
 

@@ -1,6 +1,7 @@
 package hprof
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 
@@ -8,6 +9,19 @@ import (
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
 )
+
+func (w *writer) dumpObjects() error {
+	walkers, visitors := make([]writer, heap.Walkers()), make([]heap.Visitor, heap.Walkers())
+	for i := range walkers {
+		walkers[i] = *w
+		walkers[i].segment, visitors[i] = nil, walkers[i].dumpObject
+	}
+	err := heap.Each(w.Model.Universe, w.Objects, w.Progress, visitors...)
+	for i := range walkers {
+		err = cmp.Or(walkers[i].flushIfOver(0), err)
+	}
+	return err
+}
 
 func (w *writer) dumpObject(r *heap.Reader, o heap.Header) error {
 	c := w.classOf(o.Klass)
@@ -64,6 +78,8 @@ func (w *writer) dumpArray(r *heap.Reader, o heap.Header, c *class, length int) 
 	large := length*width > segmentSize
 	if large {
 		_ = w.flushIfOver(0) // the error sticks
+		w.Lock()
+		defer w.Unlock()
 	}
 	if t == oops.Reference {
 		w.segment = w.segment.tag(tagObjectArray).id(o.Address).u4(noTrace).u4(length).id(c.mirror)
@@ -75,20 +91,21 @@ func (w *writer) dumpArray(r *heap.Reader, o heap.Header, c *class, length int) 
 	}
 	start := o.Address.Plus(o.Klass.Base)
 	remaining := length << o.Klass.ElementShift
+	var writeErr error
 	add := func(elements []byte) error {
 		remaining -= len(elements)
 		if w.segment = w.elements(w.segment, t, elements); large {
 			w.write(w.segment)
-			w.segment = w.segment[:0]
+			w.segment, writeErr = w.segment[:0], w.err
 		}
-		return w.err
+		return writeErr
 	}
 	if t == oops.Reference || !w.Redact {
-		if err := r.Stream(debugger.Range{Start: start, End: start.Plus(remaining)}, add); w.err == nil {
+		if err := r.Stream(debugger.Range{Start: start, End: start.Plus(remaining)}, add); writeErr == nil {
 			w.gap("the contents of arrays, written as zeros", err)
 		}
 	}
-	for remaining > 0 && w.err == nil {
+	for remaining > 0 && writeErr == nil {
 		_ = add(zeros[:min(remaining, len(zeros))]) // the error sticks
 	}
 }
@@ -99,7 +116,11 @@ func (w *writer) elements(b buffer, t oops.BasicType, data []byte) buffer {
 		return append(b, data...)
 	}
 	for ; len(data) > 0; data = data[size:] {
-		b = w.value(b, t, data)
+		if t == oops.Reference {
+			b = w.value(b, t, data)
+		} else {
+			b = b.number(data, size)
+		}
 	}
 	return b
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"io"
 	"math"
+	"sync"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/oops"
@@ -74,13 +75,12 @@ func (b buffer) number(data []byte, width int) buffer {
 	return binary.BigEndian.AppendUint64(b, binary.LittleEndian.Uint64(data))
 }
 
-// An output writes records. Its first error sticks.
+// An output writes records. Its first error sticks. While objects are walked, whoever writes holds the lock.
 type output struct {
+	sync.Mutex
 	w       io.Writer
 	written int64
 	err     error
-	// segment gathers objects until there are enough for a record.
-	segment buffer
 	strings map[string]id
 }
 
@@ -110,10 +110,13 @@ func (o *output) text(s string) id {
 	return known
 }
 
-func (o *output) flushIfOver(size int) error {
-	if len(o.segment) > size {
-		o.record(tagSegment, o.segment)
-		o.segment = o.segment[:0]
+func (w *writer) flushIfOver(size int) error {
+	if len(w.segment) <= size {
+		return nil
 	}
-	return o.err
+	w.Lock()
+	defer w.Unlock()
+	w.record(tagSegment, w.segment)
+	w.segment = w.segment[:0]
+	return w.err
 }

@@ -6,10 +6,17 @@ import (
 
 // Decode turns the bytes of a reference field into the object that it means.
 func (u *Universe) Decode(field []byte) (Address, error) {
+	var reference Address
 	if u.RefSize == 4 {
-		return u.Resolve(u.Widen(binary.LittleEndian.Uint32(field)))
+		reference = u.Widen(binary.LittleEndian.Uint32(field))
+	} else {
+		reference = Address(binary.LittleEndian.Uint64(field))
 	}
-	return u.Resolve(Address(binary.LittleEndian.Uint64(field)))
+	// This is Resolve, which is too large to inline, and is called for every reference in a heap.
+	if u.barrier == nil || reference == 0 {
+		return reference, nil
+	}
+	return u.barrier.Load(reference)
 }
 
 // Resolve passes a full-width reference through the collector's barrier.
