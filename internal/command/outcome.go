@@ -33,7 +33,7 @@ const maxGapsNamed = 20
 
 // Execute runs one command line, and reports its outcome.
 func (t *Tree) Execute(ctx context.Context, args []string) Status {
-	t.Root.SetArgs(append([]string{}, args...))
+	t.Root.SetArgs(t.commandFirst(args))
 	cmd, err := t.Root.ExecuteContextC(ctx)
 	if err == nil {
 		return t.status
@@ -66,6 +66,27 @@ func (t *Tree) Execute(ctx context.Context, args []string) Status {
 		return WrongUsage
 	}
 	return NoAnswer
+}
+
+// commandFirst lets a command's own flags stand before its name, where cobra would take the name for a flag's value.
+func (t *Tree) commandFirst(args []string) []string {
+	for i, word := range args {
+		cmd, _, err := t.Root.Find([]string{word})
+		if err != nil || cmd == t.Root || !strings.HasPrefix(args[0], "-") {
+			continue
+		}
+		before, flags := args[i-1], cmd.Flags()
+		flags.AddFlagSet(t.Root.PersistentFlags())
+		flag := flags.Lookup(strings.TrimPrefix(before, "--"))
+		if len(before) == 2 && before[0] == '-' {
+			flag = flags.ShorthandLookup(before[1:])
+		}
+		if flag == nil || flag.NoOptDefVal != "" || !strings.HasPrefix(before, "-") {
+			return slices.Concat([]string{word}, args[:i], args[i+1:])
+		}
+	}
+	// For nil, cobra would read the program's own arguments.
+	return append([]string{}, args...)
 }
 
 func (t *Tree) helpFor(name string) string {

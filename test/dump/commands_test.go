@@ -111,6 +111,18 @@ func TestSelection(t *testing.T) {
 	}
 }
 
+func TestFlagsMayStandAnywhere(t *testing.T) {
+	t.Parallel()
+	core := satest.Recorded(21)
+	want := satest.Text(t, "threads", core, "--all", "--thread", "heap|Compiler")
+	for _, args := range [][]string{{"--all", "threads", "--thread", "heap|Compiler", core}, {"--thread", "heap|Compiler", "-a", "threads", core}} {
+		if got := satest.Text(t, args...); got != want {
+			t.Errorf("%v gives:\n%s", args, got)
+		}
+	}
+	satest.Contains(t, satest.Text(t, "--thread", "stack", "--all", "threads", core), "STATE")
+}
+
 func TestRecordedCores(t *testing.T) {
 	t.Parallel()
 	for _, release := range []jdktest.Release{8, 11, 17, 21, 25} {

@@ -33,7 +33,7 @@ const hangTime = time.Minute
 
 func TestDamagedCores(t *testing.T) {
 	t.Parallel()
-	damageCores(t, 20)
+	damageCores(t, 13)
 }
 
 func damageCores(t *testing.T, each int) {

@@ -84,7 +84,7 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 			return nil, err
 		}
 		var valid bool
-		if k.Shape, valid = shapeOf(raw.LayoutHelper, name); !valid || name == "" || (raw.Super == 0) != (name == "java/lang/Object") {
+		if k.Shape, valid = u.shapeOf(raw.LayoutHelper, name); !valid || name == "" || (raw.Super == 0) != (name == "java/lang/Object") {
 			return nil, corrupt("%v is not a class", addr)
 		}
 		if raw.Super != 0 {
@@ -98,12 +98,12 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 }
 
 // shapeOf decodes a layout helper: a size with a flag in its lowest bit, or for an array four packed bytes.
-func shapeOf(helper int32, name string) (shape Shape, valid bool) {
+func (l *Layout) shapeOf(helper int32, name string) (shape Shape, valid bool) {
 	if helper < 0 {
 		shape = Shape{Element: byCode[int(helper>>8&0xff)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
 		// Some releases name their filler array as if it were a class.
 		named := strings.HasPrefix(name, "[") || strings.HasPrefix(name, "L")
-		return shape, shape.Element != 0 && shape.ElementShift <= 3 && shape.Base >= 12 && named
+		return shape, shape.Element != 0 && 1<<shape.ElementShift == l.SizeOf(shape.Element) && shape.Base >= l.HeaderSize+4 && named
 	}
 	shape.Base = int(helper &^ 7)
 	switch name {
@@ -112,7 +112,7 @@ func shapeOf(helper int32, name string) (shape Shape, valid bool) {
 	case "jdk/internal/vm/StackChunk":
 		shape.Variable = StackChunk
 	}
-	return shape, shape.Base >= 8 && shape.Base < 1<<20
+	return shape, shape.Base >= l.HeaderSize && shape.Base < 1<<20
 }
 
 // hiddenSuffix is what the VM appends to the name of a hidden class.
@@ -130,10 +130,9 @@ func (k *Klass) externalName(internal string) string {
 	if k.u.mirrorHandles {
 		return fmt.Sprintf("%s/%v", name, k.Address)
 	}
-	if mirror, err := k.Mirror(); err == nil {
-		if hash, err := mirror.identityHash(); err == nil {
-			return fmt.Sprintf("%s/%d", name, hash)
-		}
+	// The mirror is not read as an object, which would ask for its class, and that may be this one.
+	if hash, err := k.u.identityHash(k.raw.Mirror); err == nil {
+		return fmt.Sprintf("%s/%d", name, hash)
 	}
 	return name
 }

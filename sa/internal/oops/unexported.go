@@ -30,13 +30,13 @@ func (k *Klass) isAnonymous() bool {
 }
 
 // identityHash reads the hash from the mark word, or from where a lock has displaced it to.
-func (o Object) identityHash() (int, error) {
+func (u *Universe) identityHash(object Address) (int, error) {
 	const lockBits, stackLocked, inflated, hashBits = 3, 0, 2, 1<<31 - 1
-	mark, err := o.Klass.u.Memory.Pointer(o.Address)
+	mark, err := u.Memory.Pointer(object)
 	if state := mark & lockBits; err == nil && (state == stackLocked || state == inflated) {
-		mark, err = o.Klass.u.Memory.Pointer(mark &^ lockBits)
+		mark, err = u.Memory.Pointer(mark &^ lockBits)
 	}
-	return int(mark>>o.Klass.u.HashShift) & hashBits, err
+	return int(mark>>u.HashShift) & hashBits, err
 }
 
 // readNest reads the fields that follow the inner classes. Whoever uses them checks that each index is that of a class.
