@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/user"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -55,8 +56,11 @@ func mayBeJVM(pid string) bool {
 		name, _ := os.ReadFile("/proc/" + pid + "/comm") // then it has exited
 		return string(name) == "java\n"
 	}
-	return bytes.Contains(mappings, []byte("libjvm.so")) || bytes.Contains(mappings, []byte("memfd:jvm-stub")) // what jvm has in its place
+	return bytes.Contains(mappings, []byte("jvm")) && loadedVM.Match(mappings)
 }
+
+// loadedVM matches libjvm, or what jvm has in its place. A debugger maps the library too, but as shared.
+var loadedVM = regexp.MustCompile(`(?m)^\S+ r..p .*(libjvm\.so|memfd:jvm-stub)`)
 
 func describeProcess(ctx context.Context, pid int) Process {
 	p, dir := Process{PID: pid}, "/proc/"+strconv.Itoa(pid)

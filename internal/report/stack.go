@@ -110,12 +110,14 @@ func (p dumpLayout) heading(t *sa.ThreadStack) string {
 	if p.feature > 8 && t.Age > 0 {
 		add("cpu=%.2fms elapsed=%.2fs", t.CPU.Seconds()*1000, t.Age.Seconds())
 	}
-	if add("tid=%v", t.Address); p.feature >= 19 {
-		add("nid=%d", t.NID)
-	} else {
-		add("nid=%#x", t.NID)
+	switch add("tid=%v", t.Address); {
+	case t.Carrying != nil:
+	case p.feature >= 19:
+		add("nid=%d %s", t.NID, t.Activity)
+	default:
+		add("nid=%#x %s", t.NID, t.Activity)
 	}
-	if add("%s", t.Activity); p.feature > 8 {
+	if p.feature > 8 {
 		add("")
 	}
 	if t.Java {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"context"
-	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
@@ -57,7 +56,7 @@ func mapDecompressed(ctx context.Context, file *os.File) ([]byte, error) {
 // expand copies a core, leaving holes for its zeros. An archive that is cut short gives a core that is.
 func expand(ctx context.Context, name string, plain io.Reader, temp *os.File) error {
 	block := make([]byte, 1<<20)
-	for size := int64(0); size < maxDecompressed; {
+	for size, extent := int64(0), int64(0); size < maxDecompressed; {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -66,18 +65,45 @@ func expand(ctx context.Context, name string, plain io.Reader, temp *os.File) er
 		if readErr != nil && !ended {
 			return Errorf(NotACore, "cannot decompress %s: %w", name, readErr)
 		}
-		if size == 0 && !bytes.HasPrefix(block[:n], []byte(elf.ELFMAG)) {
-			return notACore(name, block[:n])
+		if size == 0 {
+			var err error
+			if extent, err = declaredSize(name, block[:n]); err != nil {
+				return err
+			}
 		}
 		for from, to := range nonZeroRuns(block[:n]) {
 			if _, err := temp.WriteAt(block[from:to], size+int64(from)); err != nil {
 				return fmt.Errorf("cannot decompress %s; set TMPDIR to a place with room: %w", name, err)
 			}
 		}
-		if size += int64(n); ended {
+		if size += int64(n); ended || size >= extent {
 			return temp.Truncate(size)
 		}
 	}
+	return tooLarge(name)
+}
+
+// declaredSize lets the front of a core say how much there is to decompress, so that a wrong file is refused at once.
+func declaredSize(name string, front []byte) (int64, error) {
+	c := core{name: name, data: front}
+	header, err := c.header()
+	if err != nil {
+		return 0, err
+	}
+	if int(header.Phnum)*programHeaderSize > len(front)/2 {
+		return maxDecompressed, nil
+	}
+	programs, err := c.programHeaders()
+	var size uint64
+	for _, p := range programs {
+		if size = max(size, p.Off, p.Filesz, p.Off+p.Filesz); size > maxDecompressed {
+			return 0, tooLarge(name)
+		}
+	}
+	return int64(size), err
+}
+
+func tooLarge(name string) error {
 	return Errorf(NotACore, "%s decompresses to over %d TB, the limit", name, maxDecompressed>>40)
 }
 

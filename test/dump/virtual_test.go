@@ -32,6 +32,12 @@ func TestVirtualThreads(t *testing.T) {
 			args := append(strings.Fields(c.options), "-Xmx256m", "-Djdk.virtualThreadScheduler.parallelism=4", "Virtual", fmt.Sprint(c.count))
 			p := jdktest.Require(t, c.release).Start(t, args...)
 			checkVirtual(t, p, c.count, satest.JSON[sa.ThreadDump](t, "stack", "--virtual", p.Target()))
+			// Only from 24 on does jcmd show the frames of a mounted thread.
+			if c.release > 21 && c.count < 1000 {
+				theirs, _, _ := strings.Cut(p.Jcmd(t, "Thread.print"), "JNI global")
+				ours, _, _ := strings.Cut(satest.Text(t, "stack", "--all", p.Target()), "JNI global")
+				satest.SameDump(t, theirs, ours)
+			}
 			if c.count < 1000 {
 				checkVirtual(t, p, c.count, satest.JSON[sa.ThreadDump](t, "stack", "--virtual", p.Abort(t)))
 			}
@@ -50,7 +56,7 @@ func checkVirtual(t *testing.T, p *jdktest.Process, count int, dump sa.ThreadDum
 			if depth != 31 || thread.Carrier == nil || thread.State != runtime.StateWaiting {
 				t.Errorf("the mounted thread is %s on %v, with: %s", thread.State, thread.Carrier, calls(thread.Frames))
 			}
-		case thread.Carrying != nil && thread.Frames[0].Method != "run" && thread.Frames[0].Method != "enterSpecial":
+		case thread.Carrying != nil && thread.Frames[0].Method != "run":
 			t.Errorf("a carrier has: %s", calls(thread.Frames))
 		case depth > 0 && thread.Virtual && thread.State == runtime.StateWaiting && thread.Frames[0].Locks[0].State == runtime.ParkedFor:
 			parked++

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/klauspost/compress/zstd"
+
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
@@ -175,6 +177,11 @@ func TestLimitsAreRefused(t *testing.T) {
 	jdktest.Must(binary.Encode(c.data, binary.LittleEndian, c.header))(t)
 	jdktest.Must(binary.Encode(c.data[4096:], binary.LittleEndian, elf.Section64{Info: 1 << 30}))(t)
 	satest.Run(t, "stack", write(t, c.data)).Fails(t, command.NoAnswer, "the limit is 8388608")
+
+	huge := parseImage(t, recorded(t, 21)[:2<<20])
+	huge.programs[1].Filesz = 5 << 40
+	jdktest.Must(binary.Encode(huge.data[huge.header.Phoff:], binary.LittleEndian, huge.programs))(t)
+	satest.Run(t, "stack", write(t, jdktest.Must(zstd.NewWriter(nil))(t).EncodeAll(huge.data, nil))).Fails(t, command.NoAnswer, "over 4 TB")
 
 	newer := bytes.Replace(recorded(t, 21), []byte(`{"version":1,`), []byte(`{"version":2,`), 1)
 	satest.Run(t, "stack", write(t, newer)).Fails(t, command.NoAnswer, "use a newer sa")

@@ -46,10 +46,12 @@ func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error 
 	contents := compiledFrame{machineFrame: &machineFrame{w.references(at), at, blob}}
 	frame := Frame{Kind: Compiled, Method: method, SP: at.sp, PC: at.pc, Contents: &contents}
 	if method.IsNative() {
-		if frame.Kind = Native; isContinuationEntry(method) && w.Mounted == 0 {
+		// The frame between a virtual thread and its carrier belongs to neither.
+		if frame.Kind = Native; isContinuationEntry(method) && w.Mounted == 0 && len(w.Frames) > 0 {
 			w.Mounted = len(w.Frames)
+		} else {
+			w.Frames = append(w.Frames, frame)
 		}
-		w.Frames = append(w.Frames, frame)
 		return nil
 	}
 	point, found, err := blob.Compiled.PointAt(at.pc)
