@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"net/netip"
 	"path"
 	"path/filepath"
 	"reflect"
@@ -24,12 +25,12 @@ var results = []struct {
 	value    any
 }{
 	{"stack", sa.ThreadDump{}}, {"threads", sa.ThreadList{}}, {"deadlocks", sa.DeadlockList{}},
+	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"ps", sa.ProcessList{}}, {"info", sa.Info{}}, {"flags", sa.FlagList{}}, {"props", sa.PropertyList{}}, {"counters", sa.CounterList{}},
 	{"heap", sa.HeapUsage{}}, {"histo", sa.Histogram{}}, {"retained", sa.RetainerList{}}, {"path", sa.Path{}},
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
 	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},
 	{"types NAME ADDRESS", sa.Structure{}}, {"whatis", sa.PlaceList{}}, {"peek", sa.WordList{}}, {"peek --bytes", sa.Block{}}, {"disasm", sa.Disassembly{}},
-	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"those with -o, which add `file`", sa.Written{}},
 }
 
@@ -91,6 +92,7 @@ func (p *jsonPage) keys(object reflect.Type) {
 func (p *jsonPage) name(t reflect.Type) string {
 	special := map[reflect.Type]string{
 		reflect.TypeFor[sa.Address](): "address", reflect.TypeFor[time.Time](): "RFC 3339 time", reflect.TypeFor[time.Duration](): "nanoseconds",
+		reflect.TypeFor[netip.AddrPort](): "host:port",
 	}
 	switch kind := t.Kind(); {
 	case special[t] != "":

@@ -19,9 +19,9 @@ import (
 )
 
 // crash returns the core, and the hs_err file if there is one. That is gone by the time that sa looks.
-func crash(t *testing.T, jdk jdktest.JDK, library, way string, options ...string) (core, log string) {
+func crash(t *testing.T, jdk jdktest.JDK, library, way string) (core, log string) {
 	t.Helper()
-	p := jdk.Start(t, append(options, "Crash", library, way)...)
+	p := jdk.Start(t, "Crash", library, way)
 	p.Send(t, "")
 	core = p.Core(t)
 	name := filepath.Join(p.Dir, fmt.Sprintf("hs_err_pid%d.log", p.PID))
@@ -192,4 +192,15 @@ func TestEveryMixedStackReachesItsBottom(t *testing.T) {
 			}
 		}
 	})
+}
+
+// Without libjvm's symbols, the signal frames, the threads' states and the heap must tell.
+func TestAStrippedVM(t *testing.T) {
+	t.Parallel()
+	jdk := jdktest.Require(t, 17).Copy(t, filepath.Join(t.TempDir(), "jdk"))
+	jdktest.Output(t, exec.Command(jdktest.RequireProgram(t, "strip"), jdk.Libjvm(t)))
+	core, _ := crash(t, jdk, jdktest.Library(t, "crash"), "store")
+	first(t, diagnose(t, core), "crash", "at address 0x10 in poke", "libjvm.so+0x")
+	first(t, diagnose(t, jdk.Start(t, stallOptions...).Target()), "safepoint-stall", `"counter"`)
+	first(t, diagnose(t, jdk.Start(t, "-Xmx32m", "Exhausted", "huge").Target()), "out-of-memory", "one huge request")
 }

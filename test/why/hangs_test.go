@@ -3,9 +3,11 @@ package why
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -66,10 +68,10 @@ func first(t *testing.T, findings []sa.Finding, kind string, phrases ...string) 
 	return findings[0]
 }
 
-func snapshot(t *testing.T, p *jdktest.Process) string {
+func snapshot(t *testing.T, p *jdktest.Process, flags ...string) string {
 	t.Helper()
 	file := filepath.Join(t.TempDir(), "snapshot")
-	satest.Text(t, "snapshot", p.Target(), "-o", file)
+	satest.Text(t, append([]string{"snapshot", p.Target(), "-o", file}, flags...)...)
 	return file
 }
 
@@ -98,6 +100,7 @@ func TestEveryHangIsFoundLiveAndInCores(t *testing.T) {
 		p := jdk.Start(t, everyHang()...)
 		t.Run("live", func(t *testing.T) { findsEveryHang(t, p, p.Target()) })
 		t.Run("snapshot", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p)) })
+		t.Run("snapshot without the heap", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p, "--no-heap")) })
 		t.Run("kernel core", func(t *testing.T) { findsEveryHang(t, p, p.Abort(t)) })
 	})
 }
@@ -142,6 +145,24 @@ func TestHangsAmongVirtualThreads(t *testing.T) {
 		}
 		first(t, findings[1:], "contention", `3 threads wait behind "caller", which waits for 127.0.0.1:`+p.Fact(t, "port"))
 	}
+}
+
+func TestPinnedCarriers(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Djdk.virtualThreadScheduler.parallelism=2", "Pinned")
+	first(t, diagnose(t, p.Target()), "pool-starvation", "every carrier is pinned", "with no carrier: 1", "CountDownLatch.await")
+}
+
+func TestAStoppedJVMStillShowsItsTroubleFirst(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", "contention")
+	p.Signal(t, syscall.SIGSTOP)
+	for stat := ""; !strings.Contains(stat, ") T "); {
+		stat = string(jdktest.Must(os.ReadFile("/proc/" + p.Target() + "/stat"))(t))
+	}
+	findings := diagnose(t, p.Target())
+	first(t, findings, "contention")
+	first(t, findings[1:], "stopped", "kill -CONT "+p.Target())
 }
 
 func TestPoolsEqualWhatWasSubmitted(t *testing.T) {
