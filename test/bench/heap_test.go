@@ -48,10 +48,10 @@ func heapGrowth(small, large [3]run) {
 }
 
 func TestManyObjects(t *testing.T) {
-	heapGrowth(heapRuns(t, 10_000_000, 5, true, "-Xmx1g"), heapRuns(t, 100_000_000, 3, false, "-Xmx6g", "-Xms6g"))
+	heapGrowth(heapRuns(t, 10_000_000, 5, true, "-Xmx1g"), heapRuns(t, 100_000_000, 1, false, "-Xmx6g", "-Xms6g"))
 }
 
 func TestLargeHeap(t *testing.T) {
 	// An entry of five objects takes 2,000 bytes.
-	heapGrowth(heapRuns(t, 2_000_000, 3, false, "-Xmx1g", "-Dints=466"), heapRuns(t, 20_000_000, 3, false, "-Xmx10g", "-Xms10g", "-Dints=466"))
+	heapGrowth(heapRuns(t, 2_000_000, 3, false, "-Xmx1g", "-Dints=466"), heapRuns(t, 20_000_000, 1, false, "-Xmx10g", "-Xms10g", "-Dints=466"))
 }

@@ -33,36 +33,41 @@ const hangTime = time.Minute
 
 func TestDamagedCores(t *testing.T) {
 	t.Parallel()
-	damageCores(t, 13)
+	for _, release := range recordedReleases {
+		damageCores(t, release, 13, func(string) {})
+	}
 }
 
-func damageCores(t *testing.T, each int) {
+var recordedReleases = []jdktest.Release{8, 11, 17, 21, 25}
+
+// damageCores calls after with the name of each run.
+func damageCores(t *testing.T, release jdktest.Release, each int, after func(string)) {
 	t.Helper()
-	for _, release := range []jdktest.Release{8, 11, 17, 21, 25} {
-		c, path := parseImage(t, recorded(t, release)), filepath.Join(t.TempDir(), "core")
-		jdktest.Check(t, os.WriteFile(path, c.data, 0o600))
-		file := jdktest.Must(os.OpenFile(path, os.O_WRONLY, 0))(t)
-		defer file.Close()
-		places, outcomes := c.placesThatMatter(t, path), map[command.Status]int{}
-		for seed := range each {
-			random := rand.New(rand.NewPCG(uint64(release), uint64(seed)))
-			damaged := map[int]int{}
-			for group, count := places[random.IntN(len(places))], 1<<random.IntN(6); count > 0; count-- {
-				offset := group[random.IntN(len(group))]
-				junk := c.junk(random, offset, group)
-				damaged[offset] = max(damaged[offset], len(junk))
-				jdktest.Must(file.WriteAt(junk, int64(offset)))(t)
-			}
-			for _, line := range []string{"stack --all --virtual", alsoRun[seed%len(alsoRun)]} {
-				outcomes[runOnDamaged(t, fmt.Sprintf("JDK %d, seed %d, %s", release, seed, line), append([]string{strings.Fields(line)[0], path}, strings.Fields(line)[1:]...))]++
-			}
-			for offset, length := range damaged {
-				jdktest.Must(file.WriteAt(c.data[offset:min(offset+length, len(c.data))], int64(offset)))(t)
-			}
+	c, path := parseImage(t, recorded(t, release)), filepath.Join(t.TempDir(), "core")
+	jdktest.Check(t, os.WriteFile(path, c.data, 0o600))
+	file := jdktest.Must(os.OpenFile(path, os.O_WRONLY, 0))(t)
+	defer file.Close()
+	places, outcomes := c.placesThatMatter(t, path), map[command.Status]int{}
+	for seed := range each {
+		random := rand.New(rand.NewPCG(uint64(release), uint64(seed)))
+		damaged := map[int]int{}
+		for group, count := places[random.IntN(len(places))], 1<<random.IntN(6); count > 0; count-- {
+			offset := group[random.IntN(len(group))]
+			junk := c.junk(random, offset, group)
+			damaged[offset] = max(damaged[offset], len(junk))
+			jdktest.Must(file.WriteAt(junk, int64(offset)))(t)
 		}
-		if t.Logf("JDK %d: %v", release, outcomes); outcomes[command.Whole] == 2*each {
-			t.Errorf("the damage to the core of %d never showed", release)
+		for _, line := range []string{"stack --all --virtual", alsoRun[seed%len(alsoRun)]} {
+			what, words := fmt.Sprintf("JDK %d, seed %d, %s", release, seed, line), strings.Fields(line)
+			outcomes[runOnDamaged(t, what, slices.Insert(words, 1, path))]++
+			after(what)
 		}
+		for offset, length := range damaged {
+			jdktest.Must(file.WriteAt(c.data[offset:min(offset+length, len(c.data))], int64(offset)))(t)
+		}
+	}
+	if t.Logf("JDK %d: %v", release, outcomes); outcomes[command.Whole] == 2*each {
+		t.Errorf("the damage to the core of %d never showed", release)
 	}
 }
 

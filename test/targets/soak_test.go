@@ -3,8 +3,10 @@
 package targets
 
 import (
+	"fmt"
 	"os"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"testing"
 
@@ -12,12 +14,22 @@ import (
 )
 
 func TestSoakDamagedCores(t *testing.T) {
-	damageCores(t, 2000)
-	// Every run was in this process, so its peak bounds them all.
-	status := jdktest.Must(os.ReadFile("/proc/self/status"))(t)
-	peak := jdktest.Must(strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s+(\d+)`).FindSubmatch(status)[1])))(t) << 10
-	if t.Logf("the peak was %d MB", peak/1e6); peak > 1e9 {
-		t.Error("that is over 1 GB")
+	highWater := regexp.MustCompile(`VmHWM:\s+(\d+)`)
+	for _, release := range recordedReleases {
+		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) {
+			most := 0
+			// Every run is in this process, so its peak bounds theirs.
+			damageCores(t, release, 2000, func(what string) {
+				peak := jdktest.Must(strconv.Atoi(string(highWater.FindSubmatch(jdktest.Must(os.ReadFile("/proc/self/status"))(t))[1])))(t) << 10
+				if most = max(most, peak); peak > 1e9 {
+					t.Errorf("%s takes %d MB", what, peak/1e6)
+					// Start the next one afresh.
+					debug.FreeOSMemory()
+					jdktest.Check(t, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0))
+				}
+			})
+			t.Logf("the peak was %d MB", most/1e6)
+		})
 	}
 }
 

@@ -6,6 +6,9 @@ import (
 	"example.com/jvmsa/sa/debugger"
 )
 
+// maxMetaArray is several times what the largest class file can call for.
+const maxMetaArray = 1 << 21
+
 // metaArray reads the elements of an Array<T>: a 32-bit length, then elements at their own alignment.
 func (u *Universe) metaArray(addr Address, elementSize int) ([]byte, error) {
 	if addr == 0 {
@@ -14,6 +17,9 @@ func (u *Universe) metaArray(addr Address, elementSize int) ([]byte, error) {
 	length, err := u.Memory.Int(addr, 4)
 	if err != nil {
 		return nil, err
+	}
+	if length > maxMetaArray {
+		return nil, corrupt("the array at %v claims %d elements", addr, length)
 	}
 	return u.Memory.Bytes(addr.Plus(max(4, elementSize)), length*elementSize)
 }

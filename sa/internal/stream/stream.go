@@ -3,6 +3,8 @@
 package stream
 
 import (
+	"math"
+
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/types"
 )
@@ -93,10 +95,11 @@ func (r *Reader) Int() int {
 	return n>>1 ^ -(n & 1)
 }
 
-// Count reads how many items follow. Each takes at least a byte, which bounds a wrong count.
+// Count reads how many items follow. Each takes at least a byte, and a class
+// file counts none of them past 16 bits, which bounds a wrong count.
 func (r *Reader) Count() int {
 	n := r.Uint()
-	if n > len(r.data) {
+	if n > min(len(r.data), math.MaxUint16) {
 		r.Fail("has a count that is too large")
 		return 0
 	}
