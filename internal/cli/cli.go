@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"runtime"
 
 	"golang.org/x/term"
 
@@ -14,6 +15,8 @@ import (
 
 // Main runs one command line, and returns the exit status.
 func Main(args []string) command.Status {
+	// Untouched, this takes no memory. It spares a short run the collections of a heap that starts at 4 MB.
+	defer runtime.KeepAlive(make([]byte, 16<<20))
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	console := &command.Console{Out: os.Stdout, Err: os.Stderr, OutIsTerminal: isTerminal(os.Stdout), ErrIsTerminal: isTerminal(os.Stderr)}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
+
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa/debugger"
 )
@@ -33,6 +35,11 @@ const maxGapsNamed = 20
 
 // Execute runs one command line, and reports its outcome.
 func (t *Tree) Execute(ctx context.Context, args []string) Status {
+	if len(args) > 0 && strings.HasPrefix(args[0], cobra.ShellCompRequestCmd) {
+		for _, setUp := range t.completions {
+			setUp()
+		}
+	}
 	t.Root.SetArgs(t.commandFirst(args))
 	cmd, err := t.Root.ExecuteContextC(ctx)
 	if err == nil {

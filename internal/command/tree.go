@@ -26,6 +26,8 @@ type Tree struct {
 	// started tells a command's errors from those in its command line.
 	started bool
 	status  Status
+	// completions are set up only when asked for, since cobra keeps them, and the tree with them, for ever.
+	completions []func()
 }
 
 // NewTree builds the commands. With a JVM, they take no TARGET.
@@ -87,7 +89,7 @@ func (t *Tree) build(c Command) *cobra.Command {
 		}
 		return t.run(cmd.Context(), run, target != "" || named != "", args)
 	}
-	t.addCompletions(built, c, target != "")
+	t.completions = append(t.completions, func() { t.addCompletions(built, c, target != "") })
 	return built
 }
 

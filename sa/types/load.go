@@ -23,12 +23,15 @@ func Load(ctx context.Context, target debugger.Target) (*Database, error) {
 	db := &Database{memory: memory, tables: &tables{
 		module: module, types: map[string]*Type{}, fields: map[string]Field{}, constants: map[string]int64{},
 	}}
+	// The symbols come from a file, and take as long as all the rest.
+	vtables := make(chan map[Address]string, 1)
+	go func() { vtables <- readVtables(target, module) }()
+	defer func() { db.vtables = <-vtables }()
 	for _, load := range []func() error{db.loadTypes, db.loadFields, db.loadConstants, db.loadFlags} {
 		if err := load(); err != nil {
 			return nil, fmt.Errorf("cannot read the JVM's type database: %w", err)
 		}
 	}
-	db.loadVtables(target)
 	return db, nil
 }
 

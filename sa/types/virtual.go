@@ -2,6 +2,7 @@ package types
 
 import (
 	"cmp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 
@@ -14,17 +15,21 @@ const (
 	vtableHeader = 2 * debugger.WordSize
 )
 
-func (db *Database) loadVtables(target debugger.Target) {
+func readVtables(target debugger.Target, module *debugger.Module) (vtables map[Address]string) {
+	// A file that shrinks while it is mapped is as good as missing.
+	debug.SetPanicOnFault(true)
+	defer func() { _ = recover() }()
 	// A missing, replaced or stripped library leaves the vtables unnamed, which is provided for.
-	symbols, _ := db.module.DataSymbols(target, vtablePrefix)
-	db.vtables = make(map[Address]string, len(symbols))
+	symbols, _ := module.DataSymbols(target, vtablePrefix)
+	vtables = make(map[Address]string, len(symbols))
 	for symbol, addr := range symbols {
 		mangled := strings.TrimPrefix(symbol, vtablePrefix)
 		name := strings.TrimLeft(mangled, "0123456789")
 		if mangled == strconv.Itoa(len(name))+name {
-			db.vtables[addr+vtableHeader] = name
+			vtables[addr+vtableHeader] = name
 		}
 	}
+	return vtables
 }
 
 // DynamicType names the C++ class of the object at addr. It returns "" where
