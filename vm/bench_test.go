@@ -131,7 +131,9 @@ func TestCompilerBesideHotSpot(t *testing.T) {
 	classPath := programPath(t, "h2", "js")
 	kernels := newTable("Kernels", columns...)
 	for _, name := range []string{"arrays", "allocation", "maps", "strings", "streams", "sorting", "locks"} {
-		kernels.add(name, medians(1, machines, warmTime(t, 3, "-cp", classPath, "Kernels", name)))
+		t.Run(name, func(t *testing.T) {
+			kernels.add(name, medians(1, machines, warmTime(t, 3, "-cp", classPath, "Kernels", name)))
+		})
 	}
 	kernels.finish()
 
@@ -141,7 +143,9 @@ func TestCompilerBesideHotSpot(t *testing.T) {
 		{name: "H2", args: []string{"Sql", "jdbc:h2:mem:", "5000"}},
 		{name: "Rhino", args: []string{"org.mozilla.javascript.tools.shell.Main", "testdata/programs/workload.js", "30"}},
 	} {
-		warm.add(p.name, medians(1, machines, warmTime(t, 15, append([]string{"-cp", classPath, "Rounds"}, p.args...)...)))
+		t.Run(p.name, func(t *testing.T) {
+			warm.add(p.name, medians(1, machines, warmTime(t, 12, append([]string{"-cp", classPath, "Rounds"}, p.args...)...)))
+		})
 	}
 	warm.finish()
 }
@@ -178,9 +182,11 @@ func TestTrainingBesideHotSpot(t *testing.T) {
 			{"javac, the first 5 compilations", compiles, 3, total(compiles)},
 			{"Hello World", hello, 21, wallTime(t, program{args: hello})},
 		} {
-			cache := filepath.Join(t.TempDir(), "app.aot")
-			vm.with("-XX:AOTCacheOutput="+cache).succeed(t, work.args...)
-			results.add(work.name, medians(work.rounds, []machine{vm.with("-XX:AOTCache=" + cache), vm.machine}, work.measure))
+			t.Run(work.name, func(t *testing.T) {
+				cache := filepath.Join(t.TempDir(), "app.aot")
+				vm.with("-XX:AOTCacheOutput="+cache).succeed(t, work.args...)
+				results.add(work.name, medians(work.rounds, []machine{vm.with("-XX:AOTCache=" + cache), vm.machine}, work.measure))
+			})
 		}
 		results.Flush()
 	}

@@ -84,7 +84,15 @@ func javacArguments(t testing.TB, out string) []string {
 	if err := os.CopyFS(filepath.Join(sources, module), tree); err != nil {
 		t.Fatal(err)
 	}
-	return []string{"-d", out, "-g", "-Xlint:all", "--module-source-path", sources, "--module", module}
+	// With --module in place of the files, javac would skip those that are up to date.
+	args := []string{"-d", out, "-g", "-Xlint:all", "--module-source-path", sources}
+	jdktest.Check(t, filepath.WalkDir(sources, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, ".java") {
+			args = append(args, path)
+		}
+		return err
+	}))
+	return args
 }
 
 const javac = "jdk.compiler/com.sun.tools.javac.Main"
