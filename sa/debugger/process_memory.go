@@ -23,8 +23,8 @@ func (p *process) read(addr Address, buffer []byte) error {
 	return nil
 }
 
-// generationPages is 4 MB. The cache keeps two generations, so a page that is still in use stays.
-const generationPages = 1024
+// generationPages is 8 MB. The cache keeps two generations, so a page that is still in use stays.
+const generationPages = 2048
 
 // A pageCache saves a system call for each small read of a page already seen.
 type pageCache struct {

@@ -39,17 +39,23 @@ func parseMaps(text string) ([]Mapping, error) {
 type procStat struct {
 	ThreadStat
 	started time.Duration // since boot
+	threads int
 }
 
-func readStat(path string) (procStat, error) {
-	text, err := readSmallFile(path)
+func readStat(path string) (procStat, error) { return readStatAt(unix.AT_FDCWD, path) }
+
+func readStatAt(dir int, path string) (procStat, error) {
+	text, err := readSmallFileAt(dir, path)
 	if err != nil {
 		return procStat{}, err
 	}
 	// The name is in parentheses, and may hold them too.
 	open, shut := strings.IndexByte(text, '('), strings.LastIndexByte(text, ')')
-	fields := strings.Fields(text[shut+1:])
-	if open < 0 || shut < open || len(fields) < 20 {
+	var fields [20]string
+	for i, rest := 0, strings.TrimSpace(text[shut+1:]); i < len(fields); i++ {
+		fields[i], rest, _ = strings.Cut(rest, " ")
+	}
+	if open < 0 || shut < open || fields[len(fields)-1] == "" {
 		return procStat{}, fmt.Errorf("unexpected contents of %s", path)
 	}
 	// number takes a field by the number that proc(5) gives it.
@@ -59,13 +65,15 @@ func readStat(path string) (procStat, error) {
 			Name: text[open+1 : shut], State: fields[0], Nice: number(19),
 			CPU: time.Duration(number(14)+number(15)) * clockTick,
 		},
-		started: time.Duration(number(22)) * clockTick,
+		started: time.Duration(number(22)) * clockTick, threads: number(20),
 	}, nil
 }
 
 // readSmallFile takes three system calls where os.ReadFile takes nine, which counts with thousands of threads.
-func readSmallFile(path string) (string, error) {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+func readSmallFile(path string) (string, error) { return readSmallFileAt(unix.AT_FDCWD, path) }
+
+func readSmallFileAt(dir int, path string) (string, error) {
+	fd, err := unix.Openat(dir, path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return "", err
 	}
@@ -76,13 +84,18 @@ func readSmallFile(path string) (string, error) {
 }
 
 func (p *process) threadIDs() ([]ThreadID, error) {
-	entries, err := os.ReadDir(p.path("task"))
+	tasks, err := os.Open(p.path("task"))
 	if err != nil {
 		return nil, p.explain(err)
 	}
-	ids := make([]ThreadID, 0, len(entries))
-	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
+	defer tasks.Close()
+	names, err := tasks.Readdirnames(0)
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	ids := make([]ThreadID, 0, len(names))
+	for _, name := range names {
+		if id, err := strconv.Atoi(name); err == nil {
 			ids = append(ids, ThreadID(id))
 		}
 	}
@@ -96,22 +109,28 @@ func (p *process) threadPath(id ThreadID, name string) string {
 func (p *process) ThreadStats() map[ThreadID]ThreadStat {
 	var uptime unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // cannot fail with a valid clock
-	ids, _ := p.threadIDs()                             // a process that has gone has no stats
-	stats := make(map[ThreadID]ThreadStat, len(ids))
-	for _, id := range ids {
-		stat, err := readStat(p.threadPath(id, "stat"))
+	tasks, err := os.Open(p.path("task"))
+	if err != nil {
+		return nil // a process that has gone has no stats
+	}
+	defer tasks.Close()
+	names, _ := tasks.Readdirnames(0)
+	dir, stats := int(tasks.Fd()), make(map[ThreadID]ThreadStat, len(names))
+	for _, name := range names {
+		stat, err := readStatAt(dir, name+"/stat")
 		if err != nil {
 			continue
 		}
 		stat.Age = max(time.Duration(uptime.Nano())-stat.started, 1)
 		// The scheduler counts nanoseconds, where the kernel has that file.
-		if text, err := readSmallFile(p.threadPath(id, "schedstat")); err == nil {
-			var ran, queued time.Duration
-			if _, _ = fmt.Sscan(text, &ran, &queued); ran > 0 {
-				stat.CPU, stat.Queued = ran, queued
-			}
+		text, _ := readSmallFileAt(dir, name+"/schedstat")
+		if times := strings.Fields(text); len(times) > 1 && times[0] != "0" {
+			ran, _ := strconv.Atoi(times[0])
+			queued, _ := strconv.Atoi(times[1])
+			stat.CPU, stat.Queued = time.Duration(ran), time.Duration(queued)
 		}
-		stats[id] = stat.ThreadStat
+		id, _ := strconv.Atoi(name)
+		stats[ThreadID(id)] = stat.ThreadStat
 	}
 	return stats
 }

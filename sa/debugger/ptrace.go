@@ -57,10 +57,21 @@ func (t *tracer) stopAll(ctx context.Context) error {
 		if len(waiting) == 0 {
 			return nil
 		}
-		if err := t.await(ctx, waiting); err != nil {
+		if err := t.await(ctx, waiting); err != nil || t.haveAll() {
 			return err
 		}
 	}
+}
+
+// haveAll spares a second listing of thousands of threads.
+func (t *tracer) haveAll() bool {
+	for _, thread := range t.tracees {
+		if thread.state != stopped {
+			return false
+		}
+	}
+	stat, err := readStat(t.process.path("stat"))
+	return err == nil && stat.threads == len(t.tracees)
 }
 
 func (t *tracer) interrupt(id ThreadID) bool {

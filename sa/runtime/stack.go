@@ -49,7 +49,7 @@ type Frame struct {
 
 // String formats the frame as stack traces do.
 func (f Frame) String() string {
-	place := f.File
+	place, colon, line, slash := f.File, "", "", ""
 	switch {
 	case f.Function != nil:
 		return f.Text
@@ -58,12 +58,12 @@ func (f Frame) String() string {
 	case f.File == "":
 		place = "Unknown Source"
 	case f.Line > 0:
-		place += ":" + strconv.Itoa(f.Line)
+		colon, line = ":", strconv.Itoa(f.Line)
 	}
 	if f.Module != "" {
-		place = f.Module + "/" + place
+		slash = "/"
 	}
-	return f.Class + "." + f.Method + "(" + place + ")"
+	return f.Class + "." + f.Method + "(" + f.Module + slash + place + colon + line + ")"
 }
 
 // SamePlace reports whether two frames are at one instruction of one method, however each is being run.

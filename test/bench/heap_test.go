@@ -13,7 +13,7 @@ import (
 )
 
 // heapRuns measures histo, heapdump and retained, and with peers the JDK's tools too.
-func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (runs [3]run) {
+func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (runs [4]run) {
 	t.Run(fmt.Sprint(objects, options), func(t *testing.T) {
 		fmt.Printf("%d objects under G1 %v\n", objects, options)
 		jdk, file := jdktest.Require(t, 25), filepath.Join(t.TempDir(), "heap.hprof")
@@ -24,10 +24,12 @@ func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (
 				return command()
 			}
 		}
-		runs = [3]run{
+		runs = [4]run{
 			measure(t, "sa histo", times, sa("histo", p.Target())),
 			measure(t, "sa heapdump", times, fresh(sa("heapdump", p.Target(), "-o", file))),
 			measure(t, "sa retained", times, sa("retained", p.Target())),
+			// A large file outgrows the page cache, and then measures the disk.
+			measure(t, "sa heapdump, output discarded", times, sa("heapdump", p.Target(), "-o", "-")),
 		}
 		ratio("retained, bytes an object", float64(runs[2].private)/float64(objects), "40 or less")
 		if !peers {
@@ -41,8 +43,8 @@ func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (
 	return runs
 }
 
-func heapGrowth(small, large [3]run) {
-	for i, name := range []string{"histo", "heapdump", "retained"} {
+func heapGrowth(small, large [4]run) {
+	for i, name := range []string{"histo", "heapdump", "retained", "heapdump, output discarded"} {
 		growth(name, small[i], large[i])
 	}
 }
