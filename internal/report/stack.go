@@ -159,9 +159,6 @@ func (p dumpLayout) frames(frames []sa.Frame) {
 	}
 }
 
-// Call formats a frame as stack traces do.
-func Call(f *runtime.Frame) string { return f.String() }
-
 // groups prints each stack once, under the threads that share it.
 func (p dumpLayout) groups(groups []sa.StackGroup) {
 	const maxNamed = 5

@@ -36,6 +36,7 @@ type declared struct {
 
 // Variables returns those that are in scope. Where the class does not name
 // them, they are the parameters and any other slot that holds an object.
+// It reads the target, so it is for use during the stop that the frame is from.
 func (f Frame) Variables() ([]Variable, error) {
 	if f.source == nil {
 		return nil, nil

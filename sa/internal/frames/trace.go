@@ -7,12 +7,10 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/code"
+	"example.com/jvmsa/sa/internal/x86"
 )
 
-const (
-	maxTracedInstructions = 600
-	maxInstructionSize    = 15
-)
+const maxTracedInstructions = 600
 
 // A path is one way that the code could run on, reduced to what it does to rsp and rbp.
 type path struct {
@@ -66,16 +64,11 @@ func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
 }
 
 func (w *walk) decode(pc Address) (x86asm.Inst, bool) {
-	text, err := w.u.Memory.Bytes(pc, maxInstructionSize)
+	text, err := w.u.Memory.Bytes(pc, x86.MaxLength)
 	if err != nil {
 		return x86asm.Inst{}, false
 	}
-	inst, err := x86asm.Decode(text, 64)
-	// The decoder reads an operand byte that these two do not have.
-	if inst.Op == x86asm.VZEROUPPER || inst.Op == x86asm.VZEROALL {
-		inst.Len = 3
-	}
-	return inst, err == nil && inst.Op != 0
+	return x86.Operation(text)
 }
 
 // returningTo makes the candidate for code whose return address is at slot.

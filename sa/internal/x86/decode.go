@@ -54,6 +54,15 @@ func Decode(code []byte, pc debugger.Address) Instruction {
 	return Instruction{Length: inst.Len, Text: text, Target: target(inst, pc)}
 }
 
+// Operation is Decode for following what code does to its stack. A vector instruction does nothing to that, and comes as a NOP.
+func Operation(code []byte) (x86asm.Inst, bool) {
+	if v, isVEX := parseVEX(code); isVEX {
+		return x86asm.Inst{Op: x86asm.NOP, Len: v.length}, true
+	}
+	inst, err := decodeSafely(code)
+	return inst, err == nil && inst.Op != 0
+}
+
 // decodeSafely is needed because x86asm reads past the end of some cut-off instructions.
 func decodeSafely(code []byte) (x86asm.Inst, error) {
 	var padded [2 * MaxLength]byte
