@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -53,7 +54,11 @@ func TestTypesNeedNoSymbolsAndNoJDK(t *testing.T) {
 			sameVisibleThreads(t, p, args[0], args[1:]...)
 		}
 		check(p.Target())
-		satest.SameDump(t, p.Jcmd(t, "Thread.print"), satest.Text(t, "stack", "--all", p.Target()))
+		// On 8, jcmd counts the objects that the debugger's agent has tagged among the JNI references.
+		withoutCount := func(dump string) string {
+			return regexp.MustCompile(`JNI global references: \d+`).ReplaceAllString(dump, "")
+		}
+		satest.SameDump(t, withoutCount(p.Jcmd(t, "Thread.print")), withoutCount(satest.Text(t, "stack", "--all", p.Target())))
 		whole.Jcmd(t, "VM.version")
 		want = threadTypes(t, "--all", whole.Target())
 
