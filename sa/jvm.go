@@ -7,6 +7,8 @@ package sa
 
 import (
 	"context"
+	"fmt"
+	"strings"
 	"time"
 
 	"example.com/jvmsa/sa/debugger"
@@ -53,13 +55,26 @@ func Open(ctx context.Context, target string, options Options) (_ *JVM, err erro
 	if j.target, err = debugger.Open(ctx, target, debugger.Options{Sysroot: options.Sysroot, JDK: options.JDK}); err != nil {
 		return nil, err
 	}
-	if j.tables, err = types.Load(ctx, j.target); err != nil {
-		return nil, err
+	if j.tables, err = types.Load(ctx, j.target); err == nil {
+		j.version, err = runtime.ReadVersion(j.tables)
 	}
-	if j.version, err = runtime.ReadVersion(j.tables); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, j.allowForStartup(err)
 	}
 	return j, nil
+}
+
+// allowForStartup is for tables that cannot be read, which they cannot while their library is being loaded.
+func (j *JVM) allowForStartup(err error) error {
+	const startup = 5 * time.Second
+	kind := debugger.KindOf(err)
+	if !j.Live() || kind != debugger.Unreadable && kind != debugger.Corrupt && kind != debugger.Unsupported || strings.Contains(err.Error(), "; try") {
+		return err
+	}
+	if j.target.ThreadStats()[debugger.ThreadID(j.target.PID())].Age < startup {
+		return fmt.Errorf("%w; it may be still starting, so try again", err)
+	}
+	return err
 }
 
 // Close lets a frozen target go, and frees a core.

@@ -87,7 +87,18 @@ func (j *JVM) whileStopped(ctx context.Context, result *Partial, read func(*debu
 		return context.Cause(ctx)
 	}
 	result.Gaps = slices.Compact(result.Gaps)
+	if kind := debugger.KindOf(err); (kind == debugger.Unreadable || kind == debugger.Corrupt) && isStarting(j.tables.At(stop.Memory(ctx))) {
+		return debugger.Errorf(debugger.Unsupported, "the JVM is still starting, and has no threads yet; try again")
+	}
 	return err
+}
+
+// isStarting reports whether the VM has yet to add its first thread, before which its structures are half made.
+func isStarting(db *types.Database) bool {
+	threads, err := types.Globals[struct {
+		Count int `vm:"Threads::_number_of_threads"`
+	}](db)
+	return err == nil && threads.Count == 0
 }
 
 // running returns the database for reading a target without stopping it.

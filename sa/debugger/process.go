@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // A process is a live target.
@@ -80,7 +82,8 @@ func (p *process) exited() error { return Errorf(NotFound, "process %d has exite
 
 // explain turns the kernel's refusal into its likely cause.
 func (p *process) explain(err error) error {
-	if !p.exists() {
+	// An exiting process loses its memory before it becomes a zombie.
+	if !p.exists() || errors.Is(err, unix.ESRCH) {
 		return p.exited()
 	}
 	if !errors.Is(err, fs.ErrPermission) {
