@@ -26,7 +26,7 @@ func (s *Shell) builtins() []command.Command {
 		builtin("attach", "PID|CORE [CORE]", command.Session, "Open another target", s.attach),
 		builtin("detach", "", "", "Close the target", func(context.Context, *command.Call) error { s.Close(); return nil }),
 		builtin("source", "FILE", command.Session, "Run the commands in a file", s.source),
-		builtin("history", "", command.Session, "List this session's commands", s.listHistory),
+		builtin("history", "", command.Session, "List the commands typed so far", s.listHistory),
 		builtin("paging", "on|off", command.Session, "Wait for a key after each screen, or do not", setting(&s.paging)),
 		builtin("echo", "on|off", command.Session, "Print each line before it runs, or do not", setting(&s.echo)),
 		builtin("exit", "", command.Session, "End the shell, which lets the JVM run", s.exit),
