@@ -98,7 +98,7 @@ func (w *writer) dumpClass(c *class) {
 		domain, _ = mirror.Get("protection_domain").Object()
 	}
 	var constants oops.Object
-	if !k.IsArray() && w.Model.DB.Has("ConstantPool::_cache") {
+	if !k.IsArray() {
 		constants, err = k.ResolvedConstants()
 		w.gap("classes", err)
 	}

@@ -40,9 +40,6 @@ func (s *Set) addClass(k *oops.Klass) error {
 	}
 	s.link(mirror, super)
 	s.link(mirror, loader)
-	if !s.model.DB.Has("ConstantPool::_cache") {
-		return err
-	}
 	constants, constantsErr := k.ResolvedConstants()
 	s.link(mirror, constants)
 	return cmp.Or(err, constantsErr)
