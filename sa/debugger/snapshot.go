@@ -84,15 +84,34 @@ func (c *copier) copyRange(m Mapping, r Range) error {
 	first := len(c.segments)
 	c.begin(m, r.Start)
 	for at := r.Start; at < r.End; at = at.Plus(len(c.block)) {
-		if err := c.copyBlock(m, Range{at, min(at.Plus(len(c.block)), r.End)}); KindOf(err) == Unreadable {
-			// Such as [vvar], or a file's mapping past its end.
-			break
-		} else if err != nil {
+		block := Range{at, min(at.Plus(len(c.block)), r.End)}
+		err := c.copyBlock(m, block)
+		if KindOf(err) == Unreadable {
+			err = c.copyPages(m, block)
+		}
+		if KindOf(err) == Unreadable {
+			break // the rest of the mapping is past the end of its file
+		}
+		if err != nil {
 			return err
 		}
 	}
 	if m.Shared {
 		c.views[view] = c.segments[first:]
+	}
+	return nil
+}
+
+// copyPages saves what it can of a block with a hole in it. A hole in anonymous memory
+// is a guard page (see MADV_GUARD_INSTALL in madvise(2)), and there may be more after it.
+func (c *copier) copyPages(m Mapping, r Range) error {
+	for at := r.Start; at < r.End; at += pageSize {
+		err := c.copyBlock(m, Range{at, at + pageSize})
+		if KindOf(err) == Unreadable && m.File() == "" {
+			c.begin(m, at+pageSize)
+		} else if err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -130,7 +149,7 @@ func (c *copier) read(m Mapping, r Range) ([]byte, error) {
 	const presentOrSwapped = 3 << 62
 	entries := make([]byte, r.Size()/pageSize*WordSize)
 	if _, err := c.pagemap.ReadAt(entries, int64(r.Start/pageSize*WordSize)); err != nil {
-		return nil, Errorf(Unreadable, "no page map for %v: %w", r.Start, err)
+		return c.memory.Bulk(r.Start, c.block[:r.Size()]) // the map only saves work
 	}
 	touched := func(at int) bool {
 		return at < r.Size() && binary.LittleEndian.Uint64(entries[at/pageSize*WordSize:])&presentOrSwapped != 0

@@ -17,6 +17,7 @@ import (
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
 	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/debugger"
 )
 
 // An image is a core's bytes, for changing.
@@ -126,6 +127,20 @@ func TestSnapshotWithManySegments(t *testing.T) {
 		t.Errorf("there are only %d segments", header.Phnum)
 	}
 	satest.SameDump(t, satest.Text(t, "stack", p.Target()), satest.Text(t, "stack", snapshot))
+}
+
+func TestSnapshotKeepsThePagesAroundAHole(t *testing.T) {
+	t.Parallel()
+	p, snapshot := jdktest.Require(t, 17).Start(t, "Awkward", "holes", jdktest.Library(t, "awkward")), filepath.Join(t.TempDir(), "snapshot")
+	satest.Text(t, "snapshot", p.Target(), "-o", snapshot)
+	target := jdktest.Must(debugger.OpenCore(t.Context(), snapshot, debugger.Options{}))(t)
+	defer target.Close()
+	for _, page := range []string{"before-the-end", "before-the-guard", "after-the-guard"} {
+		data, err := target.Memory(t.Context()).Bytes(jdktest.Must(debugger.ParseAddress(p.Fact(t, page)))(t), 4096)
+		if !bytes.Equal(data, bytes.Repeat([]byte{7}, 4096)) {
+			t.Errorf("the page %s has %.8x: %v", page, data, err)
+		}
+	}
 }
 
 func TestInTheMiddleOfACollection(t *testing.T) {

@@ -5,6 +5,7 @@ public class Awkward {
     static Object kept;
 
     static native void sleepUninterruptibly();
+    static native long mapWithHole(boolean ofFile);
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
@@ -20,6 +21,13 @@ public class Awkward {
                 ByteBuffer everyOtherPage = ByteBuffer.allocateDirect(66000 * 8192);
                 for (int at = 0; at < everyOtherPage.capacity(); at += 8192) everyOtherPage.put(at, (byte) 1);
                 kept = everyOtherPage;
+                break;
+            case "holes":
+                System.load(args[1]);
+                Fixture.fact("before-the-end", mapWithHole(true) + 4096);
+                long guarded = mapWithHole(false);
+                Fixture.fact("before-the-guard", guarded);
+                Fixture.fact("after-the-guard", guarded + 2 * 4096);
                 break;
             default:
                 throw new IllegalArgumentException(args[0]);
