@@ -50,20 +50,30 @@ func parseCgroupMounts(mountinfo, prefix string) []cgroupMount {
 	return mounts
 }
 
-// groupDirs lists the directories of a process's group for a controller, and of the groups above it.
-func groupDirs(membership string, mounts []cgroupMount, controller string) []string {
-	var path string
-	separate := false
+// groupOf finds a process's group for a controller. One that version 1 has is not in version 2.
+func groupOf(membership, controller string) (path string, version1 bool) {
 	for line := range strings.Lines(membership) {
-		if parts := strings.SplitN(strings.TrimSpace(line), ":", 3); len(parts) == 3 && !separate {
-			if separate = slices.Contains(strings.Split(parts[1], ","), controller); separate || parts[1] == "" {
-				path = parts[2]
-			}
+		_, rest, _ := strings.Cut(strings.TrimSpace(line), ":")
+		switch controllers, group, _ := strings.Cut(rest, ":"); {
+		case slices.Contains(strings.Split(controllers, ","), controller):
+			return group, true
+		case controllers == "":
+			path = group
 		}
 	}
+	return path, false
+}
+
+// groupDirs lists the directories of a process's group for a controller, and of the groups above it.
+func groupDirs(membership string, mounts []cgroupMount, controller string) []string {
+	path, version1 := groupOf(membership, controller)
 	for _, mount := range mounts {
+		hasController := mount.controllers == nil
+		if version1 {
+			hasController = slices.Contains(mount.controllers, controller)
+		}
 		below, err := filepath.Rel(mount.root, path)
-		if err != nil || !filepath.IsLocal(below) || separate && !slices.Contains(mount.controllers, controller) || !separate && mount.controllers != nil {
+		if !hasController || err != nil || !filepath.IsLocal(below) {
 			continue
 		}
 		dirs := []string{filepath.Join(mount.dir, below)}
@@ -83,7 +93,9 @@ func findCgroup(membership string, mounts []cgroupMount) *Cgroup {
 		if limited := tighten(&c.Limit, cgroupNumber(cgroupWords(dir, "memory.max", "memory.limit_in_bytes"), 0)); limited || i == 0 {
 			c.Usage = cgroupNumber(cgroupWords(dir, "memory.current", "memory.usage_in_bytes"), 0)
 			events := cgroupWords(dir, "memory.events", "memory.oom_control")
-			c.OOMKills = cgroupNumber(events, slices.Index(events, "oom_kill")+1)
+			if i := slices.Index(events, "oom_kill"); i >= 0 {
+				c.OOMKills = cgroupNumber(events, i+1)
+			}
 		}
 	}
 	for _, dir := range groupDirs(membership, mounts, "cpu") {

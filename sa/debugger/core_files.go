@@ -1,26 +1,16 @@
 package debugger
 
 import (
-	"bytes"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-
-	"golang.org/x/sys/unix"
 )
 
 // coreFiles supplies the read-only pages that a core leaves to the files they came from.
 type coreFiles struct {
 	mu     sync.Mutex
 	opened map[string]openedFile
-}
-
-type openedFile struct {
-	path string
-	data []byte
-	err  error
 }
 
 func (f *coreFiles) close() {
@@ -99,55 +89,4 @@ func (c *core) filesFor(m Mapping) []string {
 		}
 	}
 	return append(paths, filepath.Join(c.options.Sysroot, m.File()))
-}
-
-// openMatching maps the first candidate that starts with header. The first page
-// of an ELF file has its build id, if any, and the size of every segment.
-func openMatching(name string, candidates []string, header []byte) openedFile {
-	problem := "is not on this machine"
-	for _, path := range candidates {
-		data, err := mapPath(path)
-		if err != nil {
-			continue
-		}
-		if bytes.HasPrefix(data[:cap(data)], header) {
-			return openedFile{path: path, data: data}
-		}
-		_ = unmap(data) // cannot fail on a whole mapping
-		problem = "is another build at " + path
-	}
-	return openedFile{err: Errorf(Unreadable, "%s is needed, and %s; give the one that the JVM ran with --jdk DIR or --sysroot DIR", name, problem)}
-}
-
-func mapPath(path string) ([]byte, error) {
-	// The path comes from the target: opening a device or a pipe could block, or worse.
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, os.ErrNotExist
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return mapFile(file)
-}
-
-// mapFile maps a file. The capacity of the result reaches the end of its last page.
-func mapFile(file *os.File) ([]byte, error) {
-	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
-		return nil, err
-	}
-	data, err := unix.Mmap(int(file.Fd()), 0, int(Address(info.Size()).AlignUp(pageSize)), unix.PROT_READ, unix.MAP_SHARED)
-	if err != nil {
-		return nil, &os.PathError{Op: "map", Path: file.Name(), Err: err}
-	}
-	return data[:info.Size()], nil
-}
-
-func unmap(data []byte) error {
-	if data == nil {
-		return nil
-	}
-	return unix.Munmap(data[:cap(data)])
 }

@@ -15,8 +15,6 @@ type segment struct {
 	promised uint64
 }
 
-var zeros [64 << 10]byte
-
 func (c *core) view(addr Address, n int) ([]byte, error) {
 	run, err := c.run(addr)
 	if err != nil {

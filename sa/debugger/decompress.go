@@ -106,22 +106,3 @@ func declaredSize(name string, front []byte) (int64, error) {
 func tooLarge(name string) error {
 	return Errorf(NotACore, "%s decompresses to over %d TB, the limit", name, maxDecompressed>>40)
 }
-
-// nonZeroRuns yields the bounds of each run of pages that are not all zero.
-func nonZeroRuns(data []byte) func(yield func(from, to int) bool) {
-	return func(yield func(from, to int) bool) {
-		from := 0
-		for at := 0; at < len(data); at += pageSize {
-			page := data[at:min(at+pageSize, len(data))]
-			if bytes.Equal(page, zeros[:len(page)]) {
-				if from < at && !yield(from, at) {
-					return
-				}
-				from = at + pageSize
-			}
-		}
-		if from < len(data) {
-			yield(from, len(data))
-		}
-	}
-}

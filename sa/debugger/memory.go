@@ -75,7 +75,8 @@ func (m *Memory) Pointer(addr Address) (Address, error) {
 
 // Pointers reads an array of addresses.
 func (m *Memory) Pointers(addr Address, count int) ([]Address, error) {
-	data, err := m.Bytes(addr, min(count, maxRead)*WordSize)
+	// The bounds keep a wrong count from overflowing into a size that Bytes accepts.
+	data, err := m.Bytes(addr, max(-maxRead, min(count, maxRead))*WordSize)
 	if err != nil {
 		return nil, err
 	}

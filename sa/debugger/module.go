@@ -23,8 +23,9 @@ type Module struct {
 	// Bias is what to add to an address in the file.
 	Bias Address
 
-	memory  *Memory
-	dynamic map[elf.DynTag]Address
+	memory   *Memory
+	programs []elf.Prog64
+	dynamic  map[elf.DynTag]Address
 }
 
 // OpenModule reads the headers of the ELF file at the start of a mapping.
@@ -40,28 +41,40 @@ func OpenModule(memory *Memory, m Mapping) (*Module, error) {
 	if err := decodeAt(memory, m.Start+Address(header.Phoff), programs); err != nil {
 		return nil, err
 	}
-	module := &Module{Mapping: m, Range: m.Range, memory: memory, dynamic: map[elf.DynTag]Address{}}
-	var dynamic elf.Prog64
+	module := &Module{Mapping: m, Range: m.Range, memory: memory, programs: programs, dynamic: map[elf.DynTag]Address{}}
 	for _, p := range programs {
-		switch elf.ProgType(p.Type) {
-		case elf.PT_LOAD:
+		if elf.ProgType(p.Type) == elf.PT_LOAD {
 			if p.Off == 0 {
 				module.Bias = m.Start - Address(p.Vaddr)
 			}
 			module.End = max(module.End, module.Bias+Address(p.Vaddr+p.Memsz))
-		case elf.PT_DYNAMIC:
-			dynamic = p
 		}
 	}
-	words, err := memory.Pointers(module.Bias+Address(dynamic.Vaddr), int(dynamic.Memsz/WordSize))
+	return module, module.readDynamic()
+}
+
+// segment returns where the first segment of a type is loaded. It is empty if there is none.
+func (m *Module) segment(kind elf.ProgType) Range {
+	for _, p := range m.programs {
+		if elf.ProgType(p.Type) == kind {
+			return Range{m.Bias + Address(p.Vaddr), m.Bias + Address(p.Vaddr+p.Memsz)}
+		}
+	}
+	return Range{}
+}
+
+func (m *Module) readDynamic() error {
+	section := m.segment(elf.PT_DYNAMIC)
+	words, err := m.memory.Pointers(section.Start, section.Size()/WordSize)
 	for ; len(words) >= 2 && elf.DynTag(words[0]) != elf.DT_NULL; words = words[2:] {
-		// glibc relocates these addresses in place, and musl does not.
-		if !module.Contains(words[1]) {
-			words[1] += module.Bias
+		tag, value := elf.DynTag(words[0]), words[1]
+		// All that are used but the size are addresses, which glibc relocates in place, and musl does not.
+		if tag != elf.DT_STRSZ && !m.Contains(value) {
+			value += m.Bias
 		}
-		module.dynamic[elf.DynTag(words[0])] = words[1]
+		m.dynamic[tag] = value
 	}
-	return module, err
+	return err
 }
 
 func decodeAt[T any](memory *Memory, addr Address, into T) error {

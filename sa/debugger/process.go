@@ -65,10 +65,15 @@ func (p *process) filesFor(m Mapping) []string {
 
 func (p *process) path(name string) string { return "/proc/" + strconv.Itoa(p.pid) + "/" + name }
 
+// text returns a file of /proc/PID, or "".
+func (p *process) text(name string) string {
+	text, _ := os.ReadFile(p.path(name))
+	return string(text)
+}
+
 // status returns one value of /proc/PID/status, or "".
 func (p *process) status(key string) string {
-	text, _ := os.ReadFile(p.path("status"))
-	_, rest, _ := strings.Cut(string(text), "\n"+key+":")
+	_, rest, _ := strings.Cut(p.text("status"), "\n"+key+":")
 	value, _, _ := strings.Cut(rest, "\n")
 	return strings.TrimSpace(value)
 }

@@ -64,12 +64,6 @@ func (p *process) Resources() *Resources {
 	return &Resources{Files: p.openFiles(), Resident: parseResidency(p.text("smaps")), Cgroup: findCgroup(p.text("cgroup"), p.cgroupMounts())}
 }
 
-// text returns a file of /proc/PID, or "".
-func (p *process) text(name string) string {
-	text, _ := os.ReadFile(p.path(name))
-	return string(text)
-}
-
 func (p *process) openFiles() []OpenFile {
 	sockets := parseSockets(p.text("net/tcp") + p.text("net/tcp6"))
 	entries, _ := os.ReadDir(p.path("fd")) // then none is known

@@ -111,8 +111,8 @@ func (f *elfFile) symbols() symbolTable {
 func (m *Module) dynamicSymbols() symbolTable {
 	entries, names := m.dynamic[elf.DT_SYMTAB], m.dynamic[elf.DT_STRTAB]
 	var table symbolTable
-	table.entries, _ = m.memory.Bytes(entries, int(names-entries))              // then there are none
-	table.names, _ = m.memory.Bytes(names, int(m.dynamic[elf.DT_STRSZ]-m.Bias)) // then none has a name
+	table.entries, _ = m.memory.Bytes(entries, int(names-entries))       // then there are none
+	table.names, _ = m.memory.Bytes(names, int(m.dynamic[elf.DT_STRSZ])) // then none has a name
 	return table
 }
 

@@ -30,22 +30,14 @@ const unwindRowSize = 8
 
 // readUnwindIndex returns an empty index for a module without one.
 func readUnwindIndex(m *Module) unwindIndex {
-	var header elf.Header64
-	_ = decodeAt(m.memory, m.Start, &header) // OpenModule has read both
-	programs := make([]elf.Prog64, header.Phnum)
-	_ = decodeAt(m.memory, m.Start+Address(header.Phoff), programs)
-	i := slices.IndexFunc(programs, func(p elf.Prog64) bool { return elf.ProgType(p.Type) == elf.PT_GNU_EH_FRAME })
-	if i < 0 {
-		return unwindIndex{}
-	}
 	// Every linker writes the version, three encodings, a pointer and the count like this.
 	const rowsAt = 12
-	start := m.Bias + Address(programs[i].Vaddr)
-	data, _ := m.memory.Bytes(start, int(programs[i].Filesz)) // then frame pointers must do
+	section := m.segment(elf.PT_GNU_EH_FRAME)
+	data, _ := m.memory.Bytes(section.Start, section.Size()) // then frame pointers must do
 	if len(data) < rowsAt || !bytes.HasPrefix(data, []byte{1, 0x1b, 0x03, 0x3b}) {
 		return unwindIndex{}
 	}
-	return unwindIndex{start, data[rowsAt:]}
+	return unwindIndex{section.Start, data[rowsAt:]}
 }
 
 // entryFor returns the address of the last entry of .eh_frame that starts at or before pc, or 0.
