@@ -71,6 +71,9 @@ func (db *Database) bind(goType reflect.Type) *plan {
 	for i := range goType.NumField() {
 		goField := goType.Field(i)
 		tag, tagged := goField.Tag.Lookup("vm")
+		if !tagged {
+			continue
+		}
 		names, optional := strings.CutSuffix(tag, ",optional")
 		if goField.Type == reflect.TypeFor[Struct]() {
 			owners = strings.Split(names, "|")
@@ -78,7 +81,7 @@ func (db *Database) bind(goType reflect.Type) *plan {
 		}
 		s, found := db.resolve(owners, names)
 		if !found {
-			if tagged && !optional {
+			if !optional {
 				return &plan{err: missing(owners, names)}
 			}
 			continue
