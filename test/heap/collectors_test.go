@@ -57,11 +57,7 @@ func TestEveryCollectorEqualsJcmd(t *testing.T) {
 				checkHeap(t, p.Target(), collector.name)
 				dump := p.Jcmd(t, "Thread.print", "-l")
 				satest.SameDump(t, dump, satest.Text(t, "stack", "--all", "--locks", p.Target()))
-				for heading, lines := range satest.ParseDump(stale).Threads {
-					if diff := cmp.Diff(satest.ParseDump(dump).Threads[heading], lines); diff != "" && !strings.Contains(heading, " daemon ") && lines != nil {
-						t.Errorf("%s before jcmd attached (-jcmd +sa):\n%s", heading, diff)
-					}
-				}
+				checkStaleStacks(t, dump, stale)
 				// Some concurrent collectors do not collect for the histogram.
 				p.Jcmd(t, "GC.run")
 				want := applicationRows(p.Jcmd(t, "GC.class_histogram"))
@@ -73,6 +69,24 @@ func TestEveryCollectorEqualsJcmd(t *testing.T) {
 			})
 		}
 	})
+}
+
+// checkStaleStacks compares the program's own threads. jcmd starts a daemon when it attaches, and may move others.
+func checkStaleStacks(t *testing.T, jcmd, stale string) {
+	t.Helper()
+	want, compared := satest.ParseDump(jcmd).Threads, 0
+	for heading, lines := range satest.ParseDump(stale).Threads {
+		if strings.Contains(heading, " daemon ") || lines == nil {
+			continue
+		}
+		compared++
+		if diff := cmp.Diff(want[heading], lines); diff != "" {
+			t.Errorf("%s before jcmd attached (-jcmd +sa):\n%s", heading, diff)
+		}
+	}
+	if compared < 4 {
+		t.Errorf("only %d of the program's 4 threads are in:\n%s", compared, stale)
+	}
 }
 
 func checkHeap(t *testing.T, target, collector string) {

@@ -52,7 +52,11 @@ func checkHandles(t *testing.T, p *jdktest.Process, target string) {
 	for _, c := range cases {
 		args = append(args, c.value)
 	}
-	for i, h := range satest.JSON[sa.HandleList](t, args...).Handles {
+	decoded := satest.JSON[sa.HandleList](t, args...).Handles
+	if len(decoded) != len(cases) {
+		t.Fatalf("%d of %d values are decoded", len(decoded), len(cases))
+	}
+	for i, h := range decoded {
 		got := string(h.Kind)
 		if h.Deleted {
 			got += " deleted"

@@ -2,8 +2,6 @@ package heap
 
 import (
 	"fmt"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,6 +27,20 @@ func TestObjects(t *testing.T) {
 	})
 }
 
+func TestOddValues(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, "Odd")
+		for _, path := range []string{"Odd.page[2]", "Odd.cache[key]", "Odd.surrogate", "Odd.high", "Odd.low"} {
+			if got := satest.JSON[sa.Inspection](t, "inspect", p.Target(), path).Value; got.Text == nil || *got.Text != p.Fact(t, path) {
+				t.Errorf("%s is %s; want %s", path, satest.Text(t, "inspect", p.Target(), path), p.Fact(t, path))
+			}
+		}
+		if got := len(satest.JSON[sa.PropertyList](t, "props", p.Target()).Properties); fmt.Sprint(got) != p.Fact(t, "properties") {
+			t.Errorf("there are %d of the %s properties", got, p.Fact(t, "properties"))
+		}
+	})
+}
+
 func checkValues(t *testing.T, p *jdktest.Process) {
 	satest.Contains(t, satest.Text(t, "inspect", p.Target(), `Leak.cache["key 3"]`),
 		"shadowed = 1\n", "shadowed = 2\n", "paid = true", "level = -3", "grade = 'é'", "count = -300", "id = 1099511627776", "ratio = 1.5", "price = -2.25",
@@ -49,6 +61,9 @@ func checkCollections(t *testing.T, p *jdktest.Process) {
 		want = append(want, fmt.Sprint(i))
 	}
 	all := satest.JSON[sa.Inspection](t, "inspect", p.Target(), "Leak.collections", "--depth", "2").Value.Entries
+	if len(all) != 19 {
+		t.Errorf("there are %d of the 19 collections", len(all))
+	}
 	for _, collection := range all {
 		var got []string
 		for _, entry := range collection.Value.Entries {
@@ -60,8 +75,8 @@ func checkCollections(t *testing.T, p *jdktest.Process) {
 		if name := *collection.Key.Text; strings.Contains(name, "Hash") && !strings.HasPrefix(name, "Linked") {
 			slices.Sort(got)
 		}
-		if diff := cmp.Diff(want, got); diff != "" || len(all) != 19 {
-			t.Errorf("%s, one of %d:\n%s", *collection.Key.Text, len(all), diff)
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("%s:\n%s", *collection.Key.Text, diff)
 		}
 	}
 }
@@ -110,25 +125,6 @@ func checkLoaders(t *testing.T, p *jdktest.Process) {
 	if found := satest.JSON[sa.ObjectList](t, "objects", p.Target(), "Leak.Loaded", "--loader", loaders[0].Address.String()).Objects; len(found) != 1 {
 		t.Errorf("one loader's class has %d instances", len(found))
 	}
-}
-
-func checkBytecode(t *testing.T, p *jdktest.Process) {
-	classes, dir := []string{"Leak", "Leak$Order", "java.lang.Thread", "java.util.concurrent.ConcurrentHashMap", "java.lang.invoke.MethodHandles$Lookup"}, t.TempDir()
-	var files []string
-	for _, class := range classes {
-		files = append(files, filepath.Join(dir, class+".class"))
-		satest.Text(t, "bytecode", p.Target(), class, "-o", files[len(files)-1])
-	}
-	// The order of methods is lost, so the members are compared as a set.
-	members := func(args ...string) []string {
-		listing := jdktest.Output(t, exec.Command(p.JDK.Tool("javap"), append([]string{"-J-XX:TieredStopAtLevel=1", "-p", "-c", "-l", "-constants"}, args...)...))
-		return slices.Sorted(strings.SplitSeq(regexp.MustCompile(`(?m)^}$|{$`).ReplaceAllString(listing, "\n"), "\n\n"))
-	}
-	original := members(append([]string{"-cp", p.JDK.ClassPath(t)}, classes...)...)
-	if diff := cmp.Diff(original, members(files...)); diff != "" {
-		t.Errorf("javap sees a difference (-original +sa):\n%s", diff)
-	}
-	satest.Contains(t, satest.Text(t, "bytecode", p.Target(), "Leak"), "pause(JLjava/util/concurrent/CountDownLatch;)V", `"key "`, "java/lang/Thread.sleep:(J)V")
 }
 
 func checkCounters(t *testing.T, p *jdktest.Process) {

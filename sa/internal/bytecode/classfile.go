@@ -2,45 +2,11 @@ package bytecode
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/oops"
 )
-
-// A buffer is a part of a class file, whose numbers are big-endian.
-type buffer []byte
-
-func (b buffer) u2(n int) buffer { return binary.BigEndian.AppendUint16(b, uint16(n)) }
-func (b buffer) u4(n int) buffer { return binary.BigEndian.AppendUint32(b, uint32(n)) }
-
-func (b buffer) shorts(values []uint16) buffer {
-	for _, value := range values {
-		b = b.u2(int(value))
-	}
-	return b
-}
-
-// table is a count and the rows after it, or nil if there are none.
-func table[T any](rows []T, encode func(buffer, T) buffer) buffer {
-	if len(rows) == 0 {
-		return nil
-	}
-	b := buffer{}.u2(len(rows))
-	for _, row := range rows {
-		b = encode(b, row)
-	}
-	return b
-}
-
-// index is an attribute's body that names one constant, or nil if there is none.
-func index(n int) buffer {
-	if n == 0 {
-		return nil
-	}
-	return buffer{}.u2(n)
-}
 
 // An attribute without a body is left out.
 type attribute struct {
@@ -58,7 +24,9 @@ const (
 // A classWriter's first error sticks.
 type classWriter struct {
 	*pool
-	err error
+	// lacks names the attributes that could not be written.
+	lacks []string
+	err   error
 }
 
 func (w *classWriter) check(err error) { w.err = cmp.Or(w.err, err) }
@@ -98,15 +66,15 @@ func ClassFile(u *oops.Universe, k *oops.Klass) (data []byte, lacks []string, er
 		return nil, nil, err
 	}
 	w := &classWriter{pool: p}
-	if k.Extends("java.lang.Record") && k.Name != "java.lang.Record" {
-		lacks = append(lacks, "Record")
-	}
 	body := buffer{}.u2(int(k.Access()) & classFlags).u2(w.classIndex(k)).u2(w.classIndex(k.Super)).u2(len(interfaces))
 	for _, implemented := range interfaces {
 		body = body.u2(w.classIndex(implemented))
 	}
-	body = w.classAttributes(w.methods(w.fields(body, k, a), k), a, vmPool)
-	return slices.Concat(buffer{}.u4(0xcafebabe).u2(a.Minor).u2(a.Major), p.encode(), body), lacks, w.err
+	body = w.fields(body, k, a)
+	body = w.methods(body, k)
+	body = w.classAttributes(body, k, a, vmPool)
+	// The pool comes first in the file, and is encoded last, since the rest adds to it.
+	return slices.Concat(buffer{}.u4(0xcafebabe).u2(a.Minor).u2(a.Major), p.encode(), body), w.lacks, w.err
 }
 
 func (w *classWriter) fields(b buffer, k *oops.Klass, a oops.ClassAttributes) buffer {
@@ -190,30 +158,56 @@ func (w *classWriter) code(m *oops.Method, t oops.MethodTables) buffer {
 		attribute{"StackMapTable", stackMap})
 }
 
-func (w *classWriter) classAttributes(b buffer, a oops.ClassAttributes, vmPool *oops.ConstantPool) buffer {
-	classes := func(indexes ...uint16) buffer {
-		return table(indexes, func(b buffer, i uint16) buffer {
-			if w.at(int(i)).tag != tagClass {
-				w.check(debugger.Errorf(debugger.Unsupported, "this JVM keeps a class's nest in a way that sa does not know"))
-			}
-			return b.u2(int(i))
-		})
-	}
+func (w *classWriter) classAttributes(b buffer, k *oops.Klass, a oops.ClassAttributes, vmPool *oops.ConstantPool) buffer {
+	var host buffer
 	if a.NestHost != 0 {
-		classes(uint16(a.NestHost))
+		host = w.checkedClass(nil, uint16(a.NestHost))
 	}
+	// Four numbers describe each inner class, and two more the enclosing method. Those are zeros if there is none.
 	inner, enclosing := a.InnerClasses[:len(a.InnerClasses)&^3], a.InnerClasses[len(a.InnerClasses)&^3:]
+	if len(enclosing) != 2 || enclosing[0] == 0 {
+		enclosing = nil
+	}
 	return w.attributes(b,
 		attribute{"Signature", index(a.Generic)},
 		attribute{"SourceFile", index(a.SourceFile)},
 		attribute{"RuntimeVisibleAnnotations", a.Annotations},
 		attribute{"RuntimeVisibleTypeAnnotations", a.TypeAnnotations},
 		attribute{"EnclosingMethod", buffer{}.shorts(enclosing)},
-		attribute{"NestHost", index(a.NestHost)},
-		attribute{"NestMembers", classes(a.NestMembers...)},
-		attribute{"PermittedSubclasses", classes(a.Permitted...)},
+		attribute{"NestHost", host},
+		attribute{"NestMembers", table(a.NestMembers, w.checkedClass)},
+		attribute{"PermittedSubclasses", table(a.Permitted, w.checkedClass)},
+		attribute{"Record", w.record(k)},
 		attribute{"BootstrapMethods", w.bootstrapMethods(vmPool)},
 		attribute{"InnerClasses", table(slices.Collect(slices.Chunk(inner, 4)), buffer.shorts)})
+}
+
+// checkedClass appends an index that came from a field which the VM does not export.
+func (w *classWriter) checkedClass(b buffer, index uint16) buffer {
+	if w.at(int(index)).tag != tagClass {
+		w.check(debugger.Errorf(debugger.Unsupported, "this JVM keeps a class's nest in a way that sa does not know"))
+	}
+	return b.u2(int(index))
+}
+
+func (w *classWriter) record(k *oops.Klass) buffer {
+	if k.Super == nil || k.Super.Name != "java.lang.Record" {
+		return nil
+	}
+	components, err := k.RecordComponents()
+	if debugger.KindOf(err) == debugger.Unsupported {
+		w.lacks = append(w.lacks, "Record")
+		return nil
+	}
+	w.check(err)
+	b := buffer{}.u2(len(components))
+	for _, c := range components {
+		b = w.attributes(b.u2(c.Name).u2(c.Descriptor),
+			attribute{"Signature", index(c.Generic)},
+			attribute{"RuntimeVisibleAnnotations", c.Annotations},
+			attribute{"RuntimeVisibleTypeAnnotations", c.TypeAnnotations})
+	}
+	return b
 }
 
 func (w *classWriter) bootstrapMethods(vmPool *oops.ConstantPool) buffer {

@@ -51,24 +51,8 @@ func analyse(m *oops.Method, bci int) ([]bool, error) {
 	if len(code)*len(entry) > maxFlowCells {
 		return nil, debugger.Errorf(debugger.Unsupported, "%v is too large to tell its references from its numbers", m)
 	}
-	f := flow{code: code, before: make([][]bool, len(code))}
-	for f.merge(0, entry); len(f.pending) > 0; {
-		i := f.pending[len(f.pending)-1]
-		f.pending = f.pending[:len(f.pending)-1]
-		in := code[i]
-		for _, handler := range tables.Handlers {
-			if handler.Start <= in.BCI && in.BCI < handler.End {
-				f.merge(handler.Target, f.before[i])
-			}
-		}
-		after := afterStore(in, f.before[i])
-		for _, target := range in.Targets {
-			f.merge(target, after)
-		}
-		if in.Op.fallsThrough() {
-			f.merge(in.BCI+len(in.Bytes), after)
-		}
-	}
+	f := flow{code: code, handlers: tables.Handlers, before: make([][]bool, len(code))}
+	f.solve(entry)
 	if i, found := f.index(bci); found {
 		return f.before[i], nil
 	}
@@ -76,10 +60,44 @@ func analyse(m *oops.Method, bci int) ([]bool, error) {
 }
 
 type flow struct {
-	code []Instruction
+	code     []Instruction
+	handlers []oops.Handler
 	// before is the state on reaching each instruction. States are shared, and never changed.
 	before  [][]bool
 	pending []int
+}
+
+// solve spreads the state on entry along every path, until nothing changes.
+func (f *flow) solve(entry []bool) {
+	// A subroutine starts by storing its return address, with the instruction that stores references.
+	subroutines := map[int]bool{}
+	for _, in := range f.code {
+		if in.Op.callsSubroutine() {
+			subroutines[in.Targets[0]] = true
+		}
+	}
+	for f.merge(0, entry); len(f.pending) > 0; {
+		i := f.pending[len(f.pending)-1]
+		f.pending = f.pending[:len(f.pending)-1]
+		in := f.code[i]
+		for _, handler := range f.handlers {
+			if handler.Start <= in.BCI && in.BCI < handler.End {
+				f.merge(handler.Target, f.before[i])
+			}
+		}
+		after := afterStore(in, f.before[i], subroutines[in.BCI])
+		for _, target := range in.Targets {
+			f.merge(target, after)
+		}
+		if in.Op.callsSubroutine() {
+			if first, found := f.index(in.Targets[0]); found {
+				after = afterStore(f.code[first], after, true)
+			}
+		}
+		if in.Op.fallsThrough() {
+			f.merge(in.BCI+len(in.Bytes), after)
+		}
+	}
 }
 
 func (f *flow) index(bci int) (int, bool) {
@@ -103,7 +121,8 @@ func (f *flow) merge(bci int, state []bool) {
 	f.before[i], f.pending = state, append(f.pending, i)
 }
 
-func afterStore(in Instruction, before []bool) []bool {
+func afterStore(in Instruction, before []bool, ofReturnAddress bool) []bool {
+	// Each group of stores has its kinds in one order.
 	const long, double, reference = 1, 3, 4
 	var kind, slot int
 	switch {
@@ -116,7 +135,7 @@ func afterStore(in Instruction, before []bool) []bool {
 	}
 	after := slices.Clone(before)
 	if slot < len(after) {
-		after[slot] = kind == reference
+		after[slot] = kind == reference && !ofReturnAddress
 	}
 	if (kind == long || kind == double) && slot+1 < len(after) {
 		after[slot+1] = false
@@ -125,7 +144,7 @@ func afterStore(in Instruction, before []bool) []bool {
 }
 
 func parameters(m *oops.Method) []bool {
-	locals := make([]bool, max(m.MaxLocals, m.ParameterSlots))
+	locals := make([]bool, m.Slots())
 	for _, p := range m.Parameters() {
 		if p.Slot < len(locals) {
 			locals[p.Slot] = p.Type == oops.Reference

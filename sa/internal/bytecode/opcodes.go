@@ -110,6 +110,8 @@ func (op Op) length() int {
 
 func (op Op) branches() bool { return op >= ifeq && op <= jsr || op >= ifnull && op <= jsrW }
 
+func (op Op) callsSubroutine() bool { return op == jsr || op == jsrW }
+
 func (op Op) fallsThrough() bool {
 	return op != goTo && op != gotoW && op != athrow && (op < ret || op > voidReturn)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 var (
-	// A hidden class's name ends in a slash and a number.
+	// head takes nearly any character, since the name of a hidden class has a slash.
 	head = regexp.MustCompile(`^[^.\[\s]+(\.[^.\[\s]+)*`)
 	step = regexp.MustCompile(`^(?:\.([^.\[\s]+)|\[\s*("(?:[^"\\]|\\.)*"|'[^']*'|[^\]\s"']+)\s*\])`)
 )
@@ -22,8 +22,9 @@ type Finder func(name string) (*oops.Klass, error)
 
 // Evaluate follows a path from an address, or from a class's static fields.
 func Evaluate(u *oops.Universe, find Finder, path string) (oops.Value, error) {
-	value, done, err := start(u, find, strings.TrimSpace(path))
-	for rest := strings.TrimSpace(path)[len(done):]; rest != "" && err == nil; {
+	path = strings.TrimSpace(path)
+	value, done, err := start(u, find, path)
+	for rest := path[len(done):]; rest != "" && err == nil; {
 		match := step.FindStringSubmatch(rest)
 		if match == nil {
 			return value, debugger.Errorf(debugger.Usage, `cannot read the path at %q; a step is .field, [3] or ["key"]`, rest)
@@ -106,7 +107,7 @@ func field(o oops.Object, name string) oops.Value {
 
 func index(o oops.Object, key string) oops.Value {
 	fail := func(format string, args ...any) oops.Value {
-		return oops.ValueOf(oops.Object{}, debugger.Errorf(debugger.NotFound, format, args...))
+		return oops.Unreadable(debugger.Errorf(debugger.NotFound, format, args...))
 	}
 	position, notNumber := strconv.Atoi(key)
 	switch {
@@ -117,28 +118,35 @@ func index(o oops.Object, key string) oops.Value {
 	case o.Klass.IsArray():
 		return o.At(position)
 	}
-	text := key
-	if unquoted, err := strconv.Unquote(key); err == nil {
-		text = unquoted
-	} else if key[0] == '\'' {
-		text = key[1 : len(key)-1]
-	}
+	text := unquote(key)
 	var found *oops.Value
+	var keyErr error
 	count := 0
 	err := o.Entries(func(e oops.Entry) bool {
 		if o.IsMap() && keyMatches(e.Key, text) || !o.IsMap() && count == position {
 			found = &e.Value
 		}
-		count++
+		count, keyErr = count+1, cmp.Or(keyErr, e.Key.Err())
 		return found == nil
 	})
 	switch {
 	case found != nil:
 		return *found
-	case err != nil:
-		return oops.ValueOf(oops.Object{}, err)
+	case err != nil || keyErr != nil:
+		return oops.Unreadable(cmp.Or(err, keyErr))
 	}
 	return fail("%s is not among the %d entries of that %s", key, count, o.Klass.Name)
+}
+
+// unquote takes a key in double quotes with escapes, in single quotes, or bare.
+func unquote(key string) string {
+	if text, err := strconv.Unquote(key); err == nil {
+		return text
+	}
+	if key[0] == '\'' {
+		return key[1 : len(key)-1]
+	}
+	return key
 }
 
 // keyMatches compares a string by its characters, a box or an enum by its value, and anything by its address.

@@ -17,7 +17,7 @@ const (
 )
 
 // byCode has the types by the codes of the newarray instruction, which the VM uses too.
-var byCode = map[int]BasicType{4: Boolean, 5: Char, 6: Float, 7: Double, 8: Byte, 9: Short, 10: Int, 11: Long, 12: Reference}
+var byCode = map[byte]BasicType{4: Boolean, 5: Char, 6: Float, 7: Double, 8: Byte, 9: Short, 10: Int, 11: Long, 12: Reference}
 
 var typeNames = map[BasicType]string{
 	Boolean: "boolean", Char: "char", Float: "float", Double: "double",
@@ -36,6 +36,12 @@ func TypeOf(descriptor string) BasicType {
 	}
 	return BasicType(descriptor[0])
 }
+
+// TypeWithCode returns the type that an operand of newarray stands for, or 0.
+func TypeWithCode(code byte) BasicType { return byCode[code] }
+
+// IsWide reports whether a value takes two of a frame's slots.
+func (t BasicType) IsWide() bool { return t == Long || t == Double }
 
 func (t BasicType) String() string { return typeNames[t] }
 

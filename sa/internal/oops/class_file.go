@@ -17,7 +17,7 @@ type ClassAttributes struct {
 	FieldAnnotations, FieldTypeAnnotations [][]byte
 }
 
-// Attributes reads them.
+// Attributes reads the parts of the class that only its class file needs.
 func (k *Klass) Attributes() (ClassAttributes, error) {
 	pool, err := k.Constants()
 	if err != nil {
@@ -39,8 +39,9 @@ func (k *Klass) Attributes() (ClassAttributes, error) {
 		Annotations Address `vm:"InstanceKlass::_annotations"`
 	}](u.DB, k.Address)
 	a := ClassAttributes{Major: indexes.Major, Minor: indexes.Minor, Generic: indexes.Generic, SourceFile: indexes.SourceFile}
-	a.InnerClasses, err = u.Shorts(class.Inner)
-	return a, cmp.Or(err1, err2, err, k.readNest(&a), u.readAnnotations(class.Annotations, &a))
+	a.InnerClasses, err = u.shortArray(class.Inner)
+	err = cmp.Or(err1, err2, err, k.readNest(&a), u.readAnnotations(class.Annotations, &a))
+	return a, err
 }
 
 // readAnnotations reads four pointers, whose order only the newest VMs export.
@@ -72,27 +73,20 @@ func (m *Method) StackMap() ([]byte, error) {
 	return m.Pool.u.metaArray(raw.Data, 1)
 }
 
-// Tags returns the VM's tag for each entry, which for a class or a string also says whether it is resolved.
-func (p *ConstantPool) Tags() ([]byte, error) {
-	raw, err := types.Read[struct {
-		Tags Address `vm:"ConstantPool::_tags"`
-	}](p.u.DB, p.Address)
+// KeepsClassFiles reports whether the VM has each class's file as it was loaded, as this project's own does.
+func (u *Universe) KeepsClassFiles() bool { return u.DB.Has("InstanceKlass::_class_file") }
+
+// KeptFile returns that file.
+func (k *Klass) KeptFile() ([]byte, error) {
+	file, err := types.Read[struct {
+		Start Address `vm:"InstanceKlass::_class_file"`
+		Size  int     `vm:"InstanceKlass::_class_file_size"`
+	}](k.u.DB, k.Address)
 	if err != nil {
 		return nil, err
 	}
-	return p.u.metaArray(raw.Tags, 1)
-}
-
-// Operands returns the bootstrap methods: an offset of two numbers for each, and then what those point to.
-func (p *ConstantPool) Operands() ([]uint16, error) {
-	raw, err := types.Read[struct {
-		Operands Address `vm:"ConstantPool::_operands"`
-	}](p.u.DB, p.Address)
-	if err != nil {
-		return nil, err
+	if file.Size <= 0 {
+		return nil, corrupt("the class file of %s cannot have %d bytes", k.Name, file.Size)
 	}
-	return p.u.Shorts(raw.Operands)
+	return k.u.Memory.Bytes(file.Start, file.Size)
 }
-
-// NameSymbol returns the address of the class's name.
-func (k *Klass) NameSymbol() Address { return k.raw.Name }

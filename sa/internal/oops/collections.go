@@ -16,64 +16,73 @@ type collectionKind struct {
 	isMap bool
 }
 
-func kindOf(k *Klass) (collectionKind, bool) {
+// kindOf also returns the class of the JDK that k is or extends, or nil if it is no collection.
+func kindOf(k *Klass) (collectionKind, *Klass) {
 	for ; k != nil; k = k.Super {
-		switch k.Name {
-		case "java.util.ArrayList":
-			return collectionKind{read: arrayFront("elementData", "size")}, true
-		case "java.util.Vector":
-			return collectionKind{read: arrayFront("elementData", "elementCount")}, true
-		case "java.util.PriorityQueue", "java.util.concurrent.PriorityBlockingQueue",
-			"java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue":
-			return collectionKind{read: arrayFront("queue", "size")}, true
-		case "java.util.Arrays$ArrayList":
-			return collectionKind{read: arrayFront("a", "")}, true
-		case "java.util.concurrent.CopyOnWriteArrayList":
-			return collectionKind{read: arrayFront("array", "")}, true
-		case "java.util.ImmutableCollections$ListN":
-			return collectionKind{read: arrayFront("elements", "")}, true
-		case "java.util.ArrayDeque":
-			return collectionKind{read: ring("elements", "head")}, true
-		case "java.util.concurrent.ArrayBlockingQueue":
-			return collectionKind{read: ring("items", "takeIndex")}, true
-		case "java.util.LinkedList", "java.util.concurrent.LinkedBlockingDeque":
-			return collectionKind{read: linked("first", false)}, true
-		case "java.util.concurrent.LinkedBlockingQueue", "java.util.concurrent.ConcurrentLinkedQueue":
-			return collectionKind{read: linked("head", true)}, true
-		case "java.util.HashSet":
-			return collectionKind{read: keysOf("map")}, true
-		case "java.util.TreeSet":
-			return collectionKind{read: keysOf("m")}, true
-		case "java.util.LinkedHashMap":
-			return collectionKind{read: linkedMap, isMap: true}, true
-		case "java.util.HashMap", "java.util.Hashtable":
-			return collectionKind{read: hashTable, isMap: true}, true
-		case "java.util.Properties":
-			return collectionKind{read: properties, isMap: true}, true
-		case "java.util.concurrent.ConcurrentHashMap":
-			return collectionKind{read: concurrentTable, isMap: true}, true
-		case "java.util.TreeMap":
-			return collectionKind{read: treeMap, isMap: true}, true
-		case "java.util.ImmutableCollections$MapN", "java.util.IdentityHashMap":
-			return collectionKind{read: flatTable, isMap: true}, true
+		if kind := kindNamed(k.Name); kind.read != nil {
+			return kind, k
 		}
 	}
-	return collectionKind{}, false
+	return collectionKind{}, nil
+}
+
+func kindNamed(class string) collectionKind {
+	switch class {
+	case "java.util.ArrayList":
+		return collectionKind{read: arrayFront("elementData", "size")}
+	case "java.util.Vector":
+		return collectionKind{read: arrayFront("elementData", "elementCount")}
+	case "java.util.PriorityQueue", "java.util.concurrent.PriorityBlockingQueue",
+		"java.util.concurrent.ScheduledThreadPoolExecutor$DelayedWorkQueue":
+		return collectionKind{read: arrayFront("queue", "size")}
+	case "java.util.Arrays$ArrayList":
+		return collectionKind{read: arrayFront("a", "")}
+	case "java.util.concurrent.CopyOnWriteArrayList":
+		return collectionKind{read: arrayFront("array", "")}
+	case "java.util.ImmutableCollections$ListN":
+		return collectionKind{read: arrayFront("elements", "")}
+	case "java.util.ArrayDeque":
+		return collectionKind{read: ring("elements", "head")}
+	case "java.util.concurrent.ArrayBlockingQueue":
+		return collectionKind{read: ring("items", "takeIndex")}
+	case "java.util.LinkedList", "java.util.concurrent.LinkedBlockingDeque":
+		return collectionKind{read: linked("first", false)}
+	case "java.util.concurrent.LinkedBlockingQueue", "java.util.concurrent.ConcurrentLinkedQueue":
+		return collectionKind{read: linked("head", true)}
+	case "java.util.HashSet":
+		return collectionKind{read: keysOf("map")}
+	case "java.util.TreeSet":
+		return collectionKind{read: keysOf("m")}
+	case "java.util.LinkedHashMap":
+		return collectionKind{read: linkedMap, isMap: true}
+	case "java.util.HashMap", "java.util.Hashtable":
+		return collectionKind{read: hashTable, isMap: true}
+	case "java.util.Properties":
+		return collectionKind{read: properties, isMap: true}
+	case "java.util.concurrent.ConcurrentHashMap":
+		return collectionKind{read: concurrentTable, isMap: true}
+	case "java.util.TreeMap":
+		return collectionKind{read: treeMap, isMap: true}
+	case "java.util.ImmutableCollections$MapN", "java.util.IdentityHashMap":
+		return collectionKind{read: flatTable, isMap: true}
+	}
+	return collectionKind{}
 }
 
 // IsCollection reports whether Entries can read the object.
-func (o Object) IsCollection() bool { _, ok := kindOf(o.Klass); return ok }
+func (o Object) IsCollection() bool { _, k := kindOf(o.Klass); return k != nil }
 
 // IsMap reports whether the object's entries have keys.
 func (o Object) IsMap() bool { kind, _ := kindOf(o.Klass); return kind.isMap }
 
 // Entries calls visit with each entry of a common collection, until that returns false.
 func (o Object) Entries(visit func(Entry) bool) error {
-	kind, ok := kindOf(o.Klass)
-	if !ok {
+	kind, k := kindOf(o.Klass)
+	if k == nil {
 		return corrupt("%v is not a collection that sa knows", o.Address)
 	}
-	return kind.read(o, visit)
+	// A subclass may have a size, a head or a map of its own.
+	return kind.read(Object{o.Address, k}, visit)
 }
 
 // eachElement visits an array's elements from a start, around its end, until visit says to stop.
@@ -129,9 +138,12 @@ func arrayFront(array, count string) collectionReader {
 func ring(array, head string) collectionReader {
 	return func(o Object, visit func(Entry) bool) error {
 		start, err := o.Get(head).Int()
-		return cmp.Or(err, eachElement(o.Get(array), start, func(_ int, element Value) (bool, error) {
+		if err != nil {
+			return err
+		}
+		return eachElement(o.Get(array), start, func(_ int, element Value) (bool, error) {
 			return !element.object.IsNull() && visit(Entry{Value: element}), nil
-		}))
+		})
 	}
 }
 

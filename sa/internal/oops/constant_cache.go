@@ -21,31 +21,48 @@ const (
 
 // Uncached returns the constant pool index that an entry of a table was made from.
 func (p *ConstantPool) Uncached(table CacheTable, index int) (int, error) {
-	db, entry := p.u.DB, "Resolved"+string(table)+"Entry"
 	if table == ObjectConstant {
 		return p.uncachedObject(index)
 	}
-	start := p.Cache
-	array, separate := db.Field("ConstantPoolCache::_resolved_" + strings.ToLower(string(table)) + "_entries")
-	field, _ := db.Field(entry + "::_cpool_index")
-	if separate {
-		var err error
-		if start, err = p.u.Memory.Pointer(p.Cache.Plus(array.Offset)); err != nil {
-			return 0, err
-		}
-		data, _ := db.Field("Array<" + entry + ">::_data")
-		start = start.Plus(data.Offset)
-	} else {
-		header, _ := db.Type("ConstantPoolCache")
-		entry, start = "ConstantPoolCacheEntry", start.Plus(header.Size)
-		field, _ = db.Field(entry + "::_indices")
+	entries, err := p.cacheEntries(table)
+	if err != nil {
+		return 0, err
 	}
-	element, known := db.Type(entry)
-	if !known {
-		return 0, debugger.Errorf(debugger.Unsupported, "this JVM does not export %s", entry)
+	if index >= entries.count {
+		return 0, corrupt("the cache of the constant pool at %v has no entry %d", p.Address, index)
 	}
-	original, err := p.u.Memory.Uint(start.Plus(index*element.Size+field.Offset), 2)
+	original, err := p.u.Memory.Uint(entries.firstIndex.Plus(index*entries.size), 2)
 	return int(original), err
+}
+
+type cacheEntries struct {
+	// firstIndex is where the first entry has its index into the constant pool.
+	firstIndex  Address
+	count, size int
+}
+
+func (p *ConstantPool) cacheEntries(table CacheTable) (cacheEntries, error) {
+	db := p.u.DB
+	pointer, separate := db.Field("ConstantPoolCache::_resolved_" + strings.ToLower(string(table)) + "_entries")
+	if !separate {
+		shared, err := types.Read[struct {
+			Count  int `vm:"ConstantPoolCache::_length"`
+			Header int `vm:"sizeof ConstantPoolCache"`
+			Size   int `vm:"sizeof ConstantPoolCacheEntry"`
+			Index  int `vm:"offsetof ConstantPoolCacheEntry::_indices"`
+		}](db, p.Cache)
+		return cacheEntries{p.Cache.Plus(shared.Header + shared.Index), shared.Count, shared.Size}, err
+	}
+	name := "Resolved" + string(table) + "Entry"
+	entry, hasEntry := db.Type(name)
+	index, hasIndex := db.Field(name + "::_cpool_index")
+	data, hasData := db.Field("Array<" + name + ">::_data")
+	if !hasEntry || !hasIndex || !hasData {
+		return cacheEntries{}, debugger.Errorf(debugger.Unsupported, "this JVM does not export the layout of %s", name)
+	}
+	array, err := p.u.Memory.Pointer(p.Cache.Plus(pointer.Offset))
+	count, countErr := p.u.Memory.Int(array, 4)
+	return cacheEntries{array.Plus(data.Offset + index.Offset), count, entry.Size}, cmp.Or(err, countErr)
 }
 
 func (p *ConstantPool) uncachedObject(index int) (int, error) {
@@ -56,9 +73,30 @@ func (p *ConstantPool) uncachedObject(index int) (int, error) {
 	raw, err := types.Read[struct {
 		Map Address `vm:"ConstantPool::_reference_map|ConstantPoolCache::_reference_map"`
 	}](p.u.DB, holder)
-	indexes, mapErr := p.u.Shorts(raw.Map)
+	indexes, mapErr := p.u.shortArray(raw.Map)
 	if err := cmp.Or(err, mapErr); err != nil || index >= len(indexes) {
 		return 0, cmp.Or(err, corrupt("the constant pool at %v has no object %d", p.Address, index))
 	}
 	return int(indexes[index]), nil
+}
+
+// ResolvedConstants returns the array of the strings, method handles and call sites that the class has resolved.
+func (k *Klass) ResolvedConstants() (Object, error) {
+	pool, err := k.Constants()
+	if err != nil {
+		return Object{}, err
+	}
+	holder := pool.Address
+	if !k.u.DB.Has("ConstantPool::_resolved_references") {
+		if holder = pool.Cache; holder == 0 {
+			return Object{}, nil
+		}
+	}
+	handle, err := types.Read[struct {
+		Slot Address `vm:"ConstantPool::_resolved_references|ConstantPoolCache::_resolved_references"`
+	}](k.u.DB, holder)
+	if err != nil {
+		return Object{}, err
+	}
+	return k.u.InHandle(handle.Slot)
 }

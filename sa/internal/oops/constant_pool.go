@@ -39,3 +39,25 @@ func (p *ConstantPool) Text(index int) (string, error) {
 	}
 	return p.u.Symbol(symbol)
 }
+
+// Tags returns the VM's tag for each entry, which for a class or a string also says whether it is resolved.
+func (p *ConstantPool) Tags() ([]byte, error) {
+	raw, err := types.Read[struct {
+		Tags Address `vm:"ConstantPool::_tags"`
+	}](p.u.DB, p.Address)
+	if err != nil {
+		return nil, err
+	}
+	return p.u.metaArray(raw.Tags, 1)
+}
+
+// Operands returns the bootstrap methods: an offset of two numbers for each, and then what those point to.
+func (p *ConstantPool) Operands() ([]uint16, error) {
+	raw, err := types.Read[struct {
+		Operands Address `vm:"ConstantPool::_operands"`
+	}](p.u.DB, p.Address)
+	if err != nil {
+		return nil, err
+	}
+	return p.u.shortArray(raw.Operands)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/types"
 )
 
 // A Field is a field of a Java class.
@@ -85,27 +86,32 @@ func (u *Universe) fieldsFromStream(addr Address) ([]Field, error) {
 	if err != nil {
 		return nil, err
 	}
-	flag := func(name string) int {
-		bit, _ := u.DB.Constant("FieldInfo::FieldFlags::_ff_" + name)
-		return 1 << uint8(bit)
+	bit, err := types.Globals[struct {
+		Initialized uint8 `vm:"FieldInfo::FieldFlags::_ff_initialized"`
+		Injected    uint8 `vm:"FieldInfo::FieldFlags::_ff_injected"`
+		Generic     uint8 `vm:"FieldInfo::FieldFlags::_ff_generic"`
+		Contended   uint8 `vm:"FieldInfo::FieldFlags::_ff_contended"`
+	}](u.DB)
+	if err != nil {
+		return nil, err
 	}
-	initialized, injected, generic, contended := flag("initialized"), flag("injected"), flag("generic"), flag("contended")
 	r := u.encoding.NewReader(data, 0)
-	fields := make([]Field, r.Count()+r.Count())
+	declared, injected := r.Count(), r.Count()
+	fields := make([]Field, declared+injected)
 	for i := range fields {
 		f := &fields[i]
 		f.Indexes.Name, f.Indexes.Descriptor = r.Uint(), r.Uint()
 		f.Offset, f.Access = r.Uint(), AccessFlags(r.Uint())
 		flags := r.Uint()
-		f.Injected = flags&injected != 0
-		if flags&initialized != 0 {
+		f.Injected = flags>>bit.Injected&1 != 0
+		if flags>>bit.Initialized&1 != 0 {
 			f.Indexes.Value = r.Uint()
 		}
-		if flags&generic != 0 {
+		if flags>>bit.Generic&1 != 0 {
 			f.Indexes.Generic = r.Uint()
 		}
-		if flags&contended != 0 {
-			r.Uint()
+		if flags>>bit.Contended&1 != 0 {
+			r.Uint() // its group
 		}
 	}
 	return fields, r.Err()
@@ -114,7 +120,7 @@ func (u *Universe) fieldsFromStream(addr Address) ([]Field, error) {
 // fieldsFromArray reads six shorts a field. The generic signatures follow the last field.
 func (u *Universe) fieldsFromArray(addr Address) ([]Field, error) {
 	const slots, offsetTagBits, internal, hasGeneric = 6, 2, 0x0400, 0x0800
-	data, err := u.Shorts(addr)
+	data, err := u.shortArray(addr)
 	var fields []Field
 	end := len(data)
 	for at := 0; at+slots <= end; at += slots {

@@ -100,7 +100,7 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 // shapeOf decodes a layout helper: a size with a flag in its lowest bit, or for an array four packed bytes.
 func (l *Layout) shapeOf(helper int32, name string) (shape Shape, valid bool) {
 	if helper < 0 {
-		shape = Shape{Element: byCode[int(helper>>8&0xff)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
+		shape = Shape{Element: byCode[byte(helper>>8)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
 		// Some releases name their filler array as if it were a class.
 		named := strings.HasPrefix(name, "[") || strings.HasPrefix(name, "L")
 		return shape, shape.Element != 0 && 1<<shape.ElementShift == l.SizeOf(shape.Element) && shape.Base >= l.HeaderSize+4 && named
@@ -137,6 +137,9 @@ func (k *Klass) externalName(internal string) string {
 	return name
 }
 
+// NameSymbol returns the address of the class's name.
+func (k *Klass) NameSymbol() Address { return k.raw.Name }
+
 // NameBytes returns the name as the VM has it, with slashes and in modified UTF-8.
 func (k *Klass) NameBytes() ([]byte, error) { return k.u.SymbolBytes(k.raw.Name) }
 
@@ -171,18 +174,3 @@ func (k *Klass) Extends(name string) bool {
 
 // Mirror returns the class's java.lang.Class object. It is null while the class is being loaded.
 func (k *Klass) Mirror() (Object, error) { return k.u.Held(k.raw.Mirror, k.u.mirrorHandles) }
-
-// AccessFlags are those of a class, field or method, as in a class file.
-type AccessFlags uint16
-
-// The flags that sa has a use for.
-const (
-	AccStatic       AccessFlags = 0x0008
-	AccSynchronized AccessFlags = 0x0020
-	AccNative       AccessFlags = 0x0100
-	AccInterface    AccessFlags = 0x0200
-	AccAbstract     AccessFlags = 0x0400
-)
-
-// Has reports whether a flag is set.
-func (f AccessFlags) Has(flag AccessFlags) bool { return f&flag != 0 }

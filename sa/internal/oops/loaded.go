@@ -105,10 +105,11 @@ func (u *Universe) loadedKlasses() ([]*Klass, error) {
 		s.addByHierarchy()
 	}
 	// A class that is still being parsed, or the scratch copy of a redefined one, is not a class yet.
-	return slices.DeleteFunc(s.list, func(k *Klass) bool {
+	classes := slices.DeleteFunc(s.list, func(k *Klass) bool {
 		state, _, err := k.InitState()
 		return s.note(err) || state == Allocated || k.raw.Mirror == 0
-	}), s.err
+	})
+	return classes, s.err
 }
 
 func (s *klassSet) addByLoader() {
@@ -116,17 +117,22 @@ func (s *klassSet) addByLoader() {
 		Head Address `vm:"ClassLoaderDataGraph::_head"`
 	}](s.u.DB)
 	s.note(err)
-	for addr := graph.Head; addr != 0 && !s.seen[addr]; {
+	for addr := graph.Head; addr != 0 && !s.loopsAt(addr); {
 		s.seen[addr] = true
 		data, err := types.Read[loaderData](s.u.DB, addr)
 		if s.note(err) {
 			return
 		}
-		for k := s.add(data.Klasses); k != nil; {
+		for k := s.add(data.Klasses); k != nil && !s.loopsAt(k.raw.NextLink); {
 			k = s.add(k.raw.NextLink)
 		}
 		addr = data.Next
 	}
+}
+
+// loopsAt notes a list that comes back on itself, since what should have followed is lost.
+func (s *klassSet) loopsAt(addr Address) bool {
+	return s.seen[addr] && s.note(corrupt("the list of classes loops at %v", addr))
 }
 
 func (s *klassSet) addByHierarchy() {

@@ -93,3 +93,14 @@ func flatTable(o Object, visit func(Entry) bool) error {
 		return key.object.IsNull() || visit(Entry{key, element}), nil
 	})
 }
+
+// EachThreadLocal visits the entries of one of a java.lang.Thread's maps whose ThreadLocal is still alive.
+func (o Object) EachThreadLocal(field string, visit func(key Object, value Value)) error {
+	return eachElement(o.GetFrom("java.lang.Thread", field).Get("table"), 0, func(_ int, entry Value) (bool, error) {
+		key, err := entry.Get("referent").Object()
+		if !key.IsNull() {
+			visit(key, entry.Get("value"))
+		}
+		return true, err
+	})
+}

@@ -18,17 +18,6 @@ func (o Object) InstanceFields(yield func(Field, Value) bool) {
 	}
 }
 
-// EachThreadLocal visits the entries of one of a java.lang.Thread's maps whose ThreadLocal is still alive.
-func (o Object) EachThreadLocal(field string, visit func(key Object, value Value)) error {
-	return eachElement(o.GetFrom("java.lang.Thread", field).Get("table"), 0, func(_ int, entry Value) (bool, error) {
-		key, err := entry.Get("referent").Object()
-		if !key.IsNull() {
-			visit(key, entry.Get("value"))
-		}
-		return true, err
-	})
-}
-
 // A StaticField is one of a loaded class.
 type StaticField struct {
 	Class *Klass
@@ -42,11 +31,12 @@ func (u *Universe) StaticObjects(yield func(StaticField, Object) bool) {
 	classes, _ := u.Loaded()
 	for _, class := range classes {
 		fields, _ := class.Fields()
+		mirror, _ := class.Mirror()
 		for _, field := range fields {
-			if !field.Static() || field.Type != Reference {
+			if mirror.IsNull() || !field.Static() || field.Type != Reference {
 				continue
 			}
-			if held, _ := class.Static(field.Name).Object(); !held.IsNull() && !yield(StaticField{class, field.Name}, held) {
+			if held, _ := mirror.Read(field).Object(); !held.IsNull() && !yield(StaticField{class, field.Name}, held) {
 				return
 			}
 		}

@@ -24,8 +24,8 @@ func (u *Universe) metaArray(addr Address, elementSize int) ([]byte, error) {
 	return u.Memory.Bytes(addr.Plus(max(4, elementSize)), length*elementSize)
 }
 
-// Shorts reads an Array<u2>.
-func (u *Universe) Shorts(addr Address) ([]uint16, error) {
+// shortArray reads an Array<u2>.
+func (u *Universe) shortArray(addr Address) ([]uint16, error) {
 	data, err := u.metaArray(addr, 2)
 	return shorts(data), err
 }

@@ -19,7 +19,7 @@ func (m *Method) Parameters() []Argument {
 	}
 	for rest := m.Descriptor[1:]; TypeOf(rest) != 0; slot++ {
 		t := TypeOf(rest)
-		if all = append(all, Argument{slot, t}); t == Long || t == Double {
+		if all = append(all, Argument{slot, t}); t.IsWide() {
 			slot++
 		}
 		if rest = strings.TrimLeft(rest, "["); strings.HasPrefix(rest, "L") {

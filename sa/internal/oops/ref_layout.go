@@ -3,8 +3,6 @@ package oops
 import (
 	"cmp"
 	"slices"
-
-	"example.com/jvmsa/sa/types"
 )
 
 // A Strength is how firmly a reference holds its object, from the firmest down.
@@ -45,9 +43,9 @@ func (k *Klass) readRefLayout() (layout RefLayout, err error) {
 	}
 	fields, fieldsErr := k.Fields()
 	for _, field := range fields {
-		switch isReference := k.Name == "java.lang.ref.Reference"; {
+		switch {
 		case field.Static() || field.Type != Reference:
-		case isReference && field.Name == "referent":
+		case k.Name == "java.lang.ref.Reference" && field.Name == "referent":
 			layout.Referent = field.Offset
 		default:
 			layout.Offsets = append(layout.Offsets, field.Offset)
@@ -57,25 +55,4 @@ func (k *Klass) readRefLayout() (layout RefLayout, err error) {
 		return RefLayout{}, corrupt("%s is smaller than its superclass", k.Name)
 	}
 	return layout, cmp.Or(err, fieldsErr)
-}
-
-// ResolvedConstants returns the array of the strings, method handles and call sites that the class has resolved.
-func (k *Klass) ResolvedConstants() (Object, error) {
-	pool, err := k.Constants()
-	if err != nil {
-		return Object{}, err
-	}
-	holder := pool.Address
-	if !k.u.DB.Has("ConstantPool::_resolved_references") {
-		if holder = pool.Cache; holder == 0 {
-			return Object{}, nil
-		}
-	}
-	handle, err := types.Read[struct {
-		Slot Address `vm:"ConstantPool::_resolved_references|ConstantPoolCache::_resolved_references"`
-	}](k.u.DB, holder)
-	if err != nil {
-		return Object{}, err
-	}
-	return k.u.InHandle(handle.Slot)
 }

@@ -2,7 +2,9 @@ package oops
 
 import (
 	"cmp"
+	"slices"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -63,7 +65,7 @@ func (k *Klass) readNest(a *ClassAttributes) error {
 	}
 	shortsAt := func(field Address) []uint16 {
 		array, pointerErr := u.Memory.Pointer(field)
-		values, arrayErr := u.Shorts(array)
+		values, arrayErr := u.shortArray(array)
 		err = cmp.Or(err, pointerErr, arrayErr)
 		return values
 	}
@@ -74,5 +76,59 @@ func (k *Klass) readNest(a *ClassAttributes) error {
 	return err
 }
 
-// IsOverpass reports whether the VM made the method up, to throw where default methods conflict.
-func (m *Method) IsOverpass() bool { return m.Flags&0x40 != 0 }
+// A RecordComponent is an entry of the Record attribute. Its indexes are those of its field.
+type RecordComponent struct {
+	FieldIndexes
+	Annotations, TypeAnnotations []byte
+}
+
+// RecordComponents returns those of a record class. Its error is of kind Unsupported unless they match the class's instance fields.
+func (k *Klass) RecordComponents() ([]RecordComponent, error) {
+	const wordsAfterInner = 4
+	raw, err := types.Read[struct {
+		Inner types.Place `vm:"InstanceKlass::_inner_classes"`
+		Next  types.Place `vm:"InstanceKlass::_source_debug_extension"`
+	}](k.u.DB, k.Address)
+	place := Address(raw.Inner).Word(wordsAfterInner)
+	array, arrayErr := k.u.Memory.Pointer(place)
+	fields, fieldsErr := k.Fields()
+	if err := cmp.Or(err, arrayErr, fieldsErr); err != nil {
+		return nil, err
+	}
+	fields = slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.Static() || f.Injected })
+	if array == 0 || place.Word(1) != Address(raw.Next) {
+		return nil, errUnknownRecord
+	}
+	components, err := readEach(k.u, array, func(addr Address) (RecordComponent, error) { return k.u.recordComponent(addr, fields) })
+	if err == nil && len(components) != len(fields) {
+		return nil, errUnknownRecord
+	}
+	return components, err
+}
+
+var errUnknownRecord = debugger.Errorf(debugger.Unsupported, "the JVM's copy of it does not match the class's fields")
+
+// recordComponent reads two pointers to annotations, the indexes of the name and the descriptor, and
+// that of the generic signature, which in some VMs follows a count of attributes.
+func (u *Universe) recordComponent(addr Address, fields []Field) (RecordComponent, error) {
+	words, err := u.Memory.Pointers(addr, 3)
+	if err != nil {
+		return RecordComponent{}, err
+	}
+	index := func(i int) int { return int(uint16(words[2] >> (16 * i))) }
+	i := slices.IndexFunc(fields, func(f Field) bool {
+		return f.Indexes.Name == index(0) && f.Indexes.Descriptor == index(1) && (f.Indexes.Generic == index(3) || f.Indexes.Generic == index(2) && index(3) == 0)
+	})
+	if i < 0 {
+		return RecordComponent{}, errUnknownRecord
+	}
+	annotations, err := u.metaArray(words[0], 1)
+	typeAnnotations, typeErr := u.metaArray(words[1], 1)
+	return RecordComponent{fields[i].Indexes, annotations, typeAnnotations}, cmp.Or(err, typeErr)
+}
+
+// IsOverpass reports whether the VM made the method up, to throw where default methods conflict. Such a one is synthetic too.
+func (m *Method) IsOverpass() bool {
+	const overpass = 0x40
+	return m.Flags&overpass != 0 && m.Access.Has(AccSynthetic)
+}

@@ -1,6 +1,7 @@
 package oops
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 	"unicode/utf16"
@@ -25,6 +26,9 @@ func Primitive(t BasicType, bits uint64) Value { return Value{Type: t, bits: bit
 
 // ValueOf makes a value from the outcome of reading a reference.
 func ValueOf(o Object, err error) Value { return Value{Type: Reference, object: o, err: err} }
+
+// Unreadable makes a value that could not be read.
+func Unreadable(err error) Value { return Value{err: err} }
 
 func (u *Universe) valueAt(addr Address, t BasicType) Value {
 	if t == Reference {
@@ -80,20 +84,33 @@ func (v Value) Text() (string, error) {
 	return text, err
 }
 
-// Literal formats a primitive value as Java source would have it.
+// Literal formats a primitive value. A char is in quotes.
 func (v Value) Literal() string {
 	switch v.Type {
 	case Boolean:
 		return strconv.FormatBool(uint8(v.bits) != 0)
 	case Char:
-		return strconv.QuoteRune(rune(uint16(v.bits)))
+		if r := rune(uint16(v.bits)); !utf16.IsSurrogate(r) {
+			return strconv.QuoteRune(r)
+		}
+		return fmt.Sprintf(`'\u%04x'`, uint16(v.bits))
 	case Float:
-		return strconv.FormatFloat(float64(math.Float32frombits(uint32(v.bits))), 'g', -1, 32)
+		return formatFloat(float64(math.Float32frombits(uint32(v.bits))), 32)
 	case Double:
-		return strconv.FormatFloat(math.Float64frombits(v.bits), 'g', -1, 64)
+		return formatFloat(math.Float64frombits(v.bits), 64)
 	}
 	n, _ := v.Int()
 	return strconv.Itoa(n)
+}
+
+func formatFloat(f float64, bitSize int) string {
+	switch {
+	case math.IsInf(f, 1):
+		return "Infinity"
+	case math.IsInf(f, -1):
+		return "-Infinity"
+	}
+	return strconv.FormatFloat(f, 'g', -1, bitSize)
 }
 
 // Text returns at most limit UTF-16 units of a String or a char array, and how many there are in all.
