@@ -4,17 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
-	"example.com/jvmsa/sa/types"
 )
 
 // A Variable is a local variable of a frame, or a thread's value of a ThreadLocal.
 type Variable struct {
 	Name string `json:"name"`
-	// Value is a literal, a short view of an object, or "<optimised out>".
+	// Value is a literal, a short view of an object, "<optimised out>" or "<unreadable>".
 	Value string `json:"value"`
 	// Object is set for a reference that is not null.
 	Object *Object `json:"object,omitempty"`
@@ -36,7 +34,7 @@ type declared struct {
 
 // Variables returns those that are in scope. Where the class does not name
 // them, they are the parameters and any other slot that holds an object.
-// It reads the target, so it is for use during the stop that the frame is from.
+// With an error, some are unreadable. It reads the target, so it is for use during the stop that the frame is from.
 func (f Frame) Variables() ([]Variable, error) {
 	if f.source == nil {
 		return nil, nil
@@ -50,14 +48,14 @@ func (f Frame) Variables() ([]Variable, error) {
 	var variables []Variable
 	for _, d := range names {
 		if value, kept := f.source.Local(d.Slot, d.Type); kept {
-			variables = append(variables, variable(d.name, value, 0))
+			variables, err = append(variables, variable(d.name, value, 0)), cmp.Or(err, value.Err())
 		} else if f.Kind != Native {
 			variables = append(variables, Variable{Name: d.name, Value: "<optimised out>"})
 		}
 	}
 	for slot := method.ParameterSlots; unnamed && slot < method.MaxLocals; slot++ {
 		if value, kept := f.source.Local(slot, oops.Reference); kept {
-			variables = append(variables, variable(fmt.Sprint("local", slot), value, 0))
+			variables, err = append(variables, variable(fmt.Sprint("local", slot), value, 0)), cmp.Or(err, value.Err())
 		}
 	}
 	return variables, err
@@ -95,7 +93,7 @@ func (f Frame) Objects() []Address {
 		return nil
 	}
 	var objects []Address
-	for slot := range max(f.source.Method.MaxLocals, f.source.Method.ParameterSlots) {
+	for slot := range f.source.Method.Slots() {
 		value, _ := f.source.Local(slot, oops.Reference)
 		if o, _ := value.Object(); !o.IsNull() {
 			objects = append(objects, o.Address)
@@ -103,40 +101,4 @@ func (f Frame) Objects() []Address {
 	}
 	others, _ := f.source.References()
 	return append(objects, others...)
-}
-
-// ThreadLocals returns the values that are not null, by the name of the static field that holds each ThreadLocal.
-func (t *JavaThread) ThreadLocals() ([]Variable, error) {
-	var variables []Variable
-	var err error
-	for _, field := range []string{"threadLocals", "inheritableThreadLocals"} {
-		err = cmp.Or(err, t.object.EachThreadLocal(field, func(key oops.Object, value oops.Value) {
-			names, _ := types.Once(t.vm.db, t.vm.nameThreadLocals)
-			if o, _ := value.Object(); !o.IsNull() || value.Err() != nil {
-				variables = append(variables, variable(cmp.Or(names[key.Address], key.Identity()), value, 1))
-			}
-		}))
-	}
-	slices.SortFunc(variables, func(a, b Variable) int { return strings.Compare(a.Name, b.Name) })
-	return variables, err
-}
-
-type threadLocalNames map[Address]string
-
-// nameThreadLocals also looks one step past each static field, where logging libraries keep theirs.
-// What cannot be read only leaves a ThreadLocal to go by its address.
-func (vm *VM) nameThreadLocals(*types.Database) (threadLocalNames, error) {
-	const threadLocal = "java.lang.ThreadLocal"
-	names := threadLocalNames{}
-	for field, held := range vm.model.StaticObjects {
-		if held.Is(threadLocal) {
-			names[held.Address] = field.String()
-		}
-		for inner, value := range held.InstanceFields {
-			if o, _ := value.Object(); o.Is(threadLocal) && names[o.Address] == "" {
-				names[o.Address] = field.String() + "." + inner.Name
-			}
-		}
-	}
-	return names, nil
 }

@@ -18,6 +18,7 @@ import (
 	"example.com/jvmsa/internal/satest"
 	"example.com/jvmsa/sa"
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/types"
 )
 
 // An image is a core's bytes, for changing.
@@ -166,6 +167,35 @@ func TestCorruptedStackCostsOneThread(t *testing.T) {
 	if outcome.Status != command.PartialAnswer || !strings.Contains(outcome.Stderr, `thread "audit"`) || strings.Contains(outcome.Stderr, "transfer") {
 		t.Errorf("%v: %s", outcome.Status, outcome.Stderr)
 	}
+}
+
+// locate returns where a recorded core has a field of a C++ structure.
+func locate(t *testing.T, release jdktest.Release, structure sa.Address, field string) sa.Address {
+	t.Helper()
+	target := jdktest.Must(debugger.OpenCore(t.Context(), satest.Recorded(release), debugger.Options{}))(t)
+	defer target.Close()
+	found, ok := jdktest.Must(types.Load(t.Context(), target))(t).Field(field)
+	if !ok {
+		t.Fatalf("there is no field %s", field)
+	}
+	return structure.Plus(found.Offset)
+}
+
+func TestLoopAmongClassesIsAGap(t *testing.T) {
+	t.Parallel()
+	c := parseImage(t, recorded(t, 17))
+	class := satest.JSON[sa.ClassList](t, "classes", satest.Recorded(17), "Deadlock$Ledger").Loaders[0].Classes[0].Address
+	binary.LittleEndian.PutUint64(c.data[c.offset(locate(t, 17, class, "Klass::_next_link")):], uint64(class))
+	satest.Run(t, "classes", write(t, c.data)).Fails(t, command.PartialAnswer, "the list of classes loops")
+}
+
+func TestUnreadableVariableIsAGap(t *testing.T) {
+	t.Parallel()
+	// Deadlock's two methods end with monitorexit, aload_3, athrow and return. Without their code, no variable is known for a reference.
+	data := bytes.ReplaceAll(recorded(t, 17), []byte{0xc3, 0x2d, 0xbf, 0xb1}, []byte{0xc3, 0x2d, 0xbf, 0xff})
+	outcome := satest.Run(t, "stack", "--locals", "--thread", "audit", write(t, data))
+	outcome.Fails(t, command.PartialAnswer, "the bytecode of Deadlock.audit makes no sense")
+	satest.Contains(t, outcome.Stdout, "<unreadable>")
 }
 
 func TestCorruptedHeapCostsOneObject(t *testing.T) {

@@ -23,6 +23,7 @@ type Cache struct {
 
 	db       *types.Database
 	encoding stream.Encoding
+	contents contentCodes
 	heaps    []codeHeap
 
 	mu    sync.Mutex
@@ -50,13 +51,15 @@ func open(db *types.Database) (*Cache, error) {
 		Start Address `vm:"StubQueue::_stub_buffer"`
 		Size  int     `vm:"StubQueue::_buffer_limit"`
 	}](db, roots.Interpreter)
-	if err := cmp.Or(err, queueErr); err != nil {
+	var contentsErr error
+	c.contents, contentsErr = types.Globals[contentCodes](db)
+	if err := cmp.Or(err, queueErr, contentsErr); err != nil {
 		return nil, err
 	}
 	c.Interpreter = debugger.Range{Start: queue.Start, End: queue.Start.Plus(queue.Size)}
 	heaps := []Address{roots.Heaps}
 	if db.Has("CodeCache::_heaps") {
-		if heaps, err = growableArray(db, roots.Heaps); err != nil {
+		if heaps, err = heapList(db, roots.Heaps); err != nil {
 			return nil, err
 		}
 	}
@@ -70,7 +73,7 @@ func open(db *types.Database) (*Cache, error) {
 	return c, nil
 }
 
-func growableArray(db *types.Database, addr Address) ([]Address, error) {
+func heapList(db *types.Database, addr Address) ([]Address, error) {
 	array, err := types.Read[struct {
 		Length int     `vm:"GrowableArrayBase::_len|GenericGrowableArray::_len"`
 		Data   Address `vm:"GrowableArray<int>::_data"`
@@ -78,7 +81,10 @@ func growableArray(db *types.Database, addr Address) ([]Address, error) {
 	if err != nil {
 		return nil, err
 	}
-	return db.Memory().Pointers(array.Data, min(array.Length, maxHeaps))
+	if array.Length > maxHeaps {
+		return nil, corrupt("the code cache claims to have %d heaps", array.Length)
+	}
+	return db.Memory().Pointers(array.Data, array.Length)
 }
 
 // Ranges returns the committed parts of the code cache.

@@ -2,7 +2,6 @@ package code
 
 import (
 	"cmp"
-	"sort"
 
 	"example.com/jvmsa/sa/types"
 )
@@ -33,32 +32,50 @@ type mapEntry struct {
 	data            Address
 }
 
+// A mapList is a blob's maps, in ascending order of offset.
+type mapList struct {
+	count int
+	at    func(int) (mapEntry, error)
+}
+
+// find returns false if no map is at exactly that offset.
+func (l mapList) find(pcOffset int) (mapEntry, bool, error) {
+	for low, high := 0, l.count; low < high; {
+		middle := low + (high-low)/2
+		switch entry, err := l.at(middle); {
+		case err != nil || entry.pcOffset == pcOffset:
+			return entry, err == nil, err
+		case entry.pcOffset < pcOffset:
+			low = middle + 1
+		default:
+			high = middle
+		}
+	}
+	return mapEntry{}, false, nil
+}
+
 // OopMapAt returns the map at a return address, and false if there is none.
 func (b *Blob) OopMapAt(pc Address) (OopMap, bool, error) {
 	if b.raw.OopMaps == 0 {
 		return OopMap{}, false, nil
 	}
-	list := b.mutableMaps
+	read := b.mutableMaps
 	if b.cache.db.Has("ImmutableOopMapSet") {
-		list = b.immutableMaps
+		read = b.immutableMaps
 	}
-	count, entryAt, err := list()
-	wanted := int(pc - b.Code.Start)
-	var entry mapEntry
-	atOrAfter := func(i int) bool {
-		if err == nil {
-			entry, err = entryAt(i)
-		}
-		return err != nil || entry.pcOffset >= wanted
+	list, err := read()
+	if err != nil {
+		return OopMap{}, false, err
 	}
-	if i := sort.Search(count, atOrAfter); i >= count || !atOrAfter(i) || err != nil || entry.pcOffset != wanted {
+	entry, found, err := list.find(int(pc - b.Code.Start))
+	if !found {
 		return OopMap{}, false, err
 	}
 	m, err := b.decodeOopMap(entry)
 	return m, err == nil, err
 }
 
-func (b *Blob) immutableMaps() (int, func(int) (mapEntry, error), error) {
+func (b *Blob) immutableMaps() (mapList, error) {
 	db := b.cache.db
 	set, err := types.Read[struct {
 		Count    int `vm:"ImmutableOopMapSet::_count"`
@@ -66,7 +83,7 @@ func (b *Blob) immutableMaps() (int, func(int) (mapEntry, error), error) {
 		PairSize int `vm:"sizeof ImmutableOopMapPair"`
 	}](db, b.raw.OopMaps)
 	pairs := b.raw.OopMaps.Plus(set.Size)
-	return set.Count, func(i int) (mapEntry, error) {
+	return mapList{set.Count, func(i int) (mapEntry, error) {
 		pair, err := types.Read[struct {
 			PC  int `vm:"ImmutableOopMapPair::_pc_offset"`
 			Map int `vm:"ImmutableOopMapPair::_oopmap_offset"`
@@ -77,16 +94,16 @@ func (b *Blob) immutableMaps() (int, func(int) (mapEntry, error), error) {
 			Size  int `vm:"sizeof ImmutableOopMap"`
 		}](db, addr)
 		return mapEntry{pair.PC, header.Count, addr.Plus(header.Size)}, cmp.Or(err, headerErr)
-	}, err
+	}}, err
 }
 
-func (b *Blob) mutableMaps() (int, func(int) (mapEntry, error), error) {
+func (b *Blob) mutableMaps() (mapList, error) {
 	db := b.cache.db
 	set, err := types.Read[struct {
 		Count int     `vm:"OopMapSet::_om_count"`
 		Maps  Address `vm:"OopMapSet::_om_data"`
 	}](db, b.raw.OopMaps)
-	return set.Count, func(i int) (mapEntry, error) {
+	return mapList{set.Count, func(i int) (mapEntry, error) {
 		addr, err := db.Memory().Pointer(set.Maps.Word(i))
 		m, mapErr := types.Read[struct {
 			PC    int     `vm:"OopMap::_pc_offset"`
@@ -94,7 +111,7 @@ func (b *Blob) mutableMaps() (int, func(int) (mapEntry, error), error) {
 			Data  Address `vm:"OopMap::_omv_data"`
 		}](db, addr)
 		return mapEntry{m.PC, m.Count, m.Data}, cmp.Or(err, mapErr)
-	}, err
+	}}, err
 }
 
 func (b *Blob) decodeOopMap(entry mapEntry) (OopMap, error) {

@@ -43,6 +43,13 @@ const (
 	NarrowOop
 )
 
+// contentCodes are the VM's numbers for what a location holds.
+type contentCodes struct {
+	Invalid   int `vm:"Location::invalid"`
+	Oop       int `vm:"Location::oop"`
+	NarrowOop int `vm:"Location::narrowoop"`
+}
+
 // The tags of values in the stream.
 const (
 	tagLocation = iota
@@ -102,20 +109,16 @@ func (d *valueDecoder) double() uint64 {
 
 func (d *valueDecoder) location() Value {
 	const typeMask, inRegister, offsetShift, slotSize = 0xf, 0x10, 5, 4
-	word, db := d.Uint(), d.point.compiled.blob.cache.db
-	is := func(name string) bool {
-		value, _ := db.Constant("Location::" + name)
-		return int64(word&typeMask) == value
-	}
+	word, codes := d.Uint(), d.point.compiled.blob.cache.contents
 	v := Value{Kind: Located, Location: Location{
 		InRegister: word&inRegister != 0, Register: word >> offsetShift, Offset: word >> offsetShift * slotSize,
 	}}
-	switch {
-	case is("invalid"):
+	switch word & typeMask {
+	case codes.Invalid:
 		return Value{}
-	case is("oop"):
+	case codes.Oop:
 		v.Content = Oop
-	case is("narrowoop"):
+	case codes.NarrowOop:
 		v.Content = NarrowOop
 	}
 	return v

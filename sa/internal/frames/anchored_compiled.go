@@ -2,7 +2,7 @@ package frames
 
 import (
 	"cmp"
-	"encoding/binary"
+	"math"
 	"sort"
 
 	"example.com/jvmsa/sa/debugger"
@@ -147,11 +147,8 @@ type scopedFrame struct {
 }
 
 func (f *scopedFrame) dataAt(addr Address) (int32, error) {
-	word, err := f.walk.u.Memory.Bytes(addr, dataWord)
-	if err != nil {
-		return 0, err
-	}
-	return int32(binary.LittleEndian.Uint32(word)), nil
+	word, err := f.walk.u.Memory.Int(addr, dataWord)
+	return int32(word), err
 }
 
 const locationTagMask = 3
@@ -167,7 +164,10 @@ func (f *scopedFrame) object(location int32) (oops.Object, error) {
 }
 
 func (f *scopedFrame) Monitors() (monitors []Monitor, err error) {
-	for i := min(f.header.Locks, 1<<8) - 1; i >= 0 && !f.running && err == nil; i-- {
+	if f.header.Locks > math.MaxUint16 {
+		return nil, corrupt("the frame at %v claims %d locks", f.sp, f.header.Locks)
+	}
+	for i := f.header.Locks - 1; i >= 0 && !f.running && err == nil; i-- {
 		location, locationErr := f.dataAt(f.locations.Plus(dataWord * (f.header.Locals + f.header.Operands + i)))
 		object, objectErr := f.object(location)
 		if err = cmp.Or(locationErr, objectErr); !object.IsNull() {
@@ -178,14 +178,14 @@ func (f *scopedFrame) Monitors() (monitors []Monitor, err error) {
 }
 
 func (f *scopedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
-	if t == oops.Long || t == oops.Double {
-		slot++
-	}
-	if f.running || slot >= f.header.Locals {
+	if slot = valueSlot(slot, t); f.running || slot >= f.header.Locals {
 		return oops.Value{}, false
 	}
 	location, err := f.dataAt(f.locations.Plus(dataWord * slot))
-	if err != nil || location == 0 { // dead
+	if err != nil {
+		return oops.Unreadable(err), true
+	}
+	if location == 0 { // dead
 		return oops.Value{}, false
 	}
 	if t == oops.Reference { // any other tag is of an object that was never allocated
@@ -200,7 +200,7 @@ func (f *scopedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
 	default:
 		bits, err = f.walk.u.Memory.Uint(f.code.Data.Plus(rest), debugger.WordSize)
 	}
-	return oops.Primitive(t, bits), err == nil
+	return primitive(t, bits, err), true
 }
 
 func (f *scopedFrame) References() ([]Address, error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/bytecode"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -22,13 +21,10 @@ type frameHeader struct {
 // A headedFrame is laid out, from high addresses to low: locals, the header,
 // locked objects, operands.
 type headedFrame struct {
-	walk   *anchoredWalk
-	method *oops.Method
-	bci    int
+	walk *anchoredWalk
+	interpretedLocals
 	// blocked marks the top frame of a virtual thread that left its carrier to wait for a lock.
-	blocked bool
-	// locals is the address of slot 0, and the others lie below it.
-	locals             Address
+	blocked            bool
 	monitors, operands debugger.Range
 }
 
@@ -45,7 +41,7 @@ func (w *anchoredWalk) stepInterpreted(fp Address) (frameAnchor, error) {
 	if err := cmp.Or(err, sizesErr); err != nil {
 		return frameAnchor{}, err
 	}
-	f := &headedFrame{walk: w, method: method, locals: fp.Plus(header.Size + sizes.Locals).Word(-1)}
+	f := &headedFrame{walk: w, interpretedLocals: interpretedLocals{method: method, locals: fp.Plus(header.Size + sizes.Locals).Word(-1)}}
 	f.monitors = debugger.Range{Start: fp.Plus(-sizes.Monitors), End: fp}
 	f.operands = debugger.Range{Start: fp.Plus(header.TopOffset), End: f.monitors.Start}
 	kind := Native
@@ -70,10 +66,10 @@ func (w *anchoredWalk) stepInterpreted(fp Address) (frameAnchor, error) {
 
 func (f *headedFrame) entersVirtualThread() bool {
 	const isVirtualThread = 2 // the parameter
-	if f.method.Name != "enterSpecial" || f.method.Holder.Name != "jdk.internal.vm.Continuation" {
+	if !isContinuationEntry(f.method) {
 		return false
 	}
-	virtual, _ := f.walk.u.Memory.Uint(f.locals.Word(-isVirtualThread), 1) // the header beside it was read
+	virtual, _ := f.walk.u.Memory.Uint(f.slot(isVirtualThread), 1) // the header beside it was read
 	return virtual != 0
 }
 
@@ -113,21 +109,7 @@ func (f *headedFrame) wanted() (oops.Object, error) {
 }
 
 func (f *headedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
-	if t == oops.Long || t == oops.Double {
-		slot++
-	}
-	if slot >= max(f.method.MaxLocals, f.method.ParameterSlots) {
-		return oops.Value{}, false
-	}
-	if t != oops.Reference {
-		bits, err := f.walk.u.Memory.Uint(f.locals.Word(-slot), debugger.WordSize)
-		return oops.Primitive(t, bits), err == nil
-	}
-	live, err := bytecode.ReferenceLocals(f.method, f.bci)
-	if err != nil || slot >= len(live) || !live[slot] {
-		return oops.Value{}, false
-	}
-	return oops.ValueOf(f.walk.reference(f.locals.Word(-slot))), true
+	return f.local(slot, t, f.walk.reference)
 }
 
 // References takes a slot for one if it points at an object. A running frame's
@@ -139,11 +121,9 @@ func (f *headedFrame) References() ([]Address, error) {
 			found.add(object.Address, nil)
 		}
 	}
-	live, err := bytecode.ReferenceLocals(f.method, f.bci)
-	for slot, isReference := range live {
-		if isReference {
-			add(f.locals.Word(-slot))
-		}
+	slots, err := f.referenceSlots()
+	for _, slot := range slots {
+		add(slot)
 	}
 	for slot := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1), f.walk.bounds.Start); slot < f.monitors.End; slot = slot.Word(1) {
 		add(slot)
@@ -152,11 +132,9 @@ func (f *headedFrame) References() ([]Address, error) {
 }
 
 func (f *headedFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
-	for _, p := range f.method.Parameters() {
-		if p.Type == oops.Reference && slot == f.locals.Word(-p.Slot) {
-			object, err := f.walk.reference(slot)
-			return object, err == nil && !object.IsNull()
-		}
+	if !f.isReferenceParameter(slot) {
+		return oops.Object{}, false
 	}
-	return oops.Object{}, false
+	object, err := f.walk.reference(slot)
+	return object, err == nil && !object.IsNull()
 }

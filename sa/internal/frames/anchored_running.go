@@ -11,8 +11,6 @@ const (
 	opReturn = 0xc3
 	// maxLeafFrames bounds what a C function or a signal handler puts on a stack, in bytes.
 	maxLeafFrames = 32 << 10
-	// Word offsets of two registers in a signal frame.
-	signalSP, signalPC = signalRegisters + 15, signalRegisters + 16
 )
 
 // firstAnchor steps over the top frame of a thread in compiled code, which only its registers describe.
@@ -59,9 +57,9 @@ func (w *anchoredWalk) wordsFrom(sp Address) (words []Address) {
 
 // interrupted finds where a thread was before the signal that it is handling on another stack.
 func (w *anchoredWalk) interrupted(sp Address) frameAnchor {
-	for words := w.wordsFrom(sp); len(words) >= signalWords; words = words[1:] {
-		if uint16(words[signalWords-1]) == userCodeSegment && w.bounds.Contains(words[signalSP]) {
-			return frameAnchor{PC: words[signalPC], SP: words[signalSP]}
+	for words := w.wordsFrom(sp); len(words) > 0; words = words[1:] {
+		if r := signalContext(words, w.bounds); r != nil {
+			return frameAnchor{PC: r.RIP, SP: r.RSP}
 		}
 	}
 	return frameAnchor{}

@@ -120,16 +120,16 @@ func (f *compiledFrame) objectOf(v code.Value) (oops.Object, error) {
 
 // wordAt reads a location. In a stack slot, only the first width bytes count.
 func (f *compiledFrame) wordAt(l code.Location, width int) (uint64, error) {
-	addr := f.at.base.Plus(l.Offset)
-	if l.InRegister {
-		var saved bool
-		if addr, saved = f.at.saved[l.Register]; !saved && l.Register == code.FramePointer {
-			return uint64(f.at.fp), nil
-		} else if !saved {
-			return 0, corrupt("no callee of the frame at %v has saved register %d", f.at.sp, l.Register/2)
-		}
+	if !l.InRegister {
+		return f.u.Memory.Uint(f.at.base.Plus(l.Offset), width)
 	}
-	return f.u.Memory.Uint(addr, width)
+	if addr, saved := f.at.saved[l.Register]; saved {
+		return f.u.Memory.Uint(addr, width)
+	}
+	if l.Register == code.FramePointer {
+		return uint64(f.at.fp), nil
+	}
+	return 0, corrupt("no callee of the frame at %v has saved register %d", f.at.sp, l.Register/2)
 }
 
 func (f *compiledFrame) referenceAt(l code.Location) (Address, error) {
@@ -138,6 +138,10 @@ func (f *compiledFrame) referenceAt(l code.Location) (Address, error) {
 		return f.decode(f.u.Widen(uint32(narrow)), err)
 	}
 	word, err := f.wordAt(l, debugger.WordSize)
+	// Compiled code may hold the base of compressed references where it means null.
+	if Address(word) == f.u.OopBase {
+		return 0, err
+	}
 	return f.decodeWide(Address(word), err)
 }
 
@@ -146,11 +150,14 @@ func (f *compiledFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
 		return oops.Value{}, false
 	}
 	width := 4
-	if t == oops.Long || t == oops.Double {
-		slot, width = slot+1, debugger.WordSize
+	if t.IsWide() {
+		width = debugger.WordSize
 	}
 	locals, err := f.scope.Locals()
-	if err != nil || slot >= len(locals) {
+	if err != nil {
+		return oops.Unreadable(err), true
+	}
+	if slot = valueSlot(slot, t); slot >= len(locals) {
 		return oops.Value{}, false
 	}
 	v := locals[slot]
@@ -163,7 +170,8 @@ func (f *compiledFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
 		return oops.Primitive(t, v.Bits), true
 	case v.Kind == code.Located:
 		bits, err := f.wordAt(v.Location, width)
-		return oops.Primitive(t, bits), err == nil
+		// A register that no callee has saved is lost, and nothing is damaged.
+		return primitive(t, bits, err), err == nil || !v.InRegister
 	}
 	return oops.Value{}, false
 }
@@ -178,10 +186,7 @@ func (f *compiledFrame) References() ([]Address, error) {
 	}
 	found := referenceList{err: err}
 	for _, location := range oopMap.References {
-		// Compiled code may hold the base of compressed references where it means null.
-		if addr, err := f.referenceAt(location); addr != f.u.OopBase || err != nil {
-			found.add(addr, err)
-		}
+		found.add(f.referenceAt(location))
 	}
 	return found.addresses, found.err
 }
@@ -212,7 +217,7 @@ func (f *compiledFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
 	oopMap, _, _ := f.blob.OopMapAt(f.at.pc) // without a map, no slot is known to be a handle
 	for _, location := range oopMap.References {
 		if !location.InRegister && f.at.base.Plus(location.Offset) == slot {
-			object, err := f.object(f.wide(slot))
+			object, err := f.objectAt(slot)
 			return object, err == nil && !object.IsNull()
 		}
 	}

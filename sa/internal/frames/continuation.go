@@ -110,7 +110,7 @@ func (w *walk) stepIntoContinuation(at cursor) (cursor, error) {
 // ContinuationEntry, which the thread points to with a field that not every VM exports.
 // Each field that points just above at is tried, and the frame must lead to Continuation.run.
 func (w *walk) continuationEntry(at cursor) (cursor, error) {
-	const maxArgumentWords, maxEntryWords = 512, 16
+	const maxArgumentWords, minEntryWords, maxEntryWords, enterSpecialArguments = 512, 8, 16, 3
 	layout, err := types.Globals[struct {
 		Size int `vm:"sizeof JavaThread"`
 	}](w.u.DB)
@@ -119,7 +119,7 @@ func (w *walk) continuationEntry(at cursor) (cursor, error) {
 		if entry < at.sp || entry > at.sp.Word(maxArgumentWords) {
 			continue
 		}
-		for words := 8; words <= maxEntryWords; words += 2 {
+		for words := minEntryWords; words <= maxEntryWords; words += 2 {
 			caller, err := w.callerAt(entry.Word(words))
 			trial := *w
 			trial.Frames = nil
@@ -135,5 +135,3 @@ func (w *walk) continuationEntry(at cursor) (cursor, error) {
 	}
 	return cursor{}, cmp.Or(err, fieldsErr, corrupt("the carrier's frames below %v cannot be found", at.sp))
 }
-
-const enterSpecialArguments = 3

@@ -38,7 +38,7 @@ type Frame struct {
 type Contents interface {
 	// Monitors returns the locks that the frame holds or is taking, innermost first.
 	Monitors() ([]Monitor, error)
-	// Local returns a variable, and false if the frame no longer has it.
+	// Local returns a variable, and false if the frame no longer has it. One that cannot be read has an error.
 	Local(slot int, t oops.BasicType) (oops.Value, bool)
 	// References returns the objects that the machine frame keeps alive. An inlined call has none of its own.
 	References() ([]Address, error)

@@ -1,6 +1,7 @@
 package frames
 
 import (
+	"cmp"
 	"errors"
 
 	"example.com/jvmsa/sa/debugger"
@@ -173,7 +174,7 @@ func (w *walk) stepOverEntry(at cursor) (cursor, error) {
 	// The wrapper starts with the thread, and then the handles that it has set aside.
 	front, err := w.u.Memory.Pointers(wrapper, 2)
 	if err != nil || front[0] != w.address || wrapper < at.fp {
-		return cursor{}, corrupt("the frame at %v is not the VM's call into Java", at.sp)
+		return cursor{}, cmp.Or(w.u.Memory.Err(), corrupt("the frame at %v is not the VM's call into Java", at.sp))
 	}
 	w.Handles, w.CCallers = append(w.Handles, front[1]), append(w.CCallers, CCaller{len(w.Frames), at.fp})
 	return w.fromAnchor(wrapper.Plus(w.WrapperAnchor))

@@ -2,7 +2,6 @@ package frames
 
 import (
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/bytecode"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -29,11 +28,8 @@ func interpreterSlotsOf(db *types.Database) interpreterSlots {
 // fixed words, lock records, the expression stack.
 type interpretedFrame struct {
 	referenceReader
-	method *oops.Method
-	bci    int
-	fp     Address
-	// locals is the address of slot 0, and the others lie below it.
-	locals             Address
+	interpretedLocals
+	fp                 Address
 	monitors, operands debugger.Range
 }
 
@@ -58,7 +54,7 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	if err != nil {
 		return cursor{}, err
 	}
-	f := &interpretedFrame{referenceReader: w.references(at), method: method, fp: at.fp, locals: pointer(w.slots.locals)}
+	f := &interpretedFrame{referenceReader: w.references(at), interpretedLocals: interpretedLocals{method: method, locals: pointer(w.slots.locals)}, fp: at.fp}
 	f.monitors = debugger.Range{Start: pointer(w.slots.monitors), End: fixedStart}
 	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
 	if last := pointer(lastSPSlot); last != 0 {
@@ -103,7 +99,7 @@ func (f *interpretedFrame) Monitors() ([]Monitor, error) {
 	var monitors []Monitor
 	for at := f.monitors.Start; at < f.monitors.End && err == nil; at = at.Plus(max(record.Size, debugger.WordSize)) {
 		var object oops.Object
-		if object, err = f.object(f.wide(at.Plus(record.Object))); !object.IsNull() {
+		if object, err = f.objectAt(at.Plus(record.Object)); !object.IsNull() {
 			monitors = append(monitors, Monitor{Object: object})
 		}
 	}
@@ -111,32 +107,14 @@ func (f *interpretedFrame) Monitors() ([]Monitor, error) {
 }
 
 func (f *interpretedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
-	if t == oops.Long || t == oops.Double {
-		slot++
-	}
-	if slot >= max(f.method.MaxLocals, f.method.ParameterSlots) {
-		return oops.Value{}, false
-	}
-	if t != oops.Reference {
-		bits, err := f.u.Memory.Uint(f.locals.Word(-slot), debugger.WordSize)
-		return oops.Primitive(t, bits), err == nil
-	}
-	// The collector leaves a slot that it does not take for a reference to go stale.
-	live, err := bytecode.ReferenceLocals(f.method, f.bci)
-	if err != nil || slot >= len(live) || !live[slot] {
-		return oops.Value{}, false
-	}
-	return oops.ValueOf(f.object(f.wide(f.locals.Word(-slot)))), true
+	return f.local(slot, t, f.objectAt)
 }
 
 func (f *interpretedFrame) References() ([]Address, error) {
-	var found referenceList
-	live, err := bytecode.ReferenceLocals(f.method, f.bci)
-	found.add(0, err)
-	for slot, isReference := range live {
-		if isReference {
-			found.add(f.wide(f.locals.Word(-slot)))
-		}
+	slots, err := f.referenceSlots()
+	found := referenceList{err: err}
+	for _, slot := range slots {
+		found.add(f.wide(slot))
 	}
 	monitors, err := f.Monitors()
 	found.add(0, err)
@@ -145,7 +123,7 @@ func (f *interpretedFrame) References() ([]Address, error) {
 	}
 	// Every operand is live, so one that points at an object is taken to be a reference.
 	for at := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1)); at < f.operands.End; at = at.Word(1) {
-		if object, err := f.object(f.wide(at)); err == nil {
+		if object, err := f.objectAt(at); err == nil {
 			found.add(object.Address, nil)
 		}
 	}
@@ -154,13 +132,10 @@ func (f *interpretedFrame) References() ([]Address, error) {
 
 func (f *interpretedFrame) ArgumentHandle(slot Address) (oops.Object, bool) {
 	// A static method gets its class from a word just above the return address.
-	isHandle := f.method.Access.Has(oops.AccStatic) && slot == f.fp.Word(2)
-	for _, p := range f.method.Parameters() {
-		isHandle = isHandle || p.Type == oops.Reference && slot == f.locals.Word(-p.Slot)
-	}
-	if !isHandle {
+	isClass := f.method.Access.Has(oops.AccStatic) && slot == f.fp.Word(2)
+	if !isClass && !f.isReferenceParameter(slot) {
 		return oops.Object{}, false
 	}
-	object, err := f.object(f.wide(slot))
+	object, err := f.objectAt(slot)
 	return object, err == nil && !object.IsNull()
 }

@@ -24,6 +24,8 @@ func (r referenceReader) wide(slot Address) (Address, error) {
 	return r.decodeWide(r.u.Memory.Pointer(slot))
 }
 
+func (r referenceReader) objectAt(slot Address) (oops.Object, error) { return r.object(r.wide(slot)) }
+
 func (r referenceReader) decodeWide(word Address, err error) (Address, error) {
 	if r.chunk != nil && r.chunk.compressed {
 		word = r.u.Widen(uint32(word))

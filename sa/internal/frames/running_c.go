@@ -7,13 +7,6 @@ import (
 	"example.com/jvmsa/sa/debugger"
 )
 
-// Word offsets in the frame that the kernel builds for a signal handler, from its return address.
-const (
-	signalRegisters = 6
-	signalWords     = signalRegisters + 19
-	userCodeSegment = 0x33
-)
-
 // maxCFrames bounds the search for Java frames above C ones, in bytes.
 const maxCFrames = 256 << 10
 
@@ -33,8 +26,11 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 		// Words on the chain of frame pointers come first, since others may be left from earlier calls.
 		for _, firstPass := range []bool{true, false} {
 			for i, word := range words {
-				if interrupted := w.signalContext(words[i:]); firstPass && interrupted != nil && !yield(interrupted) {
-					return
+				if firstPass {
+					interrupted := signalContext(words[i:], w.bounds)
+					if interrupted != nil && w.code.Contains(interrupted.RIP) && !yield(interrupted) {
+						return
+					}
 				}
 				fp, isLinked := linked[i]
 				if isLinked != firstPass || !w.followsCall(word) {
@@ -60,21 +56,6 @@ func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
 		slots[i+1] = words[i]
 	}
 	return slots
-}
-
-// signalContext returns the registers of the Java code that a signal interrupted, if words start with its frame.
-func (w *walk) signalContext(words []Address) *debugger.Registers {
-	if len(words) < signalWords {
-		return nil
-	}
-	g := words[signalRegisters:]
-	if uint16(g[18]) != userCodeSegment || !w.code.Contains(g[16]) || !w.bounds.Contains(g[15]) {
-		return nil
-	}
-	return &debugger.Registers{
-		R8: g[0], R9: g[1], R10: g[2], R11: g[3], R12: g[4], R13: g[5], R14: g[6], R15: g[7],
-		RDI: g[8], RSI: g[9], RBP: g[10], RBX: g[11], RDX: g[12], RAX: g[13], RCX: g[14], RSP: g[15], RIP: g[16],
-	}
 }
 
 // followsCall reports whether the instruction before an address in the code cache is a call.
