@@ -22,13 +22,12 @@ type Counter struct {
 var counterUnits = map[int]string{2: "bytes", 3: "ticks", 4: "events", 6: "hertz"}
 
 type perfDataEntry struct {
-	_            types.Struct `vm:"PerfDataEntry"`
-	Length       int          `vm:"entry_length"`
-	NameOffset   int          `vm:"name_offset"`
-	VectorLength int          `vm:"vector_length"`
-	Type         byte         `vm:"data_type"`
-	Unit         int          `vm:"data_units"`
-	DataOffset   int          `vm:"data_offset"`
+	_          types.Struct `vm:"PerfDataEntry"`
+	Length     int          `vm:"entry_length"`
+	NameOffset int          `vm:"name_offset"`
+	Type       byte         `vm:"data_type"`
+	Unit       int          `vm:"data_units"`
+	DataOffset int          `vm:"data_offset"`
 }
 
 // Counters returns the counters by name. It needs no stopped target. With an

@@ -3,7 +3,6 @@ package runtime
 import (
 	"cmp"
 
-	"example.com/jvmsa/sa/internal/model"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -17,9 +16,10 @@ func (vm *VM) eachAreaSlot(threads []Thread, visit func(HandleKind, *JavaThread,
 	if err != nil {
 		return err
 	}
-	each := func(kind HandleKind, t *JavaThread) func(model.Slot) {
-		return func(s model.Slot) {
-			visit(kind, t, slot{address: s.Address, content: s.Content, free: s.Free || s.Content == 0 && kind != WeakHandle})
+	each := func(kind HandleKind, t *JavaThread) func(slot) {
+		return func(s slot) {
+			s.Free = s.Free || s.Content == 0 && kind != WeakHandle
+			visit(kind, t, s)
 		}
 	}
 	err = cmp.Or(vm.model.EachBlockSlot(roots.Global, each(GlobalHandle, nil)), vm.model.EachBlockSlot(roots.Weak, each(WeakHandle, nil)))

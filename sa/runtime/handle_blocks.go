@@ -31,8 +31,8 @@ func (vm *VM) eachBlockSlot(first, deleted Address, kind HandleKind, visit func(
 			return err
 		}
 		for i, content := range contents {
-			s := slot{address: Address(block.Slots).Word(i), content: content}
-			slots, isSlot[s.address] = append(slots, s), true
+			s := slot{Address: Address(block.Slots).Word(i), Content: content}
+			slots, isSlot[s.Address] = append(slots, s), true
 		}
 		// The blocks after one that is not full are left from earlier calls.
 		if addr = block.Next; block.Top < block.Capacity || block.Top == 0 {
@@ -41,7 +41,7 @@ func (vm *VM) eachBlockSlot(first, deleted Address, kind HandleKind, visit func(
 	}
 	for _, s := range slots {
 		// A slot on the free list points to the next, with a tag in newer VMs.
-		s.free = s.content == 0 && kind != WeakHandle || deleted != 0 && s.content == deleted || s.content&1 != 0 || isSlot[s.content]
+		s.Free = s.Content == 0 && kind != WeakHandle || deleted != 0 && s.Content == deleted || s.Content&1 != 0 || isSlot[s.Content]
 		visit(s)
 	}
 	return nil
@@ -49,7 +49,10 @@ func (vm *VM) eachBlockSlot(first, deleted Address, kind HandleKind, visit func(
 
 // eachLocalSlot visits a chain of blocks, and those that PushLocalFrame has set aside.
 func (vm *VM) eachLocalSlot(first, deleted Address, visit func(slot)) error {
-	for seen := map[Address]bool{}; first != 0 && !seen[first]; {
+	for seen := map[Address]bool{}; first != 0; {
+		if seen[first] {
+			return corrupt("the frames of local handles loop at %v", first)
+		}
 		seen[first] = true
 		block, err := types.Read[handleBlock](vm.db, first)
 		if err == nil {

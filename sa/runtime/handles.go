@@ -3,6 +3,7 @@ package runtime
 import (
 	"cmp"
 
+	"example.com/jvmsa/sa/internal/model"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -41,6 +42,8 @@ const (
 	globalTag = 2
 )
 
+type slot = model.Slot
+
 type jniRoots struct {
 	_      types.Struct `vm:"JNIHandles"`
 	Global Address      `vm:"_global_handles"`
@@ -71,14 +74,14 @@ func (vm *VM) eachHandleSlot(threads []Thread, visit func(HandleKind, *JavaThrea
 	if err != nil {
 		return err
 	}
-	for i, kind := range []HandleKind{GlobalHandle, WeakHandle} {
-		root, each := []Address{roots.Global, roots.Weak}[i], func(s slot) { visit(kind, nil, s) }
+	eachIn := func(root Address, kind HandleKind) error {
+		each := func(s slot) { visit(kind, nil, s) }
 		if vm.db.Has("OopStorage") {
-			err = cmp.Or(err, vm.eachStorageSlot(root, each))
-		} else {
-			err = cmp.Or(err, vm.eachBlockSlot(root, roots.Deleted, kind, each))
+			return vm.eachStorageSlot(root, each)
 		}
+		return vm.eachBlockSlot(root, roots.Deleted, kind, each)
 	}
+	err = cmp.Or(eachIn(roots.Global, GlobalHandle), eachIn(roots.Weak, WeakHandle))
 	for _, thread := range threads {
 		t := thread.Java()
 		for _, block := range append([]Address{t.raw.Handles}, t.walk().Handles...) {
@@ -93,7 +96,7 @@ func (vm *VM) Handles() ([]Handle, error) {
 	threads, err := vm.javaThreads()
 	var handles []Handle
 	slotsErr := vm.eachHandleSlot(threads, func(kind HandleKind, t *JavaThread, s slot) {
-		if !s.free {
+		if !s.Free {
 			handles = append(handles, vm.handleIn(kind, t, s))
 		}
 	})
@@ -101,15 +104,15 @@ func (vm *VM) Handles() ([]Handle, error) {
 }
 
 func (vm *VM) handleIn(kind HandleKind, t *JavaThread, s slot) Handle {
-	h := Handle{Value: s.address | vm.tagOf(kind), Kind: kind, Thread: t}
-	if s.free {
+	h := Handle{Value: s.Address | vm.tagOf(kind), Kind: kind, Thread: t}
+	if s.Free {
 		return Handle{Value: h.Value, Kind: InvalidHandle, Deleted: true}
 	}
 	var addr Address
 	if kind == LocalHandle {
-		addr, h.Unreadable = vm.model.ResolveFromStack(oops.StackPlace{Thread: t.Address}, s.content)
+		addr, h.Unreadable = vm.model.ResolveFromStack(oops.StackPlace{Thread: t.Address}, s.Content)
 	} else {
-		addr, h.Unreadable = vm.model.Resolve(s.content)
+		addr, h.Unreadable = vm.model.Resolve(s.Content)
 	}
 	object, err := vm.model.Object(addr)
 	h.Object, h.Unreadable = describeObject(object), cmp.Or(h.Unreadable, err)
@@ -124,7 +127,7 @@ func (vm *VM) DecodeHandles(values []Address) ([]Handle, error) {
 		found[value] = Handle{Value: value, Kind: InvalidHandle}
 	}
 	slotsErr := vm.eachHandleSlot(threads, func(kind HandleKind, t *JavaThread, s slot) {
-		if _, wanted := found[s.address|vm.tagOf(kind)]; wanted {
+		if _, wanted := found[s.Address|vm.tagOf(kind)]; wanted {
 			h := vm.handleIn(kind, t, s)
 			found[h.Value] = h
 		}
@@ -146,7 +149,10 @@ func (vm *VM) argumentHandle(threads []Thread, value Address) Handle {
 			continue
 		}
 		for _, frame := range t.walk().Frames {
-			if object, isHandle := frame.ArgumentHandle(value); frame.Method.IsNative() && isHandle {
+			if !frame.Method.IsNative() {
+				continue
+			}
+			if object, isHandle := frame.ArgumentHandle(value); isHandle {
 				return Handle{Value: value, Kind: LocalHandle, Thread: t, Object: describeObject(object)}
 			}
 		}
@@ -167,12 +173,12 @@ func (vm *VM) CountHandles() (HandleCounts, error) {
 	var counts HandleCounts
 	err := vm.eachHandleSlot(nil, func(kind HandleKind, _ *JavaThread, s slot) {
 		switch {
-		case s.free:
+		case s.Free:
 		case kind == GlobalHandle:
 			counts.Global++
 		default:
 			// A coloured null is not all zeros.
-			if counts.Weak++; s.content < 1<<16 {
+			if counts.Weak++; s.Content < 1<<16 {
 				counts.Cleared++
 			}
 		}

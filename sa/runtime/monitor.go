@@ -1,10 +1,6 @@
 package runtime
 
 import (
-	"cmp"
-	"slices"
-
-	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -25,130 +21,30 @@ func (vm *VM) monitorObject(addr Address) (oops.Object, error) {
 	if err != nil {
 		return oops.Object{}, err
 	}
-	// The field became a weak handle when monitors moved to this list.
-	return vm.model.Held(monitor.Object, vm.db.Has("ObjectSynchronizer::_in_use_list") || vm.db.Has("HandleBlock"))
+	// HotSpot does not give the field's type. It became a weak handle when monitors moved to one list.
+	field, _ := vm.db.Field("ObjectMonitor::_object")
+	return vm.model.Held(monitor.Object, field.Type == "WeakHandle" || vm.listsMonitors())
 }
 
-func (vm *VM) monitorOwner(addr Address) (*JavaThread, error) {
-	if addr == 0 {
-		return nil, nil
+// monitorOf returns an object's monitor, or 0. Where the VM exports no list of
+// monitors, the mark word points to it.
+func (vm *VM) monitorOf(object Address) (Address, error) {
+	if vm.listsMonitors() {
+		inUse, err := vm.monitorsInUse()
+		return inUse[object], err
 	}
-	monitor, err := types.Read[objectMonitor](vm.db, addr)
-	switch {
-	case err != nil || monitor.Owner == 0:
-		return nil, err
-	case monitor.Owner == monitor.Anonymous && monitor.StackLocker == 0:
-		return vm.lockStackOwner(addr)
-	case monitor.Owner == monitor.Anonymous:
-		return vm.runningOn(monitor.StackLocker), nil
-	case vm.db.Has("JavaThread::_monitor_owner_id"):
-		return vm.threadWithID(int64(monitor.Owner))
+	header, err := types.Read[struct {
+		Mark     Address `vm:"oopDesc::_mark"`
+		Mask     Address `vm:"markWord::lock_mask_in_place"`
+		Inflated Address `vm:"markWord::monitor_value"`
+	}](vm.db, object)
+	if err != nil || header.Mark&header.Mask != header.Inflated {
+		return 0, err
 	}
-	return vm.runningOn(monitor.Owner), nil
+	return header.Mark &^ header.Mask, nil
 }
 
-// runningOn returns the thread that runs on a JavaThread, given that or an address on its stack.
-func (vm *VM) runningOn(addr Address) *JavaThread {
-	threads, _ := vm.javaThreads() // JavaThreads reports what is missing
-	if vm.runners == nil {
-		vm.runners = map[Address]*JavaThread{}
-		for _, thread := range threads {
-			vm.runners[thread.Common().Address] = thread.Java()
-		}
-	}
-	t, known := vm.runners[addr]
-	if !known {
-		if i := slices.IndexFunc(threads, func(t Thread) bool { return t.Java().Stack.Contains(addr) }); i >= 0 {
-			t = threads[i].Java()
-		}
-		vm.runners[addr] = t
-	}
-	if t == nil {
-		return nil
-	}
-	return cmp.Or(t.Mounted, t)
-}
-
-func (vm *VM) threadWithID(id int64) (*JavaThread, error) {
-	if vm.byID == nil {
-		threads, _ := vm.javaThreads() // JavaThreads reports what is missing
-		vm.byID = map[int64]*JavaThread{}
-		for _, thread := range threads {
-			vm.byID[thread.Java().ID] = thread.Java()
-		}
-	}
-	if t := vm.byID[id]; t != nil {
-		return t, nil
-	}
-	virtual, err := vm.virtualThreads()
-	if i, found := slices.BinarySearchFunc(virtual, id, func(t *JavaThread, id int64) int { return cmp.Compare(t.ID, id) }); found {
-		return virtual[i], nil
-	}
-	return nil, err
-}
-
-// lockStackOwner finds the thread that has a monitor's object among its lightweight locks.
-func (vm *VM) lockStackOwner(monitor Address) (*JavaThread, error) {
-	object, err := vm.monitorObject(monitor)
-	if err != nil {
-		return nil, err
-	}
-	if vm.lightweight == nil {
-		vm.lightweight = map[Address]*JavaThread{}
-		threads, _ := vm.javaThreads() // JavaThreads reports what is missing
-		for _, thread := range threads {
-			t := thread.Java()
-			held, stackErr := t.lockStack()
-			for _, addr := range held {
-				vm.lightweight[addr] = cmp.Or(t.Mounted, t)
-			}
-			err = cmp.Or(err, stackErr)
-		}
-	}
-	if owner := vm.lightweight[object.Address]; owner != nil {
-		return owner, nil
-	}
-	return vm.unmountedOwner(object.Address, err)
-}
-
-// unmountedOwner searches frames, because a thread takes its lightweight locks into the heap with it.
-func (vm *VM) unmountedOwner(object Address, earlier error) (*JavaThread, error) {
-	virtual, err := vm.virtualThreads()
-	if !vm.unmountedLocksKnown {
-		vm.unmountedLocksKnown = true
-		for _, t := range virtual {
-			stack, _ := t.Frames() // whoever shows the thread reports what is missing
-			for _, frame := range stack {
-				for _, lock := range frame.Locks {
-					if lock.State == Locked && vm.lightweight[lock.Address] == nil {
-						vm.lightweight[lock.Address] = t
-					}
-				}
-			}
-		}
-	}
-	if owner := vm.lightweight[object]; owner != nil {
-		return owner, nil
-	}
-	return nil, cmp.Or(earlier, err)
-}
-
-func (t *JavaThread) lockStack() ([]Address, error) {
-	const capacity = 64
-	stack, err := types.Read[struct {
-		Base types.Place `vm:"JavaThread::_lock_stack._base[0]"`
-		// Top is an offset from the thread.
-		Top int `vm:"JavaThread::_lock_stack._top"`
-	}](t.vm.db, t.Address)
-	if err != nil {
-		return nil, err
-	}
-	held, err := t.vm.model.Memory.Pointers(Address(stack.Base), min(int(t.Address.Plus(stack.Top)-Address(stack.Base))/debugger.WordSize, capacity))
-	for i := 0; i < len(held) && err == nil; i++ {
-		held[i], err = t.vm.model.ResolveFromStack(oops.StackPlace{Thread: t.Address}, held[i])
-	}
-	return held, err
-}
+func (vm *VM) listsMonitors() bool { return vm.db.Has("ObjectSynchronizer::_in_use_list") }
 
 // readMonitorsInUse maps objects to their monitors, which a compact header has no room to point to.
 func (vm *VM) readMonitorsInUse() (map[Address]Address, error) {
@@ -156,14 +52,19 @@ func (vm *VM) readMonitorsInUse() (map[Address]Address, error) {
 		Head Address `vm:"ObjectSynchronizer::_in_use_list._head"`
 	}](vm.db)
 	monitors, seen := map[Address]Address{}, map[Address]bool{}
-	for link := (objectMonitor{Next: list.Head}); link.Next != 0 && !seen[link.Next] && err == nil; {
-		addr := link.Next
-		seen[addr] = true
-		link, err = types.Read[objectMonitor](vm.db, addr)
+	for addr := list.Head; addr != 0; {
+		if seen[addr] {
+			return monitors, corrupt("the list of monitors loops at %v", addr)
+		}
+		monitor, err := types.Read[objectMonitor](vm.db, addr)
+		if err != nil {
+			return monitors, err
+		}
 		// The object of an idle monitor may be dead. The newest monitor of an object comes first.
 		if object, _ := vm.monitorObject(addr); monitors[object.Address] == 0 {
 			monitors[object.Address] = addr
 		}
+		seen[addr], addr = true, monitor.Next
 	}
 	return monitors, err
 }

@@ -20,13 +20,6 @@ const (
 	blockWords         = 66
 )
 
-// A slot is a place that holds a reference for C code.
-type slot struct {
-	address, content Address
-	// free means that the handle has been deleted, or never given out.
-	free bool
-}
-
 func (vm *VM) storageName(storage Address) (string, error) {
 	name, err := vm.model.Memory.Pointer(storage)
 	if err != nil {
@@ -53,7 +46,7 @@ func (vm *VM) eachStorageSlot(storage Address, visit func(slot)) error {
 			return debugger.Errorf(debugger.Unsupported, "this JVM lays out its OopStorage in a way that sa does not know")
 		}
 		for i, content := range words[:blockSlots] {
-			visit(slot{block.Word(i), content, words[blockBitmask]>>i&1 == 0})
+			visit(slot{Address: block.Word(i), Content: content, Free: words[blockBitmask]>>i&1 == 0})
 		}
 	}
 	return nil
@@ -70,7 +63,7 @@ type Storage struct {
 // Storages returns the VM's own sets of references, apart from JNI's.
 //
 // They are not exported. But the VM keeps them all in one array, among them that of the
-// JNI globals, which is. VMs from before that array have none.
+// JNI globals, which is. VMs from before that array, which are those without vmClasses, have none.
 func (vm *VM) Storages() ([]Storage, error) {
 	jni, err := vm.jniRoots()
 	if err != nil || !vm.db.Has("vmClasses") {
@@ -85,21 +78,32 @@ func (vm *VM) Storages() ([]Storage, error) {
 		}
 		storage := Storage{Name: name, Weak: strings.Contains(name, "Weak")}
 		if !storage.Weak {
-			err = cmp.Or(err, vm.eachStorageSlot(addr, func(s slot) {
-				object, slotErr := vm.model.Resolve(s.content)
-				if err = cmp.Or(err, slotErr); !s.free && object != 0 {
-					storage.Objects = append(storage.Objects, object)
-				}
-			}))
+			var objectsErr error
+			storage.Objects, objectsErr = vm.storedObjects(addr)
+			err = cmp.Or(err, objectsErr)
 		}
 		storages = append(storages, storage)
 	}
 	return storages, err
 }
 
+func (vm *VM) storedObjects(storage Address) (objects []Address, err error) {
+	slotsErr := vm.eachStorageSlot(storage, func(s slot) {
+		if s.Free {
+			return
+		}
+		object, resolveErr := vm.model.Resolve(s.Content)
+		if err = cmp.Or(err, resolveErr); object != 0 {
+			objects = append(objects, object)
+		}
+	})
+	return objects, cmp.Or(slotsErr, err)
+}
+
 // findStorageArray searches the VM's static data for a run of storages that has both of JNI's.
 func (vm *VM) findStorageArray(jni jniRoots) ([]Address, error) {
-	const reach, step = 32, 64 << 10
+	// The array is shorter than reach words, and the windows overlap so that one has it whole.
+	const reach, step, fewest = 32, 64 << 10, 5
 	isStorage := func(addr Address) bool {
 		name, err := vm.storageName(addr)
 		return err == nil && name != "" && vm.eachStorageSlot(addr, func(slot) {}) == nil
@@ -122,7 +126,7 @@ func (vm *VM) findStorageArray(jni jniRoots) ([]Address, error) {
 			for last+1 < len(words) && isStorage(words[last+1]) {
 				last++
 			}
-			if run := words[first : last+1]; len(run) > 4 && last+1 < len(words) && slices.Contains(run, jni.Weak) {
+			if run := words[first : last+1]; len(run) >= fewest && last+1 < len(words) && slices.Contains(run, jni.Weak) {
 				return run, nil
 			}
 		}

@@ -49,6 +49,7 @@ type Frame struct {
 
 // String formats the frame as stack traces do.
 func (f Frame) String() string {
+	// One concatenation makes one allocation, which counts in a dump of a million frames.
 	place, colon, line, slash := f.File, "", "", ""
 	switch {
 	case f.Function != nil:

@@ -1,11 +1,6 @@
 package runtime
 
-import (
-	"cmp"
-	"regexp"
-
-	"example.com/jvmsa/sa/types"
-)
+import "regexp"
 
 // A HiddenThread is a JavaThread that does the VM's own work, out of the application's sight.
 type HiddenThread struct{ *JavaThread }
@@ -77,48 +72,4 @@ var subtypes = []subtype{
 	{"NotificationThread", regexp.MustCompile(`^Notification Thread$`), visible[NotificationThread]},
 	{"AttachListenerThread", regexp.MustCompile(`^Attach Listener$`), visible[AttachListenerThread]},
 	{"JfrRecorderThread", regexp.MustCompile(`^JFR Recorder Thread$`), visible[JfrRecorderThread]},
-}
-
-// A CompileTask is a compilation in progress.
-type CompileTask struct {
-	ID     int    `json:"id"`
-	Tier   int    `json:"tier"`
-	Class  string `json:"class"`
-	Method string `json:"method"`
-	// Bytes is the size of the method's bytecode.
-	Bytes int `json:"bytes"`
-	// OSR is the bytecode index that the code will be entered at from a running loop, or -1.
-	OSR int `json:"osr"`
-}
-
-// Task returns what the thread is compiling, or nil.
-func (t CompilerThread) Task() (*CompileTask, error) {
-	if t.hasOwnTask() {
-		return t.ownTask()
-	}
-	db := t.vm.db
-	thread, err := types.Read[struct {
-		Env Address `vm:"CompilerThread::_env"`
-	}](db, t.Address)
-	if err != nil || thread.Env == 0 {
-		return nil, err
-	}
-	env, err := types.Read[struct {
-		Task Address `vm:"ciEnv::_task"`
-	}](db, thread.Env)
-	if err != nil || env.Task == 0 {
-		return nil, err
-	}
-	task, err := types.Read[struct {
-		_      types.Struct `vm:"CompileTask"`
-		Method Address      `vm:"_method"`
-		OSR    int          `vm:"_osr_bci"`
-		Tier   int          `vm:"_comp_level"`
-		ID     int          `vm:"_compile_id"`
-	}](db, env.Task)
-	method, methodErr := t.vm.model.Method(task.Method)
-	if err := cmp.Or(err, methodErr); err != nil {
-		return nil, err
-	}
-	return &CompileTask{ID: task.ID, Tier: task.Tier, Class: method.Holder.Name, Method: method.Name, Bytes: method.CodeSize, OSR: task.OSR}, nil
 }

@@ -1,10 +1,8 @@
 package runtime
 
 import (
-	"cmp"
 	"strings"
 
-	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -50,30 +48,4 @@ func Arguments(db *types.Database) (options []string, command string, err error)
 		}
 	}
 	return options, raw.Command, err
-}
-
-// Properties returns the system properties. With an error, it returns those that could be read.
-func (vm *VM) Properties() (map[string]string, error) {
-	properties := map[string]string{}
-	system, err := vm.model.WellKnown("System")
-	if err != nil {
-		return properties, err
-	}
-	table, err := system.Static("props").Object()
-	if table.IsNull() {
-		return properties, err
-	}
-	tableErr := table.Entries(func(e oops.Entry) bool {
-		// A program can put any object in the table, though getProperty will not give it.
-		if value, _ := e.Value.Object(); e.Value.Err() == nil && !value.Is("java.lang.String") {
-			return true
-		}
-		key, keyErr := e.Key.Text()
-		value, valueErr := e.Value.Text()
-		if err = cmp.Or(err, keyErr, valueErr); keyErr == nil && valueErr == nil {
-			properties[key] = value
-		}
-		return true
-	})
-	return properties, cmp.Or(err, tableErr)
 }

@@ -34,11 +34,9 @@ func (vm *VM) virtualThread(o oops.Object, carrier *JavaThread) *JavaThread {
 
 func (t *JavaThread) readVirtualStatus() error {
 	if t.vm.virtualStatuses == nil {
-		t.vm.virtualStatuses = map[int]Status{}
-		for name, status := range virtualStatuses {
-			if value, err := t.object.Klass.Static(name).Int(); err == nil {
-				t.vm.virtualStatuses[value] = status
-			}
+		var err error
+		if t.vm.virtualStatuses, err = statusesByValue(t.object.Klass); err != nil {
+			return err
 		}
 	}
 	state, err := t.object.Get("state").Int()
@@ -52,6 +50,20 @@ func (t *JavaThread) readVirtualStatus() error {
 		t.Status = alive | runnable
 	}
 	return err
+}
+
+func statusesByValue(virtualThread *oops.Klass) (map[int]Status, error) {
+	statuses := map[int]Status{}
+	for name, status := range virtualStatuses {
+		// No release has all of the names.
+		switch value, err := virtualThread.Static(name).Int(); {
+		case err == nil:
+			statuses[value] = status
+		case debugger.KindOf(err) != debugger.NotFound:
+			return nil, err
+		}
+	}
+	return statuses, nil
 }
 
 // VirtualThreads returns those that have started and not ended, by id. With an

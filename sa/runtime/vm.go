@@ -29,14 +29,6 @@ type VM struct {
 	owners
 }
 
-// owners are the indexes that find a monitor's owner. Each is built when it is first needed.
-type owners struct {
-	byID map[int64]*JavaThread
-	// runners are by JavaThread or stack address, and lightweight by the object locked.
-	runners, lightweight map[Address]*JavaThread
-	unmountedLocksKnown  bool
-}
-
 // New reads a JVM through a database whose memory is that of a stop, given that stop's threads.
 func New(db *types.Database, osThreads []debugger.Thread) (*VM, error) {
 	m, err := model.Of(db)

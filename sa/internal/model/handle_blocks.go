@@ -8,13 +8,14 @@ import (
 // maxSlots is more than any block or area of handles has.
 const maxSlots = 1 << 24
 
-// A Slot is where this project's own VM keeps the object of a handle.
+// A Slot is where a VM keeps the object of a handle.
 type Slot struct {
 	Address, Content debugger.Address
-	Free             bool
+	// Free means that the handle has been deleted, or never given out.
+	Free bool
 }
 
-// EachBlockSlot visits the slots of a list of HandleBlocks.
+// EachBlockSlot visits the slots of a list of HandleBlocks, in this project's own VM.
 func (m *Model) EachBlockSlot(first debugger.Address, visit func(Slot)) error {
 	for seen := map[debugger.Address]bool{}; first != 0; {
 		block, err := types.Read[struct {
@@ -38,7 +39,7 @@ func (m *Model) EachBlockSlot(first debugger.Address, visit func(Slot)) error {
 	return nil
 }
 
-// EachAreaSlot visits the local handles of a JavaThread.
+// EachAreaSlot visits the local handles of a JavaThread, in this project's own VM.
 func (m *Model) EachAreaSlot(thread debugger.Address, visit func(Slot)) error {
 	area, err := types.Read[struct {
 		Bottom debugger.Address `vm:"JavaThread::_local_handles._bottom"`
