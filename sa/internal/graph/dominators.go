@@ -23,7 +23,17 @@ func dominators(a *arena, g adjacency) (dominatorTree, error) {
 		return t, a.err
 	}
 	a.free(g.first, g.targets)
+	t.semidominators(back, semi[:n], label, ancestor)
+	a.free(back.first, back.targets)
+	t.dominator = label[:n]
+	t.nearestCommonAncestors(semi, ancestor)
+	a.free(semi, ancestor)
+	return t, nil
+}
 
+// semidominators fills semi, and borrows the other two arrays.
+func (t *dominatorTree) semidominators(back adjacency, semi, label, ancestor []node) {
+	n := len(semi)
 	for v := range n {
 		label[v], ancestor[v] = t.parent[v], t.parent[v]
 	}
@@ -47,13 +57,15 @@ func dominators(a *arena, g adjacency) (dominatorTree, error) {
 		}
 		semi[w], label[w] = best, best
 	}
-	a.free(back.first, back.targets)
+}
 
-	t.dominator = label[:n]
-	// jump skips up the tree in steps that double, or a long list with a common referrer would take quadratic time.
-	jump, depth := ancestor, semi
+// nearestCommonAncestors finds each node's dominator: the nearest above its parent that is not below its semidominator.
+// jump skips up the tree in steps that double, or a long list with a common referrer would take quadratic time.
+func (t *dominatorTree) nearestCommonAncestors(semi, jump []node) {
+	// A node's semidominator is not needed once it has its depth.
+	depth := semi
 	jump[0], depth[0] = 0, 0
-	for w := 1; w < n; w++ {
+	for w := 1; w < len(t.dominator); w++ {
 		d := t.parent[w]
 		for d > semi[w] {
 			if jump[d] > semi[w] {
@@ -67,8 +79,6 @@ func dominators(a *arena, g adjacency) (dominatorTree, error) {
 			jump[w] = jump[far]
 		}
 	}
-	a.free(semi, ancestor)
-	return t, nil
 }
 
 // search numbers the nodes and returns how many it reached. It borrows two arrays for its stack.

@@ -15,7 +15,7 @@ type Retainer struct {
 	Dominator, Referrer Address
 }
 
-// Retainers returns the largest, and the size of all that is live. An object
+// Retainers returns the largest, up to a positive limit, and the size of all that is live. An object
 // is left out if one of its own class dominates it, or one list would fill the answer.
 func (l *Live) Retainers(limit int) ([]Retainer, int64, error) {
 	var a arena

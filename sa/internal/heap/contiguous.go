@@ -66,15 +66,3 @@ func readSpaces[T contiguousSpace | mutableSpace](db *types.Database, names []st
 	}
 	return spaces, nil
 }
-
-func openEpsilon(db *types.Database, heap Address) (Collector, error) {
-	return contiguous(func() ([]bumpSpace, error) {
-		epsilon, err := types.Read[struct {
-			Space Address `vm:"EpsilonHeap::_space"`
-		}](db, heap)
-		if err != nil {
-			return nil, err
-		}
-		return readSpaces[contiguousSpace](db, []string{"heap"}, epsilon.Space)
-	}), nil
-}

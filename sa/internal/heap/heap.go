@@ -45,7 +45,7 @@ type Parsable interface {
 // A kind is a collector, and how to tell that the target uses it.
 type kind struct {
 	name string
-	// flag selects it, or else the VM exports the type marker.
+	// A collector is known by the flag that selects it, or else by a marker: a type that the VM exports.
 	flag, marker string
 	open         func(db *types.Database, heap Address) (Collector, error)
 }
@@ -100,7 +100,7 @@ func Open(db *types.Database) (*Heap, error) {
 		if err != nil {
 			return nil, err
 		}
-		if used || db.Has(k.marker) {
+		if used || k.marker != "" && db.Has(k.marker) {
 			h := &Heap{Name: k.name}
 			if h.State, err = types.Read[State](db, universe.Heap); err != nil {
 				return nil, err

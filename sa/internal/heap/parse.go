@@ -129,37 +129,17 @@ func (region *Region) blockAt(r *Reader, at Address) (Header, int, error) {
 	return h, taken, nil
 }
 
-// skip finds the next object of a loaded class that another follows.
+// skip steps over what is no object, and records it unless it is to be expected.
 func (p *Parsed) skip(r *Reader, region Region, from Address, tlabs []TLAB, cause error) Address {
-	const page = 4096
 	end := region.End
 	if len(tlabs) > 0 {
 		end = min(end, tlabs[0].Top)
 	}
-	startsObject := func(at Address) (int, error) {
-		front, err := r.Bytes(at, r.U.HeaderSize)
-		if err != nil || !p.classes()[r.U.KlassAddress(r.U.KlassWord(front))] {
-			return 0, err
-		}
-		_, taken, err := region.blockAt(r, at)
-		return taken, err
-	}
-	at := from.Plus(r.U.Alignment)
-	for ; at < end && !region.Humongous; at = at.Plus(r.U.Alignment) {
-		taken, err := startsObject(at)
-		if debugger.KindOf(err) == debugger.Interrupted {
-			break
-		}
-		if cause = cmp.Or(cause, err); err != nil {
-			at = at.Plus(1).AlignUp(page).Plus(-r.U.Alignment)
-		} else if next := at.Plus(taken); taken > 0 {
-			if _, following, _ := region.blockAt(r, next); following > 0 || next == end {
-				break
-			}
-		}
-	}
-	if region.Humongous || at > end {
-		at = end
+	at := end
+	if !region.Humongous {
+		var searchErr error
+		at, searchErr = p.nextObject(r, region, debugger.Range{Start: from.Plus(r.U.Alignment), End: end})
+		cause = cmp.Or(cause, searchErr)
 	}
 	beingMade := len(tlabs) > 0 && tlabs[0].Busy && from >= tlabs[0].Start && at == tlabs[0].Top
 	// After a concurrent collection, dead objects of unloaded classes are to be expected.
@@ -169,6 +149,36 @@ func (p *Parsed) skip(r *Reader, region Region, from Address, tlabs []TLAB, caus
 		p.skipped = append(p.skipped, Skipped{debugger.Range{Start: from, End: at}, cause})
 	}
 	return at
+}
+
+// nextObject finds the first object of a loaded class that another follows, or else the end of the span.
+// Its error is that of the first memory on the way that could not be read.
+func (p *Parsed) nextObject(r *Reader, region Region, span debugger.Range) (at Address, unreadable error) {
+	const page = 4096
+	sizeAt := func(at Address) (int, error) {
+		front, err := r.Bytes(at, r.U.HeaderSize)
+		if err != nil || !p.classes()[r.U.KlassAddress(r.U.KlassWord(front))] {
+			return 0, err
+		}
+		_, taken, err := region.blockAt(r, at)
+		return taken, err
+	}
+	for at = span.Start; at < span.End; {
+		size, err := sizeAt(at)
+		switch {
+		case debugger.KindOf(err) == debugger.Interrupted:
+			return at, unreadable // the walk meets it again
+		case err != nil:
+			at, unreadable = at.Plus(1).AlignUp(page), cmp.Or(unreadable, err)
+			continue
+		case size > 0:
+			if _, following, _ := region.blockAt(r, at.Plus(size)); following > 0 || at.Plus(size) == span.End {
+				return at, unreadable
+			}
+		}
+		at = at.Plus(r.U.Alignment)
+	}
+	return span.End, unreadable
 }
 
 // isDebris reports whether addr has the header of an object whose class has gone, and not just any bytes.

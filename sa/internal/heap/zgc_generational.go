@@ -64,7 +64,7 @@ func openGenerationalZGC(db *types.Database, addr Address) (Collector, error) {
 }
 
 func (z *generationalZGC) Spaces() ([]Space, error) {
-	// Each NUMA node's partition has a page of its own.
+	// Each NUMA node's partition has a page of its own. That is not exported, so the figures are checked.
 	const partitionStride = 4096
 	total := Space{"heap", z.heap.Used, z.heap.Capacity}
 	for node := range int(z.heap.Nodes) {
@@ -74,6 +74,9 @@ func (z *generationalZGC) Spaces() ([]Space, error) {
 		}](z.db, z.heap.Partitions.Plus(node*partitionStride))
 		if err != nil {
 			return nil, err
+		}
+		if partition.Used < 0 || partition.Capacity < 0 || (partition.Used|partition.Capacity)%(1<<zGranuleShift) != 0 {
+			return nil, unrecognised("its partitions")
 		}
 		total.Used, total.Capacity = total.Used+partition.Used, total.Capacity+partition.Capacity
 	}

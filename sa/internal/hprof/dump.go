@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
@@ -43,9 +44,31 @@ type writer struct {
 	*output
 	// classes are by Klass.Index.
 	classes []*class
+	// serials and threads have the numbers by which records name a class and a thread.
 	serials map[string]int
 	threads map[*runtime.JavaThread]int
-	gaps    *sync.Map // a sort of thing to its first error
+	*gaps
+}
+
+// gaps keeps the first problem with each sort of thing.
+type gaps struct {
+	mu    sync.Mutex
+	sorts []string
+	found []error
+}
+
+func (g *gaps) gap(what string, err error) {
+	if err != nil {
+		g.add(what, err)
+	}
+}
+
+func (g *gaps) add(what string, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if !slices.Contains(g.sorts, what) {
+		g.sorts, g.found = append(g.sorts, what), append(g.found, fmt.Errorf("%s: %w", what, err))
+	}
 }
 
 // Write streams the dump.
@@ -53,7 +76,7 @@ func (d Dump) Write(to io.Writer) (Outcome, error) {
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	w := &writer{
 		Dump: d, output: &output{w: buffered, strings: map[string]id{}},
-		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, gaps: &sync.Map{},
+		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, gaps: &gaps{},
 	}
 	w.write(buffer("JAVA PROFILE 1.0.2\x00").u4(idSize).id(id(d.Time.UnixMilli())))
 	w.record(tagTrace, buffer{}.u4(noTrace).u4(0).u4(0))
@@ -69,18 +92,8 @@ func (d Dump) Write(to io.Writer) (Outcome, error) {
 	w.dumpRoots()
 	err = cmp.Or(err, w.flushIfOver(0))
 	w.header(tagSegmentEnd, 0)
-	outcome := Outcome{Bytes: w.written}
-	for what, err := range w.gaps.Range {
-		outcome.Gaps = append(outcome.Gaps, fmt.Errorf("%s: %w", what, err.(error)))
-	}
-	return outcome, cmp.Or(err, w.err, buffered.Flush())
-}
-
-// gap keeps the first problem with each sort of thing.
-func (w *writer) gap(what string, err error) {
-	if err != nil {
-		w.gaps.LoadOrStore(what, err)
-	}
+	err = cmp.Or(err, w.err, buffered.Flush())
+	return Outcome{Bytes: w.written, Gaps: w.found}, err
 }
 
 // declareThreads writes a stack trace for each thread, numbered one after the thread.
