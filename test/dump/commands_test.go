@@ -23,9 +23,12 @@ func TestInfoFlagsAndPropertiesEqualJcmd(t *testing.T) {
 		p := jdk.Start(t, "-XX:+UseParallelGC", "-XX:MaxGCPauseMillis=123", "-XX:ErrorFile=a b", "-Dgreeting=hello world", "Crowd", "1")
 		properties := satest.JSON[sa.PropertyList](t, "props", p.Target()).Properties
 		theirs := regexp.MustCompile(`(?m)^([^#=\n]+)=(.*)$`).FindAllStringSubmatch(p.Jcmd(t, "VM.system_properties"), -1)
+		if len(theirs) != len(properties) || properties["greeting"] != "hello world" {
+			t.Errorf("jcmd has %d properties, and sa has %q", len(theirs), properties)
+		}
 		for _, match := range theirs {
-			if want := strings.NewReplacer(`\:`, ":", `\=`, "=", `\n`, "\n", `\#`, "#").Replace(match[2]); properties[match[1]] != want || len(theirs) != len(properties) {
-				t.Errorf("%s, one of %d, is %q; want %q, one of %d", match[1], len(properties), properties[match[1]], want, len(theirs))
+			if want := strings.NewReplacer(`\:`, ":", `\=`, "=", `\n`, "\n", `\#`, "#").Replace(match[2]); properties[match[1]] != want {
+				t.Errorf("%s is %q; want %q", match[1], properties[match[1]], want)
 			}
 		}
 
@@ -34,8 +37,11 @@ func TestInfoFlagsAndPropertiesEqualJcmd(t *testing.T) {
 			flags[flag.Name] = flag.Type + " " + flag.Value
 		}
 		listed := regexp.MustCompile(`(?m)^ *(\w+) (\w+) +:?= (.*?) *\{`).FindAllStringSubmatch(p.Jcmd(t, "VM.flags", "-all"), -1)
+		if len(listed) < 400 {
+			t.Errorf("jcmd lists only %d flags", len(listed))
+		}
 		for _, match := range listed {
-			if want := match[1] + " " + match[3]; flags[match[2]] != want || len(listed) < 400 {
+			if want := match[1] + " " + match[3]; flags[match[2]] != want {
 				t.Errorf("%s is %q; want %q", match[2], flags[match[2]], want)
 			}
 		}

@@ -47,13 +47,13 @@ func TestVirtualThreads(t *testing.T) {
 
 func checkVirtual(t *testing.T, p *jdktest.Process, count int, dump sa.ThreadDump) {
 	t.Helper()
-	parked, byID := 0, map[string]sa.ThreadStack{}
+	parked, mounted, byID := 0, 0, map[string]sa.ThreadStack{}
 	for _, thread := range dump.Threads {
 		byID[fmt.Sprint(thread.ID)] = thread
 		depth := len(slices.DeleteFunc(slices.Clone(thread.Frames), func(f sa.Frame) bool { return f.Method != "descend" && f.Method != "resumeAndPin" }))
 		switch {
 		case thread.Name == "mounted":
-			if depth != 31 || thread.Carrier == nil || thread.State != runtime.StateWaiting {
+			if mounted++; depth != 31 || thread.Carrier == nil || thread.State != runtime.StateWaiting {
 				t.Errorf("the mounted thread is %s on %v, with: %s", thread.State, thread.Carrier, calls(thread.Frames))
 			}
 		case thread.Carrying != nil && thread.Frames[0].Method != "run":
@@ -62,8 +62,8 @@ func checkVirtual(t *testing.T, p *jdktest.Process, count int, dump sa.ThreadDum
 			parked++
 		}
 	}
-	if parked != count {
-		t.Errorf("%d of %d parked threads are listed", parked, count)
+	if parked != count || mounted != 1 || len(p.Facts["stack"]) == 0 {
+		t.Errorf("%d of %d parked threads are listed, and %d of 1 mounted; the program gives %d stacks", parked, count, mounted, len(p.Facts["stack"]))
 	}
 	for _, fact := range p.Facts["stack"] {
 		// The program's own trace leaves out hidden frames, so it must be a subsequence.
