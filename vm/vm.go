@@ -35,9 +35,11 @@ func New(args []string) (*VM, error) {
 	}
 	vm := &VM{command: command}
 	if command.Action != launcher.ShowHelp {
-		vm.jdk, err = launcher.FindJDK(command.JavaHome, os.Getenv)
+		if vm.jdk, err = launcher.FindJDK(command.JavaHome, os.Getenv); err != nil {
+			return nil, err
+		}
 	}
-	return vm, err
+	return vm, nil
 }
 
 // Run runs the command, and exits the process with its status. It returns only

@@ -13,17 +13,11 @@ type grammar struct {
 	identifiersOnly bool // before Java 5, names were those of the language
 }
 
-// ValidClassName reports whether name can be that of a class or an array class.
-func ValidClassName(name string) bool { return grammar{}.className(name) }
+// IsClassName reports whether name could be that of a class or an array.
+func IsClassName(name string) bool { return grammar{}.className(name) }
 
-// ValidFieldDescriptor reports whether s is exactly one field descriptor.
-func ValidFieldDescriptor(s string) bool {
-	rest, ok := grammar{}.skipType(s)
-	return ok && rest == ""
-}
-
-// ValidMethodDescriptor reports whether s is a method descriptor.
-func ValidMethodDescriptor(s string) bool { return grammar{}.methodDescriptor(s) }
+// IsMethodDescriptor reports whether a text is a well-formed one.
+func IsMethodDescriptor(text string) bool { return grammar{}.methodDescriptor(text) }
 
 func isArrayName(name string) bool { return name != "" && name[0] == '[' }
 
@@ -100,9 +94,3 @@ func (g grammar) methodDescriptor(s string) bool {
 	rest, ok = g.skipType(rest[1:])
 	return ok && rest == ""
 }
-
-// IsClassName reports whether name could be that of a class or an array.
-func IsClassName(name string) bool { return grammar{}.className(name) }
-
-// IsMethodDescriptor reports whether a text is a well-formed one.
-func IsMethodDescriptor(text string) bool { return grammar{}.methodDescriptor(text) }

@@ -96,19 +96,19 @@ func (p *parser) checkConstantText(i Index) {
 	case TagMethodType:
 		p.checkMethodDescriptor("", pool.Text(i))
 	case TagNameAndType:
-		if name, descriptor := pool.NameAndType(i); isMethodDescriptor(descriptor) {
+		if name, descriptor := pool.NameAndType(i); hasParameterList(descriptor) {
 			p.checkMethodName(name)
 			p.checkMethodDescriptor(name, descriptor)
 		} else {
 			p.checkField(name, descriptor)
 		}
 	case TagFieldref, TagDynamic:
-		if _, name, descriptor := pool.Ref(i); isMethodDescriptor(descriptor) {
+		if _, name, descriptor := pool.Ref(i); hasParameterList(descriptor) {
 			p.fail("Field \"%s\" has illegal signature \"%s\"", name, descriptor)
 		}
 	case TagMethodref, TagInterfaceMethodref, TagInvokeDynamic:
 		_, name, descriptor := pool.Ref(i)
-		if !isMethodDescriptor(descriptor) {
+		if !hasParameterList(descriptor) {
 			p.fail("Method \"%s\" has illegal signature \"%s\"", name, descriptor)
 		}
 		if pool.tags[i] == TagMethodref && name != "" && name[0] == '<' {
@@ -127,4 +127,4 @@ func (p *parser) checkConstantText(i Index) {
 	}
 }
 
-func isMethodDescriptor(descriptor string) bool { return descriptor != "" && descriptor[0] == '(' }
+func hasParameterList(descriptor string) bool { return descriptor != "" && descriptor[0] == '(' }

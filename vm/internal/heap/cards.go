@@ -35,8 +35,8 @@ func MarkCards(start address, size int) {
 }
 
 // CopyReferences moves references between objects. The ranges may overlap.
-// Other threads must never see half a reference, which copy promises only for
-// slices of Go pointers; it keeps that promise by moving aligned words whole.
+// Other threads must never see half a reference. Go's own collector needs the
+// same of copy, which therefore moves aligned words whole.
 func CopyReferences(to, from address, count int) {
 	copy(layout.SliceAt[oop](to, count), layout.SliceAt[oop](from, count))
 	MarkCards(to, count*layout.WordSize)

@@ -106,9 +106,6 @@ func (h *Heap) Max() int { return h.limit }
 // Stats returns the work done so far.
 func (h *Heap) Stats() Stats { return h.stats }
 
-// Contains reports whether an address is in the heap's address space.
-func (h *Heap) Contains(a address) bool { return a >= h.all.Bottom && a < h.all.End }
-
 func (h *Heap) smallestEden() int { return min(h.limit/32, 4*megabyte) &^ (layout.PageSize - 1) }
 
 // grow commits a space up to end.

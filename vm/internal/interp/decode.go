@@ -187,7 +187,7 @@ func (d *decoder) translateReturn(bci int) instruction {
 	if strings.IndexByte("ZBCS", result) >= 0 && !d.m.Class.Loader.IsPrivileged() {
 		d.out = append(d.out, instruction{Op: opNarrow, A: int32(result), BCI: uint16(bci)})
 	}
-	slots := cf.Slots(string(result))
+	slots := rt.SlotsOf(result)
 	if d.m.Arena.MonitorsSize != 0 {
 		return instruction{Op: opUnlockAndReturn, A: int32(slots) * layout.WordSize}
 	}

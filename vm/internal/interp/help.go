@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"encoding/binary"
 	"math"
 	"sort"
 
@@ -152,7 +151,7 @@ func (e *engine) accessElement(op uint8) {
 func (e *engine) newMultiArray() {
 	at := e.location()
 	code := at.Method.File.Code.Bytes
-	class := e.ResolveClass(at.Method.Class, cf.Index(binary.BigEndian.Uint16(code[at.BCI+1:])))
+	class := e.ResolveClass(at.Method.Class, bytecode.PoolIndex(code, at.BCI))
 	lengths := make([]int32, code[at.BCI+3])
 	for i := range lengths {
 		lengths[i] = *e.operand(len(lengths) - 1 - i).I32()

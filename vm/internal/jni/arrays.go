@@ -1,8 +1,6 @@
 package jni
 
 import (
-	"unsafe"
-
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -12,7 +10,7 @@ func unsafeSlice[T any](memory layout.Address, length int) []T {
 	if memory == 0 || length <= 0 {
 		return nil
 	}
-	return unsafe.Slice(layout.At[T](memory), length)
+	return layout.SliceAt[T](memory, length)
 }
 
 func getArrayLength(t *rt.Thread, a *arguments) rt.Value { return rt.Int(int32(a.nonNull(t).Len())) }
@@ -20,7 +18,7 @@ func getArrayLength(t *rt.Thread, a *arguments) rt.Value { return rt.Int(int32(a
 func newObjectArray(t *rt.Thread, a *arguments) rt.Value {
 	length, element, initial := a.int(), a.class(t), a.ref()
 	array := t.NewObjectArray(element, length)
-	for i := 0; initial != 0 && i < length; i++ {
+	for i := 0; initial != rt.Null && i < length; i++ {
 		t.SetElement(array, i, initial)
 	}
 	return array.Value()
@@ -29,7 +27,7 @@ func newObjectArray(t *rt.Thread, a *arguments) rt.Value {
 func element(t *rt.Thread, a *arguments) (array rt.Ref, index int) {
 	array, index = a.nonNull(t), a.int()
 	if index < 0 || index >= array.Len() {
-		t.Throw(rt.ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, array.Len())
+		t.ThrowIndex(int32(index), int32(array.Len()))
 	}
 	return array, index
 }
@@ -41,7 +39,7 @@ func getObjectArrayElement(t *rt.Thread, a *arguments) rt.Value {
 func setObjectArrayElement(t *rt.Thread, a *arguments) rt.Value {
 	array, index := element(t, a)
 	value, component := a.ref(), array.Class().Component
-	if value != 0 && !value.IsA(component) {
+	if value != rt.Null && !value.IsA(component) {
 		t.Throw(rt.ArrayStoreException, "type mismatch: can not store %s to %s[%d]", value.Class().ExternalName(), component.ExternalName(), index)
 	}
 	t.SetElement(array, index, value)
@@ -85,13 +83,12 @@ func releaseArrayElements(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func arrayRegion(t *rt.Thread, a *arguments) (java, c []byte) {
-	const outOfBounds = "java/lang/ArrayIndexOutOfBoundsException"
 	array, start, length := a.nonNull(t), a.int(), a.int()
 	if length < 0 {
-		t.Throw(outOfBounds, "Length %d is negative", length)
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "Length %d is negative", length)
 	}
 	if start < 0 || start+length > array.Len() {
-		t.Throw(outOfBounds, "Array region %d..%d out of bounds for length %d", start, start+length, array.Len())
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", start, start+length, array.Len())
 	}
 	java = elementBytes(array, start, length)
 	return java, unsafeSlice[byte](a.pointer(), len(java))
@@ -130,7 +127,7 @@ func newDirectByteBuffer(t *rt.Thread, a *arguments) rt.Value {
 func directBufferField(name string, otherwise int64) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		buffer := a.ref()
-		if buffer == 0 || !buffer.IsA(t.BootClass("sun/nio/ch/DirectBuffer")) {
+		if !buffer.IsA(t.BootClass("sun/nio/ch/DirectBuffer")) {
 			return rt.Long(otherwise)
 		}
 		return t.BootClass("java/nio/Buffer").Field(name).Get(t, buffer)

@@ -56,7 +56,7 @@ func getObjectClass(t *rt.Thread, a *arguments) rt.Value {
 
 func isInstanceOf(t *rt.Thread, a *arguments) rt.Value {
 	object := a.ref()
-	return rt.Bool(object == 0 || object.IsA(a.class(t)))
+	return rt.Bool(object == rt.Null || object.IsA(a.class(t)))
 }
 
 func getModule(t *rt.Thread, a *arguments) rt.Value {
@@ -64,8 +64,8 @@ func getModule(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func isVirtualThread(t *rt.Thread, a *arguments) rt.Value {
-	object := a.ref()
-	return rt.Bool(object != 0 && object.IsA(t.BootClass("java/lang/BaseVirtualThread")))
+	class := t.BootClass("java/lang/BaseVirtualThread")
+	return rt.Bool(a.ref().IsA(class))
 }
 
 // nativeMethod is JNINativeMethod.

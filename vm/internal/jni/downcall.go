@@ -81,7 +81,7 @@ func bind(m *rt.Method, function uintptr) rt.Native {
 		env := envOf(t)
 		var in C.struct_registers
 		var stack []C.uint64_t
-		integers, floats := append(in.integers[:0], C.uint64_t(uintptr(unsafe.Pointer(env)))), in.floats[:0]
+		integers, floats := append(in.integers[:0], C.uint64_t(layout.AddressOf(env))), in.floats[:0]
 		if m.IsStatic() {
 			integers = append(integers, C.uint64_t(t.Local(m.Class.Mirror().Oop())))
 		}
@@ -115,8 +115,8 @@ func finish(t *rt.Thread, m *rt.Method, result uint64, outerFrames layout.Addres
 	env := envOf(t)
 	env.critical = 0
 	env.dropFrames(layout.At[localFrame](outerFrames))
-	if thrown := t.Pending(); thrown != 0 {
-		t.SetPending(0)
+	if thrown := t.Pending(); thrown != rt.Null {
+		t.SetPending(rt.Null)
 		t.ThrowRef(thrown)
 	}
 	return narrow(m.Result, result)

@@ -32,14 +32,14 @@ func exceptionCheck(t *rt.Thread, _ *arguments) rt.Value { return rt.Bool(t.Java
 func exceptionOccurred(t *rt.Thread, _ *arguments) rt.Value { return t.Pending().Value() }
 
 func exceptionClear(t *rt.Thread, _ *arguments) rt.Value {
-	t.SetPending(0)
+	t.SetPending(rt.Null)
 	return rt.Void
 }
 
 func exceptionDescribe(t *rt.Thread, a *arguments) rt.Value {
 	defer t.Release(t.Mark())
-	if thrown := exceptionOccurred(t, a).Ref(); thrown != 0 {
-		t.SetPending(0)
+	if thrown := exceptionOccurred(t, a).Ref(); thrown != rt.Null {
+		t.SetPending(rt.Null)
 		t.Describe(thrown)
 	}
 	return rt.Void

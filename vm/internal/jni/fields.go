@@ -1,8 +1,6 @@
 package jni
 
 import (
-	"unsafe"
-
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -20,7 +18,7 @@ const (
 
 func idOf(f *rt.Field) fieldID {
 	if f.IsStatic() {
-		return fieldID(uintptr(unsafe.Pointer(f.Class.Klass)))<<32 | fieldID(f.Slot)<<fieldTagBits | staticField
+		return fieldID(f.Class.Klass.Address())<<32 | fieldID(f.Slot)<<fieldTagBits | staticField
 	}
 	return fieldID(f.Offset)<<fieldTagBits | instanceField
 }
@@ -92,14 +90,14 @@ func setField(kind byte) body {
 }
 
 func getStaticField(t *rt.Thread, a *arguments) rt.Value {
-	a.word()
-	return a.field().static().Get(t, 0)
+	a.word() // the class, which the id names too
+	return a.field().static().Get(t, rt.Null)
 }
 
 func setStaticField(kind byte) body {
 	return func(_ *rt.Thread, a *arguments) rt.Value {
-		a.word()
-		a.field().static().Set(0, a.fieldValue(kind))
+		a.word() // the class, which the id names too
+		a.field().static().Set(rt.Null, a.fieldValue(kind))
 		return rt.Void
 	}
 }

@@ -1,8 +1,6 @@
 package jni
 
 import (
-	"unsafe"
-
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
@@ -20,7 +18,7 @@ func (e *env) dropFrames(keep *localFrame) {
 	for e.frames != keep && e.frames != nil {
 		dropped := e.frames
 		e.frames = dropped.previous
-		free(layout.Address(uintptr(unsafe.Pointer(dropped))))
+		free(layout.AddressOf(dropped))
 	}
 }
 
@@ -34,7 +32,7 @@ func ensureLocalCapacity(_ *rt.Thread, a *arguments) rt.Value {
 func pushLocalFrame(t *rt.Thread, a *arguments) rt.Value {
 	outcome := ensureLocalCapacity(t, a)
 	if outcome.Int() == 0 {
-		e, frame := envOf(t), layout.At[localFrame](malloc(t, int(unsafe.Sizeof(localFrame{}))))
+		e, frame := envOf(t), layout.At[localFrame](malloc(t, layout.SizeOf[localFrame]()))
 		*frame, e.frames = localFrame{t.Mark(), e.frames}, frame
 	}
 	return outcome
@@ -54,16 +52,12 @@ func newGlobalRef(_ *rt.Thread, a *arguments) rt.Value     { return theVM.NewGlo
 func newWeakGlobalRef(_ *rt.Thread, a *arguments) rt.Value { return theVM.NewWeak(a.ref()).Value() }
 
 func deleteLocalRef(t *rt.Thread, a *arguments) rt.Value {
-	if ref := rt.Ref(a.word()); ref != 0 {
-		t.DeleteLocal(ref)
-	}
+	t.DeleteLocal(a.handle())
 	return rt.Void
 }
 
 func deleteGlobalRef(_ *rt.Thread, a *arguments) rt.Value {
-	if ref := rt.Ref(a.word()); ref != 0 {
-		theVM.DeleteHandle(ref)
-	}
+	theVM.DeleteHandle(a.handle())
 	return rt.Void
 }
 
@@ -73,7 +67,7 @@ func isSameObject(_ *rt.Thread, a *arguments) rt.Value { return rt.Bool(a.ref().
 var refTypes = [4]int32{thread.LocalHandle: 1, thread.GlobalHandle: 2, thread.WeakHandle: 3}
 
 func getObjectRefType(_ *rt.Thread, a *arguments) rt.Value {
-	if ref := rt.Ref(a.word()); ref != 0 {
+	if ref := a.handle(); ref != rt.Null {
 		return rt.Int(refTypes[ref.Kind()])
 	}
 	return rt.Int(0)

@@ -8,7 +8,6 @@ import "C"
 
 import (
 	"runtime"
-	"unsafe"
 
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
@@ -30,7 +29,7 @@ type attachArguments struct {
 }
 
 func getJavaVM(_ *rt.Thread, a *arguments) rt.Value {
-	*a.pointer().U64() = uint64(uintptr(unsafe.Pointer(&C.jni_java_vm)))
+	*a.pointer().U64() = uint64(layout.AddressOf(&C.jni_java_vm))
 	return rt.Int(0)
 }
 
@@ -73,10 +72,10 @@ func attach(given *attachArguments, daemon bool) layout.Address {
 		runtime.UnlockOSThread()
 		return 0
 	}
-	env := uintptr(unsafe.Pointer(envOf(t)))
+	env := layout.AddressOf(envOf(t))
 	C.jni_set_current_env(C.uintptr_t(env))
 	t.EnterNative()
-	return layout.Address(env)
+	return env
 }
 
 func detach(current layout.Address) int64 {

@@ -2,14 +2,13 @@ package jni
 
 import (
 	"math"
-	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func methodID(m *rt.Method) rt.Value { return rt.Value(uintptr(unsafe.Pointer(m.Arena))) }
+func methodID(m *rt.Method) rt.Value { return rt.Value(layout.AddressOf(m.Arena)) }
 
 func (a *arguments) method() *rt.Method { return rt.MethodOf(layout.At[layout.Method](a.pointer())) }
 
@@ -19,7 +18,11 @@ func getMethodID(static bool) body {
 		t.Initialize(class)
 		m := class.LookupMethod(name, descriptor)
 		if m == nil || m.IsStatic() != static || name[0] == '<' && m.Class != class {
-			t.Throw(rt.NoSuchMethodError, "%s%s.%s%s", map[bool]string{true: "static "}[static], class.Descriptor(), name, descriptor)
+			modifier := ""
+			if static {
+				modifier = "static "
+			}
+			t.Throw(rt.NoSuchMethodError, "%s%s.%s%s", modifier, class.Descriptor(), name, descriptor)
 		}
 		return methodID(m)
 	}
@@ -32,7 +35,7 @@ func fromReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func toReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
-	a.word()
+	a.word() // the class, which the id names too
 	return t.ReflectMethod(a.method()).Value()
 }
 
@@ -100,6 +103,6 @@ func callNonvirtualMethod(f form) body {
 func callStaticMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		_, m := a.word(), a.method()
-		return t.Call(m, f.read(a, m, 0)...)
+		return t.Call(m, f.read(a, m, rt.Null)...)
 	}
 }

@@ -24,7 +24,7 @@ type env struct {
 
 func envOf(t *rt.Thread) *env {
 	e := (*env)(unsafe.Pointer(&t.Java.JNIEnv))
-	e.functions = layout.Address(uintptr(unsafe.Pointer(&C.jni_functions)))
+	e.functions = layout.AddressOf(&C.jni_functions)
 	return e
 }
 
@@ -66,19 +66,20 @@ func (a *arguments) fromStack() uint64 {
 
 func (a *arguments) int() int                { return int(int32(a.word())) }
 func (a *arguments) pointer() layout.Address { return layout.Address(a.word()) }
+func (a *arguments) handle() rt.Ref          { return rt.Ref(a.word()) }
 func (a *arguments) text() string            { return goString(a.pointer()) }
 
 // ref turns a cleared weak handle into null.
 func (a *arguments) ref() rt.Ref {
-	if ref := rt.Ref(a.word()); ref != 0 && ref.Oop() != 0 {
+	if ref := a.handle(); ref.Oop() != 0 {
 		return ref
 	}
-	return 0
+	return rt.Null
 }
 
 func (a *arguments) nonNull(t *rt.Thread) rt.Ref {
 	ref := a.ref()
-	if ref == 0 {
+	if ref == rt.Null {
 		t.Throw(rt.NullPointerException, "")
 	}
 	return t.Local(ref.Oop()) // it may be weak
@@ -155,13 +156,13 @@ func (f *function) call(t *rt.Thread, a *arguments) (result rt.Value) {
 	mark := t.Mark()
 	// An exception that is pending stays so, and is out of the way of any Java code that runs.
 	pending := t.Pending()
-	t.SetPending(0)
-	if thrown := t.Try(func() { result = f.run(t, a) }); thrown != 0 {
+	t.SetPending(rt.Null)
+	if thrown := t.Try(func() { result = f.run(t, a) }); thrown != rt.Null {
 		if pending = thrown; f.result == status {
 			result = rt.Int(statusError)
 		}
 	}
-	if pending != 0 {
+	if pending != rt.Null {
 		t.SetPending(pending)
 	}
 	if f.result != local || result == 0 {

@@ -12,15 +12,13 @@ func init() {
 	register("java/lang/Class", table{
 		"forName0":          forName,
 		"getPrimitiveClass": getPrimitiveClass,
-		"isInstance": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(a.Ref(1) != 0 && a.Ref(1).IsA(a.Class(0)))
-		},
-		"isAssignableFrom": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(a.Class(1).IsSubtypeOf(a.Class(0))) },
-		"isHidden":         func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(a.Class(0).Hidden) },
-		"isRecord0":        ofClassFile(func(_ *rt.Thread, c *rt.Class) rt.Value { return rt.Bool(c.File.Record != nil) }),
-		"initClassName":    initClassName,
-		"getSuperclass":    getSuperclass,
-		"getInterfaces0":   func(t *rt.Thread, a rt.Args) rt.Value { return t.NewMirrors(a.Class(0).Interfaces).Value() },
+		"isInstance":        func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(a.Ref(1).IsA(a.Class(0))) },
+		"isAssignableFrom":  func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(a.Class(1).IsSubtypeOf(a.Class(0))) },
+		"isHidden":          func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(a.Class(0).Hidden) },
+		"isRecord0":         ofClassFile(func(_ *rt.Thread, c *rt.Class) rt.Value { return rt.Bool(c.File.Record != nil) }),
+		"initClassName":     initClassName,
+		"getSuperclass":     getSuperclass,
+		"getInterfaces0":    func(t *rt.Thread, a rt.Args) rt.Value { return t.NewMirrors(a.Class(0).Interfaces).Value() },
 		"getGenericSignature0": ofClassFile(func(t *rt.Thread, c *rt.Class) rt.Value {
 			return t.PoolString(c, c.File.Signature).Value()
 		}),
@@ -43,7 +41,7 @@ func init() {
 		"getCallerClass":      func(t *rt.Thread, _ rt.Args) rt.Value { return mirrorOrNull(t.Caller()) },
 		"getClassAccessFlags": getClassAccessFlags,
 		"areNestMates": func(t *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(nestHost(t, a.Class(0)) == nestHost(t, a.Class(1)))
+			return rt.Bool(t.NestHost(a.Class(0)) == t.NestHost(a.Class(1)))
 		},
 	})
 }
@@ -68,9 +66,8 @@ func mirrorOrNull(c *rt.Class) rt.Value {
 func internalName(name rt.Ref) string { return strings.ReplaceAll(rt.StringOf(name), ".", "/") }
 
 func forName(t *rt.Thread, a rt.Args) rt.Value {
-	const notFound = "java/lang/ClassNotFoundException"
 	if given := rt.StringOf(a.NonNull(0)); strings.Contains(given, "/") {
-		t.Throw(notFound, "%s", given)
+		t.Throw(rt.ClassNotFoundException, "%s", given)
 	}
 	name := internalName(a.Ref(0))
 	var c *rt.Class
@@ -78,7 +75,7 @@ func forName(t *rt.Thread, a rt.Args) rt.Value {
 		c = t.FindClass(t.LoaderOf(a.Ref(2)), name)
 	}
 	if c == nil {
-		t.Throw(notFound, "%s", name)
+		t.Throw(rt.ClassNotFoundException, "%s", name)
 	}
 	if a.Bool(1) {
 		t.Initialize(c)

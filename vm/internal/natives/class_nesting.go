@@ -13,7 +13,7 @@ func init() {
 		"getDeclaringClass0":      ofClassFile(getDeclaringClass),
 		"getSimpleBinaryName0":    ofClassFile(getSimpleBinaryName),
 		"getDeclaredClasses0":     getDeclaredClasses,
-		"getNestHost0":            func(t *rt.Thread, a rt.Args) rt.Value { return nestHost(t, a.Class(0)).Mirror().Value() },
+		"getNestHost0":            func(t *rt.Thread, a rt.Args) rt.Value { return t.NestHost(a.Class(0)).Mirror().Value() },
 		"getNestMembers0":         ofClassFile(getNestMembers),
 		"getPermittedSubclasses0": ofClassFile(getPermittedSubclasses),
 	})
@@ -28,7 +28,7 @@ func getEnclosingMethod(t *rt.Thread, c *rt.Class) rt.Value {
 		name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
 		parts[1], parts[2] = t.NewString(name), t.NewString(descriptor)
 	}
-	return t.NewRefs(t.BootClass(classfile.ObjectClass), parts).Value()
+	return t.NewRefs(t.VM.Known.Object, parts).Value()
 }
 
 // innerEntry returns what the InnerClasses of holder say of the class inner.
@@ -76,18 +76,11 @@ func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
 	return t.NewMirrors(members).Value()
 }
 
-func nestHost(t *rt.Thread, c *rt.Class) *rt.Class {
-	if c.File == nil {
-		return c
-	}
-	return t.NestHost(c)
-}
-
 // resolvable returns the classes that can be loaded among some that c names.
 func resolvable(t *rt.Thread, c *rt.Class, names []classfile.Index) (classes []*rt.Class) {
 	for _, i := range names {
 		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c, i)) })
-		if thrown != 0 && thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
+		if thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
 			t.ThrowRef(thrown)
 		}
 	}

@@ -18,7 +18,7 @@ func init() {
 		"defineClass2":       defineFromBuffer,
 		"findBootstrapClass": findBootstrapClass,
 		"findLoadedClass0": func(t *rt.Thread, a rt.Args) rt.Value {
-			if a.Ref(1) == 0 {
+			if a.Ref(1) == rt.Null {
 				return rt.Null.Value()
 			}
 			return mirrorOrNull(t.LoaderOf(a.Ref(0)).Loaded(internalName(a.Ref(1))))
@@ -47,13 +47,6 @@ func init() {
 	})
 }
 
-func textOrEmpty(text rt.Ref) string {
-	if text == 0 {
-		return ""
-	}
-	return rt.StringOf(text)
-}
-
 // classBytes copies the range given by an array, an offset and a length.
 func classBytes(t *rt.Thread, a rt.Args, first int) []byte {
 	array, start, length := a.NonNull(first), int(a.Int(first+1)), int(a.Int(first+2))
@@ -64,18 +57,12 @@ func classBytes(t *rt.Thread, a rt.Args, first int) []byte {
 }
 
 func definition(t *rt.Thread, loader, name rt.Ref, data []byte, domain rt.Ref) rt.Definition {
-	d := rt.Definition{Loader: t.LoaderOf(loader), Bytes: data, ProtectionDomain: domain, Source: "__JVM_DefineClass__"}
-	if name != 0 {
-		d.Name = internalName(name)
-	}
-	return d
+	return rt.Definition{Loader: t.LoaderOf(loader), Name: internalName(name), Bytes: data, ProtectionDomain: domain}
 }
 
 func defineWithSource(t *rt.Thread, a rt.Args, data []byte) rt.Value {
 	d := definition(t, a.Ref(0), a.Ref(1), data, a.Ref(5))
-	if a.Ref(6) != 0 {
-		d.Source = rt.StringOf(a.Ref(6))
-	}
+	d.Source = rt.StringOf(a.Ref(6))
 	return t.DefineClass(d).Mirror().Value()
 }
 
@@ -111,7 +98,7 @@ func defineForLookup(t *rt.Thread, a rt.Args) rt.Value {
 }
 
 func findBootstrapClass(t *rt.Thread, a rt.Args) rt.Value {
-	if a.Ref(0) == 0 || !classfile.IsClassName(internalName(a.Ref(0))) {
+	if a.Ref(0) == rt.Null || !classfile.IsClassName(internalName(a.Ref(0))) {
 		return rt.Null.Value()
 	}
 	return mirrorOrNull(t.FindClass(t.VM.Boot, internalName(a.Ref(0))))

@@ -11,6 +11,7 @@ import (
 type poolReader func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value
 
 func init() {
+	resolveConstant := (*rt.Thread).ResolveConstant
 	members := []cf.Tag{cf.TagFieldref, cf.TagMethodref, cf.TagInterfaceMethodref}
 	register("jdk/internal/reflect/ConstantPool", table{
 		"getSize0": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Int(int32(a.Class(1).File.Pool.Len())) },
@@ -73,8 +74,6 @@ func constant(read poolReader, tags ...cf.Tag) rt.Native {
 	}
 }
 
-func resolveConstant(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value { return t.ResolveConstant(c, i) }
-
 func ifLoaded(read poolReader) poolReader {
 	return func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
 		class := i
@@ -91,7 +90,7 @@ func ifLoaded(read poolReader) poolReader {
 func reflectMember(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
 	class, name, descriptor := c.File.Pool.Ref(i)
 	holder := t.ResolveClass(c, class)
-	if f := holder.LookupField(name, descriptor); f != nil && !f.Injected {
+	if f := holder.LookupField(name, descriptor); f != nil {
 		return t.ReflectField(f).Value()
 	}
 	m := holder.LookupMethod(name, descriptor)

@@ -106,7 +106,7 @@ func dumpThreadInfo(t *rt.Thread, a rt.Args) rt.Value {
 		details |= withSynchronizers
 	}
 	all := visibleSnapshots(t, details)
-	if a.Ref(0) != 0 {
+	if a.Ref(0) != rt.Null {
 		all = selectThreads(all, a.Ref(0))
 	}
 	return rt.NewArrayOf(t, threadInfoClass, all, func(s *threadSnapshot) rt.Ref { return s.info(t, a.Int(3), a.Bool(1)) }).Value()
@@ -138,7 +138,7 @@ func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) rt.R
 	return t.Construct(threadInfoClass,
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		s.object.Value(), rt.Int(int32(status)), s.awaited.Value(), owner.Value(), unknown, unknown, unknown, unknown,
-		t.NewStackTrace(frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.BootClass(classfile.ObjectClass), s.synchronizers).Value())
+		t.NewStackTrace(frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.VM.Known.Object, s.synchronizers).Value())
 }
 
 // The kinds of a thread's CPU clock, as Linux encodes them in a clock id.

@@ -18,8 +18,8 @@ func init() {
 }
 
 func defineModule(t *rt.Thread, a rt.Args) rt.Value {
-	d := rt.ModuleDefinition{Object: a.NonNull(0), Open: a.Bool(1), Version: textOrEmpty(a.Ref(2)), Location: textOrEmpty(a.Ref(3))}
-	for i, packages := 0, a.Ref(4); packages != 0 && i < packages.Len(); i++ {
+	d := rt.ModuleDefinition{Object: a.NonNull(0), Open: a.Bool(1), Version: rt.StringOf(a.Ref(2)), Location: rt.StringOf(a.Ref(3))}
+	for i, packages := 0, a.Ref(4); packages != rt.Null && i < packages.Len(); i++ {
 		d.Packages = append(d.Packages, internalName(t.Element(packages, i)))
 	}
 	t.DefineModule(d)

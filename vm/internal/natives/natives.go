@@ -24,3 +24,5 @@ func register(className string, natives table) {
 func Install(vm *rt.VM) { maps.Copy(vm.Natives, registered) }
 
 func nop(*rt.Thread, rt.Args) rt.Value { return rt.Void }
+
+func returning(v rt.Value) rt.Native { return func(*rt.Thread, rt.Args) rt.Value { return v } }

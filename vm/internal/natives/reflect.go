@@ -64,14 +64,14 @@ func constructReflected(t *rt.Thread, a rt.Args) rt.Value {
 }
 
 func wrapThrown(t *rt.Thread, call func()) {
-	if thrown := t.Try(call); thrown != 0 {
+	if thrown := t.Try(call); thrown != rt.Null {
 		t.ThrowRef(t.Construct("java/lang/reflect/InvocationTargetException", "(Ljava/lang/Throwable;)V", thrown.Value()))
 	}
 }
 
 func appendArguments(t *rt.Thread, values []rt.Value, executable, given rt.Ref) []rt.Value {
 	types, count := t.Get(executable, "parameterTypes").Ref(), 0
-	if given != 0 {
+	if given != rt.Null {
 		count = given.Len()
 	}
 	if count != types.Len() {
@@ -87,7 +87,7 @@ func boxed(t *rt.Thread, kind byte, v rt.Value) rt.Value {
 	switch kind {
 	case 'V':
 		return rt.Null.Value()
-	case 'L', 0:
+	case 'L':
 		return v
 	}
 	return t.Box(kind, v).Value()
@@ -96,11 +96,11 @@ func boxed(t *rt.Thread, kind byte, v rt.Value) rt.Value {
 // unboxed converts an object to a type as reflection does.
 func unboxed(t *rt.Thread, object rt.Ref, to *rt.Class, mismatch string) rt.Value {
 	switch {
-	case to.Primitive == 0 && object != 0 && !object.IsA(to):
+	case to.Primitive == 0 && object != rt.Null && !object.IsA(to):
 		t.Throw(rt.IllegalArgumentException, "%s", mismatch)
 	case to.Primitive == 0:
 		return object.Value()
-	case object == 0:
+	case object == rt.Null:
 		t.Throw(rt.IllegalArgumentException, "")
 	}
 	kind, v := rt.Unbox(object)

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
-
-const maxDimensions = 255
 
 // primitiveTypes are the kinds by the names that accessors have for them.
 var primitiveTypes = map[string]byte{
@@ -81,7 +80,7 @@ func primitiveElementArgument(t *rt.Thread, a rt.Args) (kind byte, slot layout.A
 }
 
 func newArrays(t *rt.Thread, element *rt.Class, lengths []int32) rt.Ref {
-	if len(lengths) == 0 || len(lengths) > maxDimensions {
+	if len(lengths) == 0 || len(lengths) > classfile.MaxDimensions {
 		t.Throw(rt.IllegalArgumentException, "Wrong number of dimensions")
 	}
 	for _, length := range lengths {
@@ -89,7 +88,7 @@ func newArrays(t *rt.Thread, element *rt.Class, lengths []int32) rt.Ref {
 			t.Throw(rt.NegativeArraySizeException, "%d", length)
 		}
 	}
-	if element.Primitive == 'V' || strings.LastIndexByte(element.Name, '[')+1+len(lengths) > maxDimensions {
+	if element.Primitive == 'V' || strings.LastIndexByte(element.Name, '[')+1+len(lengths) > classfile.MaxDimensions {
 		t.Throw(rt.IllegalArgumentException, "")
 	}
 	class := element

@@ -53,7 +53,7 @@ func init() {
 	register("jdk/internal/misc/ScopedMemoryAccess", table{"closeScope0": closeScope})
 	register("jdk/internal/perf/Perf", table{
 		"createLong":       createCounter,
-		"highResCounter":   func(*rt.Thread, rt.Args) rt.Value { return rt.Long(int64(time.Since(startTime))) },
+		"highResCounter":   func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(int64(t.VM.Uptime())) },
 		"highResFrequency": returning(rt.Long(int64(time.Second))),
 	})
 	register("jdk/internal/platform/CgroupMetrics", table{
@@ -63,12 +63,7 @@ func init() {
 	register("jdk/internal/vm/VMSupport", table{
 		"getVMTemporaryDirectory": func(t *rt.Thread, _ rt.Args) rt.Value { return t.NewString("/tmp").Value() },
 	})
-	register("java/util/concurrent/atomic/AtomicLong", table{"VMSupportsCS8": returning(rt.Bool(true))})
 }
-
-var startTime = time.Now()
-
-func returning(v rt.Value) rt.Native { return func(*rt.Thread, rt.Args) rt.Value { return v } }
 
 // processors is read before the VM raises GOMAXPROCS, which starts at the cgroup's limit.
 var processors = min(runtime.NumCPU(), runtime.GOMAXPROCS(0))
@@ -95,8 +90,8 @@ func nanoTimeAdjustment(_ *rt.Thread, a rt.Args) rt.Value {
 
 func latestUserDefinedLoader(t *rt.Thread, _ rt.Args) rt.Value {
 	for f := range t.Frames() {
-		if loader := f.Method.Class.Loader.Object(); loader != 0 && loader.Class().Name != "jdk/internal/loader/ClassLoaders$PlatformClassLoader" {
-			return loader.Value()
+		if loader := f.Method.Class.Loader; !loader.IsPrivileged() {
+			return loader.Object().Value()
 		}
 	}
 	return rt.Null.Value()

@@ -94,7 +94,7 @@ func DispatchSignals(t *rt.Thread) {
 					t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", rt.Int(int32(received.(syscall.Signal))))
 				}
 			})
-			if thrown != 0 {
+			if thrown != rt.Null {
 				t.Describe(thrown)
 			}
 			t.Release(mark)

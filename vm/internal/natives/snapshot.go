@@ -79,13 +79,13 @@ func snapshotThreads(t *rt.Thread, details detail) (all []*threadSnapshot) {
 }
 
 func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
-	java, class := other.Java, t.BootClass("java/lang/Thread")
+	java, class := other.Java, t.VM.Known.Thread
 	s := &threadSnapshot{
 		object: t.Local(java.Carrier), nativeID: java.OS.ID, hidden: other.Hidden,
 		inNative: java.State == layout.InNative, allocated: allocatedBytes(other),
 	}
 	s.id = class.Field("tid").Get(t, s.object).Long()
-	if holder := class.Field("holder").Get(t, s.object).Ref(); holder != 0 {
+	if holder := class.Field("holder").Get(t, s.object).Ref(); holder != rt.Null {
 		s.status = rt.Status(t.Get(holder, "threadStatus").Int())
 	}
 	switch blocker := class.Field("parkBlocker").Get(t, s.object).Ref(); {
@@ -93,7 +93,7 @@ func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
 		s.wait, s.awaited = entering, t.Local(java.PendingMonitor.Object)
 	case java.WaitingMonitor != nil:
 		s.wait, s.awaited = inWait, t.Local(java.WaitingMonitor.Object)
-	case blocker != 0 && (s.status == rt.Parked || s.status == rt.TimedParked):
+	case blocker != rt.Null && (s.status == rt.Parked || s.status == rt.TimedParked):
 		s.wait, s.awaited = parked, blocker
 	}
 	if details&withStacks == 0 {
@@ -106,7 +106,7 @@ func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
 			}
 		}
 		if !f.Method.Hidden {
-			s.frames = append(s.frames, rt.Location{Method: f.Method, BCI: f.BCI})
+			s.frames = append(s.frames, f.Location)
 		}
 	}
 	return s

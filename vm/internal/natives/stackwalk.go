@@ -70,14 +70,14 @@ func callStackWalk(t *rt.Thread, a rt.Args) rt.Value {
 	}
 	inWalker := true
 	frames := t.Frames()
-	if continuation := a.Ref(4); continuation != 0 {
+	if continuation := a.Ref(4); continuation != rt.Null {
 		frames = t.FrozenFrames(continuation)
 	}
 	for f := range frames {
 		name := f.Method.Class.Name
 		inWalker = inWalker && (f.Method.IsNative() || name == "java/lang/StackWalker" || strings.HasPrefix(name, "java/lang/StackStreamFactory$"))
 		if !inWalker && (!f.Method.Hidden || walk.mode&showHiddenFrames != 0) {
-			walk.frames = append(walk.frames, rt.Location{Method: f.Method, BCI: f.BCI})
+			walk.frames = append(walk.frames, f.Location)
 		}
 	}
 	walk.frames = walk.frames[min(int(skip), len(walk.frames)):]

@@ -28,7 +28,7 @@ func init() {
 		"getStackTrace0":       stackTraceOfThread,
 		"dumpThreads":          dumpThreads,
 
-		"getNextThreadIdOffset":          func(*rt.Thread, rt.Args) rt.Value { return rt.Value(nextThreadID) },
+		"getNextThreadIdOffset":          returning(rt.Value(nextThreadID)),
 		"findScopedValueBindings":        findScopedValueBindings,
 		"ensureMaterializedForStackWalk": nop,
 		"setPriority0":                   setPriority,
@@ -45,7 +45,7 @@ func init() {
 		"notifyJvmtiUnmount":             nop,
 		"notifyJvmtiDisableSuspend":      nop,
 	})
-	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(true) }})
+	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": returning(rt.Bool(true))})
 	register("jdk/internal/vm/Continuation", table{
 		"pin":       func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, 1) },
 		"unpin":     func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, -1) },
@@ -70,7 +70,7 @@ func setNativeName(t *rt.Thread, a rt.Args) rt.Value {
 // setPriority only records it: Linux gives an ordinary process no use for priorities.
 func setPriority(t *rt.Thread, a rt.Args) rt.Value {
 	holder := t.VM.Known.ThreadHolder.Get(t, a.Ref(0)).Ref()
-	holder.Class().Field("priority").Set(holder, a.Value(1))
+	rt.Set(holder, "priority", a.Value(1))
 	return rt.Void
 }
 
@@ -172,7 +172,7 @@ func findScopedValueBindings(t *rt.Thread, _ rt.Args) rt.Value {
 
 func takeUnblocked(t *rt.Thread, _ rt.Args) rt.Value {
 	object := t.NextUnblocked()
-	object.Class().Field("onWaitingList").Set(object, rt.Bool(true))
+	rt.Set(object, "onWaitingList", rt.Bool(true))
 	return object.Value()
 }
 

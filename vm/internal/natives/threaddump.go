@@ -42,12 +42,12 @@ func threadDump(t *rt.Thread) string {
 }
 
 func (s *threadSnapshot) name(t *rt.Thread) string {
-	return rt.StringOf(t.BootClass("java/lang/Thread").Field("name").Get(t, s.object).Ref())
+	return rt.StringOf(t.VM.Known.ThreadName.Get(t, s.object).Ref())
 }
 
 func (s *threadSnapshot) print(t *rt.Thread, out *strings.Builder) {
-	daemon, holder := "", t.BootClass("java/lang/Thread").Field("holder").Get(t, s.object).Ref()
-	if holder == 0 { // still being attached
+	daemon, holder := "", t.VM.Known.ThreadHolder.Get(t, s.object).Ref()
+	if holder == rt.Null { // still being attached
 		return
 	}
 	if t.Get(holder, "daemon").Bool() {

@@ -55,7 +55,7 @@ func init() {
 		},
 		"allocateInstance": func(t *rt.Thread, a rt.Args) rt.Value { return t.Instantiate(a.Class(1)).Value() },
 		"shouldBeInitialized0": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(a.Class(1).File != nil && !a.Class(1).Initialized())
+			return rt.Bool(!a.Class(1).Initialized())
 		},
 		"ensureClassInitialized0": func(t *rt.Thread, a rt.Args) rt.Value {
 			t.Initialize(a.Class(1))

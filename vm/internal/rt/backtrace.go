@@ -100,21 +100,20 @@ func (t *Thread) NullMessage(exception Ref) string {
 func (t *Thread) FillStackTraceElement(element Ref, at Location) {
 	defer t.Release(t.Mark())
 	c := at.Method.Class
-	set := func(name string, v Value) { element.Class().Field(name).Set(element, v) }
-	set("declaringClassObject", c.Mirror().Value())
-	set("declaringClass", t.Intern(c.ExternalName()).Value())
-	set("methodName", t.Intern(at.Method.Name).Value())
-	set("lineNumber", Int(int32(at.Method.Line(at.BCI))))
+	Set(element, "declaringClassObject", c.Mirror().Value())
+	Set(element, "declaringClass", t.Intern(c.ExternalName()).Value())
+	Set(element, "methodName", t.Intern(at.Method.Name).Value())
+	Set(element, "lineNumber", Int(int32(at.Method.Line(at.BCI))))
 	if c.File.SourceFile != 0 {
-		set("fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
+		Set(element, "fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
 	}
 	if c.Loader != t.VM.Boot {
-		set("classLoaderName", t.VM.Known.ClassLoader.Field("name").Get(t, c.Loader.Object()))
+		Set(element, "classLoaderName", t.VM.Known.ClassLoader.Field("name").Get(t, c.Loader.Object()))
 	}
 	if c.Module != nil && c.Module.Name != "" {
-		set("moduleName", t.Intern(c.Module.Name).Value())
+		Set(element, "moduleName", t.Intern(c.Module.Name).Value())
 		if c.Module.Version != "" {
-			set("moduleVersion", t.Intern(c.Module.Version).Value())
+			Set(element, "moduleVersion", t.Intern(c.Module.Version).Value())
 		}
 	}
 }

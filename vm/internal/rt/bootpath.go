@@ -20,7 +20,7 @@ func (vm *VM) readBootClass(name string) (data []byte, source string) {
 	all, pkg := &vm.modules, classfile.PackageOf(name)
 	all.RLock()
 	module := vm.Boot.modules.byPackage[pkg]
-	booting := all.base.object == 0
+	booting := all.base.object == Null
 	all.RUnlock()
 
 	if module == nil && !booting {

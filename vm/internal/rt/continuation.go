@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/classfile"
-	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -27,6 +26,11 @@ const (
 
 type chunkHeader layout.ChunkHeader
 
+// headerOf views the start of a chunk's words until the next safepoint.
+func headerOf(words Ref) *chunkHeader {
+	return layout.At[chunkHeader](words.Oop().Field(layout.ElementsOffset))
+}
+
 // continuationEntry finds the innermost frame of enterSpecial.
 func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
 	for a := range activations(t.Java.Anchor) {
@@ -34,7 +38,7 @@ func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
 			break
 		}
 		if m := a.method(); m != nil && m.Intrinsic == EnterContinuation {
-			if continuation := Ref(LocalAddress(a.SP, 0)); continuation.Class().Field("pin_count").Get(t, continuation).Int() > 0 {
+			if continuation := Ref(LocalAddress(a.SP, 0)); t.Get(continuation, "pin_count").Int() > 0 {
 				return a.SP, InCriticalSection
 			}
 			return a.SP, NotPinned
@@ -47,20 +51,6 @@ func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
 func (t *Thread) Pinned() Pin {
 	_, pin := t.continuationEntry()
 	return pin
-}
-
-// StackTop returns the lowest address of the Java stack that is in use.
-func (t *Thread) StackTop() layout.Address {
-	switch top := t.Java.Anchor; {
-	case top.SP == 0:
-		return t.Java.StackBase
-	case top.PC == layout.InterpretedPC:
-		return top.SP.Plus(int(top.SP.Frame().SPOffset))
-	case top.PC == layout.EntryPC:
-		return top.SP
-	default:
-		return top.SP - code.SavedRegistersSize
-	}
 }
 
 // A frozenStack is a chunk that has been allocated for the running continuation.
@@ -88,8 +78,8 @@ func (t *Thread) prepareFreeze(entry layout.Address) *frozenStack {
 	}
 	size := (layout.SizeOf[chunkHeader]()+int(entry-t.StackTop()))/layout.WordSize + len(f.places)
 	continuation := Ref(LocalAddress(entry, 0))
-	f.chunk = continuation.Class().Field("tail").Get(t, continuation).Ref()
-	f.words = f.chunk.Class().Field("words").Get(t, f.chunk).Ref()
+	f.chunk = t.Get(continuation, "tail").Ref()
+	f.words = t.Get(f.chunk, "words").Ref()
 	if f.words == Null || f.words.Len() < size {
 		f.words = t.NewArray(t.VM.PrimitiveArray(classfile.ArrayOfLong), size)
 	}
@@ -101,7 +91,7 @@ func (t *Thread) prepareFreeze(entry layout.Address) *frozenStack {
 func (t *Thread) freeze(f *frozenStack) {
 	t.InflateAll()
 	top := t.StackTop()
-	header := layout.At[chunkHeader](f.words.Oop().Field(layout.ElementsOffset))
+	header := headerOf(f.words)
 	*header = chunkHeader{t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, int64(len(f.places))}
 	copy(header.stack(), layout.SliceAt[uint64](top, int(header.Words)))
 	references := f.references.Oop().References()
@@ -112,10 +102,9 @@ func (t *Thread) freeze(f *frozenStack) {
 		references[len(f.places)+i] = loader.Object().Oop()
 	}
 	heap.MarkCards(layout.Address(f.references.Oop()), f.references.Oop().Size())
-	class := f.chunk.Class()
-	class.Field("words").Set(f.chunk, f.words.Value())
-	class.Field("references").Set(f.chunk, f.references.Value())
-	class.Field("bottom").Set(f.chunk, Int(header.Words))
+	Set(f.chunk, "words", f.words.Value())
+	Set(f.chunk, "references", f.references.Value())
+	Set(f.chunk, "bottom", Int(header.Words))
 	t.countFrozen(f.entry, 1)
 	t.Java.Anchor = layout.Anchor{SP: f.entry}
 }
@@ -151,7 +140,7 @@ func (t *Thread) Yield() Pin {
 func (t *Thread) BeginContinuation() {
 	defer t.Release(t.Mark())
 	continuation := Ref(LocalAddress(t.Java.Anchor.SP, 0))
-	continuation.Class().Field("tail").Set(continuation, t.New(t.BootClass("jdk/internal/vm/StackChunk")).Value())
+	Set(continuation, "tail", t.New(t.BootClass("jdk/internal/vm/StackChunk")).Value())
 }
 
 // Thaw puts a continuation's frames back below the top frame, an enterSpecial.
@@ -159,20 +148,19 @@ func (t *Thread) Thaw() {
 	defer t.Release(t.Mark())
 	entry := t.Java.Anchor.SP
 	continuation := Ref(LocalAddress(entry, 0))
-	chunk := continuation.Class().Field("tail").Get(t, continuation).Ref()
-	class := chunk.Class()
-	header := layout.At[chunkHeader](class.Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
+	chunk := t.Get(continuation, "tail").Ref()
+	header := headerOf(t.Get(chunk, "words").Ref())
 	top := entry.Plus(-int(header.Words) * layout.WordSize)
 	if top < t.StackLimit() {
 		t.ThrowStackOverflow()
 	}
 	copy(layout.SliceAt[uint64](top, int(header.Words)), header.stack())
-	references := class.Field("references").Get(t, chunk).Ref().Oop().References()
+	references := t.Get(chunk, "references").Ref().Oop().References()
 	for i, place := range header.places() {
 		*(top + place).Oop() = references[i]
 	}
-	class.Field("references").Set(chunk, Null.Value())
-	class.Field("bottom").Set(chunk, Int(0))
+	Set(chunk, "references", Null.Value())
+	Set(chunk, "bottom", Int(0))
 	t.Java.Anchor = layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}
 	t.countFrozen(entry, -1)
 }
@@ -180,11 +168,11 @@ func (t *Thread) Thaw() {
 // FrozenFrames yields the frames of a continuation that has yielded. Their locks are not valid.
 func (t *Thread) FrozenFrames(continuation Ref) iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
-		chunk := continuation.Class().Field("tail").Get(t, continuation).Ref()
-		if chunk == Null || chunk.Class().Field("references").Get(t, chunk).Ref() == Null {
+		chunk := t.Get(continuation, "tail").Ref()
+		if chunk == Null || t.Get(chunk, "references").Ref() == Null {
 			return
 		}
-		header := layout.At[chunkHeader](chunk.Class().Field("words").Get(t, chunk).Ref().Oop().Field(layout.ElementsOffset))
+		header := headerOf(t.Get(chunk, "words").Ref())
 		top := layout.AddressOf(&header.stack()[0])
 		end := top.Plus(int(header.Words) * layout.WordSize)
 		for a := range activations(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {

@@ -2,9 +2,9 @@ package rt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -81,15 +81,13 @@ func (t *Thread) parse(d Definition) *classfile.Class {
 	options := t.VM.Options
 	trusted := d.Loader.isBoot() && !options.VerifyBoot
 	file, err := classfile.Parse(d.Bytes, classfile.Options{Name: d.Name, Trusted: trusted, Preview: options.EnablePreview})
-	if refusal, ok := errors.AsType[*classfile.Error](err); ok {
-		t.Throw(string(refusal.Class), "%s", refusal.Message)
-	}
+	t.throwRefusal(err)
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
 		t.Throw(NoClassDefFoundError, "%s (wrong name: %s)", d.Name, file.Name)
 	}
-	if pkg := classfile.PackageOf(file.Name); !d.Loader.IsPrivileged() && (pkg == "java" || len(pkg) > 5 && pkg[:5] == "java/") {
+	if !d.Loader.IsPrivileged() && strings.HasPrefix(file.Name, "java/") {
 		t.Throw("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
-			d.Loader.Object().Class().ExternalName(), classfile.ExternalName(pkg))
+			d.Loader.Object().Class().ExternalName(), classfile.ExternalName(classfile.PackageOf(file.Name)))
 	}
 	return file
 }

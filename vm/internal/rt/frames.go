@@ -149,6 +149,14 @@ func (f Frame) Locks() (locks []layout.Oop) {
 	return locks
 }
 
+// Reference returns the object in a local that is known to hold one.
+func (f Frame) Reference(local int) layout.Oop {
+	if f.scope.ScopeHeader != nil {
+		return layout.Oop(f.scope.Value(local, f.activation.SP))
+	}
+	return *LocalAddress(f.activation.SP, local).Oop()
+}
+
 // frames passes on the methods that share an activation, and reports whether more are wanted.
 func (a activation) frames(yield func(Frame) bool) bool {
 	if compiled := a.compiled(); compiled != nil {
@@ -226,12 +234,18 @@ func (t *Thread) Caller() *Class {
 	return nil
 }
 
-// Reference returns the object in a local that is known to hold one.
-func (f Frame) Reference(local int) layout.Oop {
-	if f.scope.ScopeHeader != nil {
-		return layout.Oop(f.scope.Value(local, f.activation.SP))
+// StackTop returns the lowest address of the Java stack that is in use.
+func (t *Thread) StackTop() layout.Address {
+	switch top := t.Java.Anchor; {
+	case top.SP == 0:
+		return t.Java.StackBase
+	case top.PC == layout.InterpretedPC:
+		return top.SP.Plus(int(top.SP.Frame().SPOffset))
+	case top.PC == layout.EntryPC:
+		return top.SP
+	default:
+		return top.SP - code.SavedRegistersSize
 	}
-	return *LocalAddress(f.activation.SP, local).Oop()
 }
 
 // HasStackFor reports whether a frame may reach down to an address.

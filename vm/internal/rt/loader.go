@@ -171,12 +171,11 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 }
 
 func (t *Thread) findArrayClass(l *Loader, name string) *Class {
-	const maxDimensions = 255
 	element := strings.TrimLeft(name, "[")
 	dimensions := len(name) - len(element)
 	var c *Class
 	switch {
-	case dimensions > maxDimensions:
+	case dimensions > classfile.MaxDimensions:
 	case len(element) == 1 && element != "V" && strings.Contains(primitiveKinds, element):
 		c = t.VM.primitives[element[0]]
 	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && strings.HasSuffix(element, ";"):

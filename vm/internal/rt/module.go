@@ -10,9 +10,7 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 )
 
-const (
-	javaBase = "java.base"
-)
+const javaBase = "java.base"
 
 // A Module is the VM's side of a java.lang.Module.
 type Module struct {
@@ -54,22 +52,18 @@ func (m *Module) String() string {
 }
 
 func (t *Thread) assignModule(c *Class) {
-	element := c
-	for element.Component != nil {
-		element = element.Component
-	}
-	all, own := &t.VM.modules, &c.Loader.modules
+	all, own, element := &t.VM.modules, &c.Loader.modules, c.Element()
 	all.Lock()
 	defer all.Unlock()
 	switch c.Module = own.byPackage[element.Package()]; {
-	case all.base.object == 0:
+	case all.base.object == Null:
 		all.base.Name, c.Module, all.early = javaBase, &all.base, append(all.early, c)
 		return
 	case element.Primitive != 0:
 		c.Module = &all.base
 	case c.Module == nil:
 		c.Module = &own.unnamed
-		if loader := c.Loader.Object(); own.unnamed.object == 0 && loader != 0 {
+		if loader := c.Loader.Object(); own.unnamed.object == Null && loader != Null {
 			own.unnamed.object = c.Loader.Keep(t.Get(loader, "unnamedModule").Ref())
 		}
 	}
@@ -87,7 +81,7 @@ type ModuleDefinition struct {
 // DefineModule makes a named module known, with the packages that its loader defines in it.
 func (t *Thread) DefineModule(d ModuleDefinition) {
 	nameObject := t.Get(d.Object, "name").Ref()
-	if nameObject == 0 {
+	if nameObject == Null {
 		t.Throw(IllegalArgumentException, "Module name cannot be null")
 	}
 	name, loader := StringOf(nameObject), t.LoaderOf(t.Get(d.Object, "loader").Ref())
@@ -113,7 +107,7 @@ func (all *modules) define(own *loaderModules, name string, object Ref, d Module
 		exports[pkg] = &export{}
 	}
 	m := &Module{}
-	if name == javaBase && all.base.object == 0 {
+	if name == javaBase && all.base.object == Null {
 		m = &all.base
 		for _, c := range all.early {
 			Set(c.Mirror(), "module", object.Value())
@@ -139,7 +133,7 @@ func (t *Thread) SetBootUnnamedModule(object Ref) {
 
 // ModuleOf returns the Module of a java.lang.Module, and nil for null.
 func (t *Thread) ModuleOf(object Ref) *Module {
-	if object == 0 {
+	if object == Null {
 		return nil
 	}
 	own := &t.LoaderOf(t.Get(object, "loader").Ref()).modules

@@ -110,3 +110,27 @@ func NewArrayOf[Item any](t *Thread, element string, items []Item, convert func(
 	}
 	return array
 }
+
+var boxNames = map[byte]string{
+	'Z': "java/lang/Boolean", 'B': "java/lang/Byte", 'C': "java/lang/Character", 'S': "java/lang/Short",
+	'I': "java/lang/Integer", 'J': "java/lang/Long", 'F': "java/lang/Float", 'D': "java/lang/Double",
+}
+
+// Box wraps a primitive in a new object.
+func (t *Thread) Box(kind byte, v Value) Ref {
+	box := t.New(t.BootClass(boxNames[kind]))
+	Set(box, "value", v)
+	return box
+}
+
+// Unbox is the inverse of Box. The kind is 0 for any other object.
+func Unbox(box Ref) (kind byte, v Value) {
+	if box.Oop() == 0 {
+		return 0, 0
+	}
+	c := box.Class()
+	if f := c.Field("value"); f != nil && boxNames[f.Kind()] == c.Name {
+		return f.Kind(), loadPrimitive(f.Kind(), f.Address(box))
+	}
+	return 0, 0
+}

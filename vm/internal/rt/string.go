@@ -67,6 +67,12 @@ func StringOf(s Ref) string {
 	return string(classfile.AppendModifiedUTF8(classfile.AppendModifiedUTF8(nil, latin1), units))
 }
 
+// StringLength is String.length.
+func StringLength(s Ref) int {
+	latin1, units := stringContent(s)
+	return len(latin1) + len(units)
+}
+
 // UTF16Of returns a copy of a string's code units.
 func UTF16Of(s Ref) []uint16 {
 	latin1, units := stringContent(s)
@@ -120,27 +126,3 @@ func (t *Thread) Intern(text string) Ref {
 
 // InternString is String.intern.
 func (t *Thread) InternString(s Ref) Ref { return t.Local(t.VM.strings.intern(StringOf(s), s.Oop())) }
-
-var boxNames = map[byte]string{
-	'Z': "java/lang/Boolean", 'B': "java/lang/Byte", 'C': "java/lang/Character", 'S': "java/lang/Short",
-	'I': "java/lang/Integer", 'J': "java/lang/Long", 'F': "java/lang/Float", 'D': "java/lang/Double",
-}
-
-// Box wraps a primitive in a new object.
-func (t *Thread) Box(kind byte, v Value) Ref {
-	box := t.New(t.BootClass(boxNames[kind]))
-	box.Class().Field("value").Set(box, v)
-	return box
-}
-
-// Unbox is the inverse of Box. The kind is 0 for any other object.
-func Unbox(box Ref) (kind byte, v Value) {
-	if box.Oop() == 0 {
-		return 0, 0
-	}
-	c := box.Class()
-	if f := c.Field("value"); f != nil && boxNames[f.Kind()] == c.Name {
-		return f.Kind(), loadPrimitive(f.Kind(), f.Address(box))
-	}
-	return 0, 0
-}

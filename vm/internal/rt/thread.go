@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"time"
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
@@ -31,21 +30,6 @@ type Thread struct {
 	resolving   []pendingConstant
 }
 
-// A Status is the threadStatus of a java.lang.Thread.
-type Status int32
-
-// The statuses, in the bits of JVMTI.
-const (
-	Terminated       Status = 0x002
-	Runnable         Status = 0x005
-	Sleeping         Status = 0x0e1
-	InWait           Status = 0x191
-	InTimedWait      Status = 0x1a1
-	Parked           Status = 0x291
-	TimedParked      Status = 0x2a1
-	BlockedOnMonitor Status = 0x401
-)
-
 // ThreadOf returns the runtime's side of a thread.
 func ThreadOf(java *layout.JavaThread) *Thread { return (*Thread)(java.Peer) }
 
@@ -53,7 +37,7 @@ func ThreadOf(java *layout.JavaThread) *Thread { return (*Thread)(java.Peer) }
 func (vm *VM) Threads() []*Thread {
 	var threads []*Thread
 	for _, t := range thread.All() {
-		threads = append(threads, (*Thread)(unsafe.Pointer(t)))
+		threads = append(threads, (*Thread)(unsafe.Pointer(t))) // its first field; the peer goes a moment before the thread does
 	}
 	return threads
 }
@@ -80,36 +64,6 @@ func (t *Thread) SetCurrent(object Ref) {
 
 // Name returns the name of the current java.lang.Thread.
 func (t *Thread) Name() string { return StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
-
-func (s Status) activity() layout.Activity {
-	switch s {
-	case BlockedOnMonitor:
-		return layout.EnteringMonitor
-	case InWait, InTimedWait:
-		return layout.InObjectWait
-	case Sleeping, Parked, TimedParked:
-		return layout.AwaitingCondition
-	}
-	return layout.Running
-}
-
-func (t *Thread) setStatus(status Status) {
-	t.Java.OS.Activity = status.activity()
-	known := &t.VM.Known
-	if holder := t.Java.Carrier.Ref(known.ThreadHolder.Offset); holder != 0 {
-		*holder.Field(known.ThreadStatus.Offset).I32() = int32(status)
-	}
-}
-
-// blockAs is Block with a status for Thread.getState.
-func (t *Thread) blockAs(status Status, wait func()) {
-	t.setStatus(status)
-	t.Block(wait)
-	t.setStatus(Runnable)
-}
-
-// Idle waits for an event, as one of the VM's own threads does between jobs.
-func (t *Thread) Idle(until *thread.Event) { t.blockAs(Parked, func() { until.Wait(thread.Forever) }) }
 
 func (vm *VM) stackSize(requested int64) int {
 	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
@@ -148,7 +102,7 @@ func (t *Thread) Spawn(name string, kind layout.ThreadKind, body func(*Thread)) 
 func (t *Thread) launch(object Ref, kind layout.ThreadKind, hidden bool, body func(*Thread)) {
 	known := &t.VM.Known
 	holder := known.ThreadHolder.Get(t, object).Ref()
-	child, err := t.VM.newThread(kind, holder.Class().Field("stackSize").Get(t, holder).Long())
+	child, err := t.VM.newThread(kind, t.Get(holder, "stackSize").Long())
 	if err != nil {
 		t.Throw(OutOfMemoryError, "unable to create native thread: %v", err)
 	}
@@ -241,64 +195,10 @@ func (t *Thread) leave() {
 	t.Unregister()
 }
 
-// Interrupt wakes the thread from whatever it waits for. Any thread may call it.
-func (t *Thread) Interrupt() {
-	t.Permit.Signal()
-	t.Wakeup.Signal()
-}
-
-func (t *Thread) interruptFlag(object Ref) *uint8 {
-	return t.VM.Known.ThreadInterrupted.Address(object).U8()
-}
-
-func (t *Thread) throwIfInterrupted(message string) {
-	if flag := t.interruptFlag(t.Object()); *flag != 0 {
-		*flag = 0
-		t.Throw(InterruptedException, "%s", message)
+// Describe prints an exception that no Java code will see.
+func (t *Thread) Describe(thrown Ref) {
+	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", classfile.ToUTF8(StringOf(t.Get(t.Object(), "name").Ref())))
+	if t.Try(func() { t.CallMethod(thrown, "printStackTrace", "()V") }) != Null {
+		fmt.Fprintln(os.Stderr, thrown.Class().ExternalName())
 	}
-}
-
-// Sleep is Thread.sleep.
-func (t *Thread) Sleep(duration time.Duration) {
-	for start := time.Now(); ; {
-		t.throwIfInterrupted("sleep interrupted")
-		left := thread.Remaining(start, duration)
-		if left <= 0 {
-			return
-		}
-		t.blockAs(Sleeping, func() { t.Wakeup.Wait(left) })
-	}
-}
-
-// Park is Unsafe.park.
-func (t *Thread) Park(timeout time.Duration) {
-	if t.Permit.Take() || *t.interruptFlag(t.Object()) != 0 || timeout <= 0 {
-		return
-	}
-	status := TimedParked
-	if timeout == thread.Forever {
-		status = Parked
-	}
-	t.blockAs(status, func() { t.Permit.Wait(timeout) })
-}
-
-// A WaitKind says why a thread needs a monitor.
-type WaitKind int
-
-// The kinds.
-const (
-	NotWaiting WaitKind = iota
-	WaitingToLock
-	WaitingForNotify
-)
-
-// Waiting returns the object whose monitor holds the thread up. It needs a safepoint.
-func (t *Thread) Waiting() (WaitKind, layout.Oop) {
-	if m := t.Java.PendingMonitor; m != nil {
-		return WaitingToLock, m.Object
-	}
-	if m := t.Java.WaitingMonitor; m != nil {
-		return WaitingForNotify, m.Object
-	}
-	return NotWaiting, 0
 }

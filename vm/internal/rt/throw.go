@@ -131,7 +131,7 @@ func (t *Thread) placeOf(c *Class) string {
 	place := "unnamed module"
 	if module := t.VM.Known.ClassModule.Get(t, c.Mirror()).Ref(); module == Null {
 		place = "module java.base"
-	} else if name := module.Class().Field("name").Get(t, module).Ref(); name != Null {
+	} else if name := t.Get(module, "name").Ref(); name != Null {
 		place = "module " + StringOf(name)
 	}
 	return place + " of loader " + c.Loader.Name()

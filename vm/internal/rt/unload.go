@@ -60,9 +60,7 @@ func (t *Thread) checkMetaspace(l *Loader) {
 		return
 	}
 	if layout.ArenaUsage() > max(t.VM.metadataGoal, firstMetadataGoal) {
-		t.AtSafepoint(func() {
-			t.VM.collect("Metadata GC Threshold", func() { t.VM.Heap.CollectAll(roots{t.VM}, false) })
-		})
+		t.collectAll("Metadata GC Threshold", false)
 	}
 	if used, _, reserved := layout.MetaspaceUsage(); reserved-used < headroom {
 		t.Throw(OutOfMemoryError, "Metaspace")

@@ -12,9 +12,13 @@ func (t *Thread) verify(c *Class) {
 	if c.File == nil || options.SkipVerification || c.Loader == t.VM.Boot && !options.VerifyBoot {
 		return
 	}
-	var refused *classfile.Error
-	if errors.As(verify.Class(c.File, hierarchy{t, c}), &refused) {
-		t.Throw(string(refused.Class), "%s", refused.Message)
+	t.throwRefusal(verify.Class(c.File, hierarchy{t, c}))
+}
+
+// throwRefusal throws what the parser or the verifier has found, if anything.
+func (t *Thread) throwRefusal(err error) {
+	if refusal, ok := errors.AsType[*classfile.Error](err); ok {
+		t.Throw(string(refusal.Class), "%s", refusal.Message)
 	}
 }
 
@@ -56,5 +60,5 @@ func (v verifierType) ProtectedElsewhere(name, descriptor string) bool {
 	} else if m := v.class.LookupMethod(name, descriptor); m != nil {
 		holder, flags = m.Class, m.Flags
 	}
-	return flags.Has(classfile.Protected) && (holder.Loader != v.verified.Loader || holder.Package() != v.verified.Package())
+	return flags.Has(classfile.Protected) && !holder.inSamePackage(v.verified)
 }

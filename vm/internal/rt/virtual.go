@@ -72,7 +72,7 @@ func (u *unblockedThreads) wake(id int64, notified bool) {
 		return
 	}
 	if notified {
-		object.Class().Field("notified").Set(object, Bool(true))
+		Set(object, "notified", Bool(true))
 		_ = atomic.CompareAndSwapInt32(virtualState(object), virtualWait, virtualBlocked) ||
 			atomic.CompareAndSwapInt32(virtualState(object), virtualTimedWait, virtualBlocked)
 	}
@@ -170,8 +170,8 @@ func (t *Thread) WaitOrUnmount(object Ref, milliseconds int64) (done bool) {
 	if milliseconds > 0 {
 		state = virtualTimedWaiting
 	}
-	current.Class().Field("notified").Set(current, Bool(false))
-	current.Class().Field("timeout").Set(current, Long(milliseconds))
+	Set(current, "notified", Bool(false))
+	Set(current, "timeout", Long(milliseconds))
 	u.add(id, current, nil)
 	atomic.StoreInt32(virtualState(current), state)
 	u.add(id, current, m.BeginWait(func() {}, func() { u.wake(id, true) }))

@@ -9,7 +9,6 @@ package rt
 import (
 	"cmp"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"example.com/jvmsa/vm/internal/code"
@@ -107,13 +106,6 @@ func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
 	vm.exportSettings()
 	layout.Publish()
 	return vm, nil
-}
-
-// Loaders returns the live class loaders.
-func (vm *VM) Loaders() []*Loader {
-	vm.hierarchy.Lock()
-	defer vm.hierarchy.Unlock()
-	return slices.Clone(vm.loaders)
 }
 
 // Primitive returns the class of a primitive type or of void, given its descriptor.

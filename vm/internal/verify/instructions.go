@@ -8,8 +8,6 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 )
 
-const maxDimensions = 255
-
 // execute checks the instruction at v.bci, and applies it to the frame.
 func (v *verifier) execute() {
 	op := cf.Opcode(v.code[v.bci])
@@ -165,7 +163,7 @@ func (v *verifier) newArrayOperands() (array value, dimensions int) {
 	default:
 		array, dimensions = v.classOperand(), int(v.code[v.bci+3])
 	}
-	if rank := len(array.name) - len(strings.TrimLeft(array.name, "[")); dimensions == 0 || dimensions > rank || rank > maxDimensions {
+	if rank := len(array.name) - len(strings.TrimLeft(array.name, "[")); dimensions == 0 || dimensions > rank || rank > cf.MaxDimensions {
 		v.fail("Illegal number of array dimensions")
 	}
 	return array, dimensions

@@ -1,4 +1,5 @@
 // Package verify proves that a class's bytecode is type-safe: by its stack maps
+// from version 50 on, and by inference before that.
 package verify
 
 import (

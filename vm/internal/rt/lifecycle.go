@@ -1,0 +1,66 @@
+package rt
+
+import (
+	"os"
+	"sync"
+	"time"
+)
+
+// lifecycle knows when the VM started and when it may end.
+type lifecycle struct {
+	start                  time.Time
+	systemGroup, mainGroup Ref
+
+	mu         sync.Mutex
+	changed    sync.Cond
+	nonDaemons int
+}
+
+func (l *lifecycle) init() { l.start, l.changed.L = time.Now(), &l.mu }
+
+func (l *lifecycle) count(t *Thread, step int) {
+	if !t.Hidden {
+		t.VM.ThreadCounts.change(int64(step))
+	}
+	if !t.daemon {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		l.nonDaemons += step
+		l.changed.Broadcast()
+	}
+}
+
+func (l *lifecycle) started(t *Thread) { l.count(t, 1) }
+
+func (l *lifecycle) ended(t *Thread) { l.count(t, -1) }
+
+// Uptime returns the time since the VM was made.
+func (vm *VM) Uptime() time.Duration { return time.Since(vm.lifecycle.start) }
+
+// Destroy is DestroyJavaVM: it ends the thread, waits for all others but daemons, and runs the shutdown hooks.
+func (t *Thread) Destroy() {
+	vm, life := t.VM, &t.VM.lifecycle
+	t.terminate()
+	t.Try(func() { t.constructObject("DestroyJavaVM", life.mainGroup) }) // the old object will do if memory is short
+	life.ended(t)
+	t.Block(func() {
+		life.mu.Lock()
+		defer life.mu.Unlock()
+		for life.nonDaemons > 0 {
+			life.changed.Wait()
+		}
+	})
+	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }) // hooks report their own failures
+	if vm.Compiler != nil {
+		vm.Compiler.Stop()
+	}
+	t.EnterNative()
+}
+
+// Halt ends the process.
+func (vm *VM) Halt(code int) {
+	if vm.Compiler != nil {
+		vm.Compiler.Stop()
+	}
+	os.Exit(code)
+}
