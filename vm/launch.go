@@ -26,7 +26,7 @@ func launch(t *rt.Thread, command *launcher.Command) {
 	case launcher.ReplayCompile:
 		if err := jit.Replay(t); err != nil {
 			fmt.Fprintf(os.Stderr, "Error: cannot replay %s: %v\n", command.Compiler.ReplayFile, err)
-			t.VM.Halt(1)
+			t.Halt(1)
 		}
 	case launcher.ListModules:
 		t.CallStatic(helper, "listModules", "()V")

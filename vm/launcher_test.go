@@ -42,6 +42,7 @@ func TestLaunchesAsJavaDoes(t *testing.T) {
 		"encapsulation":     {1, []string{"-p", modules, "-m", "app/app.Main"}},
 		"missing module":    {1, []string{"-p", modules, "-m", "none/Main"}},
 		"describe module":   {0, []string{"-p", modules, "--describe-module", "lib"}},
+		"incubator module":  {0, []string{"--add-modules", "jdk.incubator.vector", "testdata/Vectors.java"}},
 		"missing class":     {1, []string{"-cp", dir, "Missing"}},
 		"missing jar":       {1, []string{"-jar", "missing.jar"}},
 		"no main":           {1, []string{"-cp", dir, "Churn$Node"}},

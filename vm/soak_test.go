@@ -35,3 +35,14 @@ func TestSoakRaces(t *testing.T) {
 func TestSoakUnloading(t *testing.T) {
 	expectAsHotSpot(t, []mode{mixed}, 0, asIs, "-Xmx256m", "-Dplugins=3000", "-Dpadding=5", "-cp", classes(t, "suite"), "Unloading")
 }
+
+func TestSoakMetaspaceComesBack(t *testing.T) {
+	if got := ours(t).succeed(t, "-cp", classes(t, "suite"), "Footprint", "metaspace"); !strings.HasPrefix(got, "Metaspace, then class L\n") {
+		t.Error(got)
+	}
+}
+
+// Go's runtime allows 10,000 unless it is told otherwise.
+func TestSoakManyThreads(t *testing.T) {
+	expectAsHotSpot(t, []mode{mixed}, 0, asIs, "-cp", programPath(t), "Crowd", "10500")
+}

@@ -16,8 +16,8 @@ func TestSuite(t *testing.T) {
 	statuses := map[string]int{"StackTraces": 1, "Library": 143}
 	sources, _ := filepath.Glob("testdata/suite/*.java")
 	for _, source := range sources {
-		if text, _ := os.ReadFile(source); !bytes.Contains(text, []byte("void main(")) {
-			continue
+		if text, _ := os.ReadFile(source); !bytes.Contains(text, []byte("void main(String[]")) {
+			continue // a helper, or a program with a test of its own
 		}
 		name := strings.TrimSuffix(filepath.Base(source), ".java")
 		t.Run(name, func(t *testing.T) {
@@ -50,6 +50,28 @@ func TestJNIFromCompiledCode(t *testing.T) {
 func TestStackOverflowSparesTheInsideOfALock(t *testing.T) {
 	t.Parallel()
 	if got := ours(t).with("-Xint").run(t, "-cp", programPath(t), "LocksAtTheLimit"); got != (outcome{Stdout: "0\n"}) {
+		t.Errorf("%+v", got)
+	}
+}
+
+func TestNothingPilesUp(t *testing.T) {
+	t.Parallel()
+	for _, what := range []string{"strings", "classes", "plugins", "modules"} {
+		t.Run(what, func(t *testing.T) {
+			expectAsHotSpot(t, []mode{batch}, 0, asIs, "-Xmx64m", "--add-opens=java.base/java.lang=ALL-UNNAMED", "-cp", classes(t, "suite"), "Footprint", what)
+		})
+	}
+}
+
+func TestLoadingIntoAFullHeap(t *testing.T) {
+	t.Parallel()
+	expectAsHotSpot(t, []mode{interpreted, mixed}, 0, asIs, "-Xmx8m", "-cp", programPath(t), "FullHeap")
+}
+
+// HotSpot is no oracle here, since it can crash.
+func TestStackTraceOutlivesItsClasses(t *testing.T) {
+	t.Parallel()
+	if got := ours(t).with("-XX:ScavengeALotInterval=5").run(t, "-cp", classes(t, "suite"), "Visitors"); got != (outcome{Stdout: "visits: [done]\n"}) {
 		t.Errorf("%+v", got)
 	}
 }

@@ -7,6 +7,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -68,6 +69,7 @@ func (vm *VM) run() error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
 	}
+	debug.SetMaxThreads(math.MaxInt32) // each platform thread has one
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()
@@ -81,7 +83,7 @@ func (vm *VM) run() error {
 		status = 1
 	}
 	t.Destroy()
-	t.VM.Halt(status)
+	t.Halt(status)
 	return nil
 }
 

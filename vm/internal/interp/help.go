@@ -16,7 +16,7 @@ func (e *engine) help(in *instruction) {
 	switch op := in.Op; op {
 	case cf.OpInvokevirtual, cf.OpInvokespecial, cf.OpInvokestatic, cf.OpInvokeinterface, cf.OpInvokedynamic:
 		e.linkCall(in)
-	case opCallStatic, opCallDirect, opCallVirtual, opCallInterface, opCallAppendix:
+	case opCallStatic, opCallDirect, opCallVirtual, opCallInterface, opCallChecked, opCallAppendix:
 		e.call(in)
 	case cf.OpReturn, cf.OpIreturn, cf.OpLreturn:
 		e.leaveFrame(*e.operand(0).U64(), int(in.A)/layout.WordSize)

@@ -143,11 +143,15 @@ func (e *engine) accessField(in *instruction) {
 var callOps = [...]uint8{rt.Static: opCallStatic, rt.Direct: opCallDirect, rt.ByVtable: opCallVirtual, rt.ByItable: opCallInterface}
 
 func (e *engine) linkCall(in *instruction) {
-	call := e.ResolveCall(e.location())
+	at := e.location()
+	call := e.ResolveCall(at)
 	m := call.Method
 	linked := instruction{Op: callOps[call.Dispatch], A: int32(layout.AddressOf(m.Arena))}
 	if call.Appendix != rt.Null {
 		linked.Op, linked.B = opCallAppendix, uint32(call.Appendix.Slot())
+	}
+	if at.Method.File.Code.Bytes[at.BCI] == cf.OpInvokeinterface && call.NeedsReceiverCheck() {
+		linked.Op = opCallChecked
 	}
 	if m.IsStatic() {
 		if e.Initialize(m.Class); !m.Class.Initialized() {
@@ -169,6 +173,9 @@ func (e *engine) call(in *instruction) {
 		*e.operand(-1).Oop(), slots = *address(in.B).Oop(), slots-1
 	case opCallDirect:
 		e.reference(slots - 1)
+	case opCallChecked:
+		e.checkReceiver(e.reference(slots - 1))
+		fallthrough
 	case opCallVirtual, opCallInterface:
 		receiver := e.reference(slots - 1)
 		noteReceiver(in, receiver.Oop().KlassAddress())
@@ -176,4 +183,12 @@ func (e *engine) call(in *instruction) {
 	}
 	e.frame().SPOffset += int32(slots) * layout.WordSize
 	e.invoke(m, e.operand(0))
+}
+
+func (e *engine) checkReceiver(receiver rt.Ref) {
+	class, index := e.poolIndex()
+	namedIndex, _ := class.File.Pool.Operands(index)
+	if named := class.ResolvedClass(namedIndex); !receiver.IsA(named) {
+		e.ThrowNotImplemented(receiver.Class(), named)
+	}
 }

@@ -378,6 +378,15 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				goto help
 			}
 			goto call
+		case opCallChecked:
+			m := address(in.A).Method()
+			if o := *(sp + address(m.ArgumentsSize) - 8).Oop(); o == 0 || uint32(o.KlassAddress()) != in.B && uint32(o.KlassAddress()) != in.C {
+				goto help
+			}
+			if callee = address(in.A); m.Index < 0 { // private
+				goto call
+			}
+			fallthrough
 		case opCallVirtual, opCallInterface:
 			m := address(in.A).Method()
 			o := *(sp + address(m.ArgumentsSize) - 8).Oop()
@@ -389,7 +398,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				goto help
 			}
 			table := k + layout.VtableOffset
-			if in.Op == opCallInterface {
+			if in.Op != opCallVirtual {
 				entry := k.Klass().Itable
 				for ; *entry.Pointer() != m.Holder; entry += 16 {
 					if *entry.Pointer() == 0 {

@@ -50,6 +50,7 @@ const (
 	opCallDirect
 	opCallVirtual
 	opCallInterface
+	opCallChecked // an invokeinterface whose receiver needs a check, which those in the profile have passed
 	opCallAppendix
 
 	// A: the class. opNew has its size in B, and a type test a profile in B and C.
@@ -79,6 +80,11 @@ const (
 
 // manyReceivers in operand C means that more than two classes were seen.
 const manyReceivers = 1
+
+// profilesReceiver reports whether an instruction has classes in B and C.
+func profilesReceiver(op uint8) bool {
+	return op >= opCallVirtual && op <= opCallChecked || op == opCast || op == opInstanceOf
+}
 
 func bit(b bool) (n int64) {
 	if b {

@@ -25,7 +25,7 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 			continue
 		case op < cf.OpcodeCount && cf.Opcode(op).IsBranch():
 			site.Taken, site.NotTaken = in.B, in.C
-		case op == opCallVirtual || op == opCallInterface || op == opCast || op == opInstanceOf:
+		case profilesReceiver(op):
 			site.Taken, site.Many = uint32(in.Flags), in.C == manyReceivers
 			for _, k := range [...]address{address(in.B), address(in.C)} {
 				if k > manyReceivers && k.Klass().LoaderData.Peer != nil { // else unloaded
@@ -47,7 +47,7 @@ func forgetUnloaded(c *rt.Class) {
 		code := m.Decoded.Load()
 		for i := 0; code != nil && i < len(*code); i++ {
 			in := &(*code)[i]
-			if in.Op != opCallVirtual && in.Op != opCallInterface && in.Op != opCast && in.Op != opInstanceOf {
+			if !profilesReceiver(in.Op) {
 				continue
 			}
 			// A site that has outlived a class is likely to see its successors too.

@@ -18,6 +18,7 @@ import (
 type toolset struct {
 	parser   frontend.Frontend
 	recorder replay.Recorder
+	unloaded int64 // classes, when the tools were new
 }
 
 // serve is the life of a compiler thread.
@@ -26,6 +27,9 @@ func (c *Compiler) serve(t *rt.Thread) {
 	exported := layout.New[layout.CompileTask]()
 	for {
 		next := c.take(t)
+		if unloaded := c.vm.ClassCounts.Unloaded.Load(); unloaded != tools.unloaded {
+			tools = toolset{unloaded: unloaded} // what they remember would keep dead classes' files in memory
+		}
 		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
 		t.Java.Task = exported
 		mark := t.Mark()

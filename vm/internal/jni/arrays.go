@@ -127,7 +127,7 @@ func newDirectByteBuffer(t *rt.Thread, a *arguments) rt.Value {
 func directBufferField(name string, otherwise int64) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		buffer := a.ref()
-		if !buffer.IsA(t.BootClass("sun/nio/ch/DirectBuffer")) {
+		if !t.IsA(buffer, "sun/nio/ch/DirectBuffer") {
 			return rt.Long(otherwise)
 		}
 		return t.BootClass("java/nio/Buffer").Field(name).Get(t, buffer)

@@ -1,4 +1,6 @@
+#define _GNU_SOURCE
 #include <errno.h>
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
 
@@ -18,6 +20,19 @@ __attribute__((visibility("hidden"))) uint64_t jni_enter(int slot, void *argumen
 	uint64_t result = jniUpcall(slot, (uintptr_t)arguments, jni_current_env);
 	errno = saved;
 	return result;
+}
+
+// The limit leaves room for the next native method, as far as the stack is large enough for that.
+uintptr_t jni_stack_limit(void) {
+	const size_t room = 128 << 10;
+	pthread_attr_t attributes;
+	void *lowest;
+	size_t size;
+	if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+		return 1; // unknown, so never reached
+	pthread_attr_getstack(&attributes, &lowest, &size);
+	pthread_attr_destroy(&attributes);
+	return (uintptr_t)lowest + (size / 4 < room ? size / 4 : room);
 }
 
 struct stack_arguments {

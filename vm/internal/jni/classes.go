@@ -64,8 +64,7 @@ func getModule(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func isVirtualThread(t *rt.Thread, a *arguments) rt.Value {
-	class := t.BootClass("java/lang/BaseVirtualThread")
-	return rt.Bool(a.ref().IsA(class))
+	return rt.Bool(t.IsA(a.ref(), "java/lang/BaseVirtualThread"))
 }
 
 // nativeMethod is JNINativeMethod.

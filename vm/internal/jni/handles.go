@@ -6,7 +6,7 @@ import (
 	"example.com/jvmsa/vm/internal/thread"
 )
 
-// maxLocalCapacity is HotSpot's. Local handles grow on demand, whatever was asked for.
+// maxLocalCapacity is HotSpot's. A thread has room for far more, whatever was asked for.
 const maxLocalCapacity = 1 << 16
 
 type localFrame struct {

@@ -89,6 +89,10 @@ func detach(current layout.Address) int64 {
 		return statusError // Java code is still running on it
 	}
 	envOf(t).dropFrames(nil)
+	thrown := t.Pending()
+	t.SetPending(rt.Null)
+	t.Uncaught(thrown)
+	t.UnlockAll()
 	t.Detach()
 	C.jni_set_current_env(0)
 	runtime.UnlockOSThread()

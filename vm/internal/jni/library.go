@@ -36,6 +36,7 @@ func Install(vm *rt.VM) error {
 	}
 	vm.LinkNative = libjava.link
 	vm.FinishNative = finish
+	vm.Exit = func(status int) { C.exit(C.int(status)) }
 	return nil
 }
 

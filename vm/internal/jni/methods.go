@@ -50,7 +50,8 @@ const (
 )
 
 // read returns the receiver, if there is one, and the arguments that remain in a.
-func (f form) read(a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
+func (f form) read(t *rt.Thread, a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
+	checkStack(t, a)
 	values := make([]rt.Value, len(m.Kinds))
 	first := 0
 	if !m.IsStatic() {
@@ -78,7 +79,7 @@ func (f form) read(a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
 func newObject(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		object, constructor := t.Instantiate(a.class(t)), a.method()
-		t.Call(constructor, f.read(a, constructor, object)...)
+		t.Call(constructor, f.read(t, a, constructor, object)...)
 		return object.Value()
 	}
 }
@@ -87,22 +88,22 @@ func callMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		receiver, m := a.nonNull(t), a.method()
 		if m.Name == classfile.ConstructorName {
-			return t.Call(m, f.read(a, m, receiver)...)
+			return t.Call(m, f.read(t, a, m, receiver)...)
 		}
-		return t.CallVirtual(m, f.read(a, m, receiver)...)
+		return t.CallVirtual(m, f.read(t, a, m, receiver)...)
 	}
 }
 
 func callNonvirtualMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		receiver, _, m := a.nonNull(t), a.word(), a.method()
-		return t.Call(m, f.read(a, m, receiver)...)
+		return t.Call(m, f.read(t, a, m, receiver)...)
 	}
 }
 
 func callStaticMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		_, m := a.word(), a.method()
-		return t.Call(m, f.read(a, m, rt.Null)...)
+		return t.Call(m, f.read(t, a, m, rt.Null)...)
 	}
 }

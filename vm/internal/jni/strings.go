@@ -18,7 +18,7 @@ func newStringUTF(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func getStringLength(t *rt.Thread, a *arguments) rt.Value {
-	return rt.Int(int32(len(rt.UTF16Of(a.nonNull(t)))))
+	return rt.Int(int32(rt.StringLength(a.nonNull(t))))
 }
 
 func getStringUTFLength(t *rt.Thread, a *arguments) rt.Value {
@@ -34,7 +34,8 @@ func newCopy(t *rt.Thread, size int, isCopy layout.Address) layout.Address {
 }
 
 func getStringChars(t *rt.Thread, a *arguments) rt.Value {
-	units := rt.UTF16Of(a.nonNull(t))
+	text := a.nonNull(t)
+	units := rt.UTF16Of(text, 0, rt.StringLength(text))
 	memory := newCopy(t, 2*len(units), a.pointer())
 	copy(unsafeSlice[uint16](memory, len(units)), units)
 	return rt.Value(memory)
@@ -54,11 +55,11 @@ func releaseCopy(_ *rt.Thread, a *arguments) rt.Value {
 }
 
 func stringRegion(t *rt.Thread, a *arguments) []uint16 {
-	units, start, length := rt.UTF16Of(a.nonNull(t)), a.int(), a.int()
-	if start < 0 || length < 0 || start+length > len(units) {
+	text, start, length := a.nonNull(t), a.int(), a.int()
+	if start < 0 || length < 0 || start+length > rt.StringLength(text) {
 		t.Throw("java/lang/StringIndexOutOfBoundsException", "")
 	}
-	return units[start : start+length]
+	return rt.UTF16Of(text, start, start+length)
 }
 
 func getStringRegion(t *rt.Thread, a *arguments) rt.Value {

@@ -20,6 +20,8 @@ type env struct {
 	// VM's state, so that no safepoint can start and nothing moves.
 	critical int
 	frames   *localFrame // those from PushLocalFrame, in C memory
+	// stackLimit is where C's stack is too full for another call into Java, once that is known.
+	stackLimit layout.Address
 }
 
 func envOf(t *rt.Thread) *env {
@@ -30,6 +32,18 @@ func envOf(t *rt.Thread) *env {
 
 func threadOf(env layout.Address) *rt.Thread {
 	return rt.ThreadOf(layout.At[layout.JavaThread](env - layout.Address(unsafe.Offsetof(layout.JavaThread{}.JNIEnv))))
+}
+
+// checkStack ends a recursion through C before the system's stack overflows. The arguments are on that stack.
+func checkStack(t *rt.Thread, a *arguments) {
+	const reach = 1 << 20 // further below is another stack, such as a coroutine's
+	e := envOf(t)
+	if e.stackLimit == 0 {
+		e.stackLimit = layout.Address(C.jni_stack_limit())
+	}
+	if e.stackLimit-layout.AddressOf(a) < reach {
+		t.ThrowStackOverflow()
+	}
 }
 
 // arguments is the System V va_list.

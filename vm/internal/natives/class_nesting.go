@@ -80,7 +80,7 @@ func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
 func resolvable(t *rt.Thread, c *rt.Class, names []classfile.Index) (classes []*rt.Class) {
 	for _, i := range names {
 		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c, i)) })
-		if thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
+		if t.IsA(thrown, "java/lang/VirtualMachineError") {
 			t.ThrowRef(thrown)
 		}
 	}

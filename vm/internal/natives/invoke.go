@@ -43,7 +43,7 @@ func resolveMember(t *rt.Thread, a rt.Args) rt.Value {
 		return rt.Null.Value()
 	}
 	if thrown := t.Try(func() { t.ResolveMember(member, caller) }); thrown != rt.Null {
-		if speculative && thrown.IsA(t.BootClass(rt.LinkageError)) {
+		if speculative && t.IsA(thrown, rt.LinkageError) {
 			return rt.Null.Value()
 		}
 		t.ThrowRef(thrown)
@@ -66,5 +66,6 @@ func memberInfo(t *rt.Thread, a rt.Args) rt.Value {
 
 func setCallSiteTarget(t *rt.Thread, a rt.Args) rt.Value {
 	t.BootClass("java/lang/invoke/CallSite").Field("target").Set(a.NonNull(0), a.Value(1))
+	fence()
 	return rt.Void
 }

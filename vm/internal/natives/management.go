@@ -106,16 +106,11 @@ func totalUsage(t *rt.Thread, a rt.Args) rt.Value {
 	if h := t.VM.Heap; a.Bool(1) {
 		return newUsage(t, min(h.Used(), h.Max()), h.Committed(), h.Max())
 	}
-	return newUsage(t, metaspaceUsed(), 0, unknownAmount)
+	return newUsage(t, layout.MetaspaceUsage(), 0, unknownAmount)
 }
 
 func poolUsage(t *rt.Thread, a rt.Args) rt.Value {
 	h := t.VM.Heap
 	space := map[string]layout.Space{edenPool: h.Eden, survivorPool: h.From, oldPool: h.Old}[beanName(t, a.Ref(0))]
 	return newUsage(t, space.Used(), int(space.End-space.Bottom), unknownAmount)
-}
-
-func metaspaceUsed() int {
-	used, _, _ := layout.MetaspaceUsage()
-	return used
 }

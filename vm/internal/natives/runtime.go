@@ -5,7 +5,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"example.com/jvmsa/vm/internal/classfile"
@@ -31,7 +30,7 @@ func init() {
 	register("java/lang/Shutdown", table{
 		"beforeHalt": nop,
 		"halt0": func(t *rt.Thread, a rt.Args) rt.Value {
-			t.VM.Halt(int(a.Int(0)))
+			t.Halt(int(a.Int(0)))
 			return rt.Void
 		},
 	})
@@ -56,8 +55,11 @@ func init() {
 		"highResCounter":   func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(int64(t.VM.Uptime())) },
 		"highResFrequency": returning(rt.Long(int64(time.Second))),
 	})
-	register("jdk/internal/platform/CgroupMetrics", table{
-		"isUseContainerSupport": returning(rt.Bool(false)), "isContainerized0": returning(rt.Bool(false)),
+	register("jdk/internal/platform/CgroupMetrics", table{"isUseContainerSupport": returning(rt.Bool(true)), "isContainerized0": isContainerized})
+	// The compiler has no vectors, so the Vector API runs its own Java code.
+	register("jdk/internal/vm/vector/VectorSupport", table{
+		"getMaxLaneCount": returning(rt.Int(-1)),
+		"getCPUFeatures":  func(t *rt.Thread, _ rt.Args) rt.Value { return t.NewString("").Value() },
 	})
 	register("jdk/internal/vm/ForeignLinkerSupport", table{"isSupported0": returning(rt.Bool(false))})
 	register("jdk/internal/vm/VMSupport", table{
@@ -70,6 +72,13 @@ var processors = min(runtime.NumCPU(), runtime.GOMAXPROCS(0))
 
 func availableProcessors(t *rt.Thread, _ rt.Args) rt.Value {
 	return rt.Int(int32(cmp.Or(t.VM.Options.ActiveProcessorCount, processors)))
+}
+
+// isContainerized reports whether the process's control group limits its memory or its processors.
+func isContainerized(t *rt.Thread, _ rt.Args) rt.Value {
+	metrics := t.CallStatic("jdk/internal/platform/CgroupMetrics", "getInstance", "()Ljdk/internal/platform/Metrics;").Ref()
+	limited := func(getter string) bool { return t.CallMethod(metrics, getter, "()J").Long() > 0 }
+	return rt.Bool(metrics != rt.Null && (limited("getMemoryLimit") || limited("getCpuQuota")))
 }
 
 func runtimeArguments(t *rt.Thread, _ rt.Args) rt.Value {
@@ -107,22 +116,24 @@ func createCounter(t *rt.Thread, a rt.Args) rt.Value {
 // closeScope waits until no thread is between checking that a shared arena is
 // open and using its memory. The arena is already marked as closed.
 func closeScope(t *rt.Thread, _ rt.Args) rt.Value {
-	for _, other := range t.VM.Threads() {
-		for other != t && inScopedAccess(t, other) {
-			t.Block(func() { _ = syscall.Nanosleep(&syscall.Timespec{Nsec: int64(20 * time.Microsecond)}, nil) })
+	for busy := t.VM.Threads(); ; t.Block(func() { time.Sleep(20 * time.Microsecond) }) {
+		t.AtSafepoint(func() {
+			alive := t.VM.Threads()
+			busy = slices.DeleteFunc(busy, func(other *rt.Thread) bool {
+				return other == t || !slices.Contains(alive, other) || !inScopedAccess(other)
+			})
+		})
+		if len(busy) == 0 {
+			return rt.Void
 		}
 	}
-	return rt.Void
 }
 
-func inScopedAccess(t, other *rt.Thread) (found bool) {
-	t.AtSafepoint(func() {
-		if !slices.Contains(t.VM.Threads(), other) {
-			return
+func inScopedAccess(t *rt.Thread) bool {
+	for f := range t.Frames() {
+		if f.Method.Class.Name == "jdk/internal/misc/ScopedMemoryAccess" && strings.HasSuffix(f.Method.Name, "Internal") {
+			return true
 		}
-		for f := range other.Frames() {
-			found = found || f.Method.Class.Name == "jdk/internal/misc/ScopedMemoryAccess" && strings.HasSuffix(f.Method.Name, "Internal")
-		}
-	})
-	return found
+	}
+	return false
 }

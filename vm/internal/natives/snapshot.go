@@ -79,18 +79,19 @@ func snapshotThreads(t *rt.Thread, details detail) (all []*threadSnapshot) {
 }
 
 func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
-	java, class := other.Java, t.VM.Known.Thread
+	java, known := other.Java, &t.VM.Known
 	s := &threadSnapshot{
 		object: t.Local(java.Carrier), nativeID: java.OS.ID, hidden: other.Hidden,
 		inNative: java.State == layout.InNative, allocated: allocatedBytes(other),
 	}
-	s.id = class.Field("tid").Get(t, s.object).Long()
-	if holder := class.Field("holder").Get(t, s.object).Ref(); holder != rt.Null {
+	s.id = known.ThreadID.Get(t, s.object).Long()
+	if holder := known.ThreadHolder.Get(t, s.object).Ref(); holder != rt.Null {
 		s.status = rt.Status(t.Get(holder, "threadStatus").Int())
 	}
-	switch blocker := class.Field("parkBlocker").Get(t, s.object).Ref(); {
-	case java.PendingMonitor != nil:
-		s.wait, s.awaited = entering, t.Local(java.PendingMonitor.Object)
+	contended := java.PendingMonitor // read once: a blocked thread can get its monitor even during a safepoint
+	switch blocker := t.Get(s.object, "parkBlocker").Ref(); {
+	case contended != nil:
+		s.wait, s.awaited = entering, t.Local(contended.Object)
 	case java.WaitingMonitor != nil:
 		s.wait, s.awaited = inWait, t.Local(java.WaitingMonitor.Object)
 	case blocker != rt.Null && (s.status == rt.Parked || s.status == rt.TimedParked):
@@ -109,6 +110,7 @@ func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
 			s.frames = append(s.frames, f.Location)
 		}
 	}
+	t.KeepLoaded(s.frames)
 	return s
 }
 

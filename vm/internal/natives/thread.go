@@ -76,13 +76,14 @@ func setPriority(t *rt.Thread, a rt.Args) rt.Value {
 
 func park(t *rt.Thread, a rt.Args) rt.Value {
 	absolute, when := a.Bool(1), a.Long(2)
+	const longest = thread.Forever - 1 // it still counts as a timed wait
 	switch {
 	case absolute:
-		t.Park(time.Until(time.UnixMilli(when)))
+		t.Park(min(time.Until(time.UnixMilli(when)), longest))
 	case when == 0:
 		t.Park(thread.Forever)
 	default:
-		t.Park(time.Duration(when))
+		t.Park(min(time.Duration(when), longest))
 	}
 	return rt.Void
 }
@@ -127,6 +128,7 @@ func traceOf(t *rt.Thread, object rt.Ref) (locations []rt.Location, found bool) 
 			break
 		}
 	}
+	t.KeepLoaded(locations)
 	return locations, true
 }
 

@@ -93,7 +93,7 @@ func (t *Thread) NestHost(c *Class) *Class {
 				host = claimed
 			}
 		})
-		if thrown.IsA(t.BootClass("java/lang/VirtualMachineError")) {
+		if t.IsA(thrown, "java/lang/VirtualMachineError") {
 			t.ThrowRef(thrown)
 		}
 	}

@@ -108,12 +108,23 @@ func (t *Thread) FillStackTraceElement(element Ref, at Location) {
 		Set(element, "fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
 	}
 	if c.Loader != t.VM.Boot {
-		Set(element, "classLoaderName", t.VM.Known.ClassLoader.Field("name").Get(t, c.Loader.Object()))
+		Set(element, "classLoaderName", t.Get(c.Loader.Object(), "name"))
 	}
 	if c.Module != nil && c.Module.Name != "" {
 		Set(element, "moduleName", t.Intern(c.Module.Name).Value())
 		if c.Module.Version != "" {
 			Set(element, "moduleVersion", t.Intern(c.Module.Version).Value())
+		}
+	}
+}
+
+// KeepLoaded lets locations outlast the frames that they were read from, until the running native method returns.
+func (t *Thread) KeepLoaded(locations []Location) {
+	var kept []*Loader
+	for _, at := range locations {
+		if loader := at.Method.Class.Loader; !slices.Contains(kept, loader) {
+			kept = append(kept, loader)
+			t.Local(loader.Object().Oop())
 		}
 	}
 }

@@ -43,15 +43,13 @@ func (vm *VM) collect(cause string, work func()) {
 	thread.DeflateMonitors()
 	start, before, fullBefore := time.Now(), vm.Heap.Used(), vm.Heap.Stats().Full
 	work()
-	kind := "Young"
-	if vm.Heap.Stats().Full != fullBefore {
-		kind = "Full"
-		vm.strings.purge()
-	}
+	full, kind := vm.Heap.Stats().Full != fullBefore, "Young"
+	vm.strings.purge(full)
 	if vm.Compiler != nil {
 		vm.Compiler.Collected()
 	}
-	if kind == "Full" {
+	if full {
+		kind = "Full"
 		vm.freeMetadata()
 	}
 	if layout.Shared.PendingReferences != 0 {

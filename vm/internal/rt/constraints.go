@@ -1,6 +1,7 @@
 package rt
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -78,22 +79,23 @@ func (all *constraints) add(name string, a, b *Loader) (satisfiable bool) {
 	return true
 }
 
-// checkConstraints is called before a loader records a class as its answer for that name.
-func (t *Thread) checkConstraints(l *Loader, c *Class) {
-	all := &t.VM.constraints
+// admit makes a class a loader's answer for its name, unless the loader has one or a
+// constraint asks for another. One lock covers both, so no new constraint can miss the class.
+func (all *constraints) admit(l *Loader, c *Class) (answer *Class, allowed bool) {
 	all.Lock()
-	agreed := c
+	defer all.Unlock()
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if earlier := l.visible[c.Name]; earlier != nil {
+		return earlier, true
+	}
 	if known := all.find(c.Name, l); known != nil {
-		if known.class == nil {
-			known.class = c
+		if known.class = cmp.Or(known.class, c); known.class != c {
+			return known.class, false
 		}
-		agreed = known.class
 	}
-	all.Unlock()
-	if agreed != c {
-		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. A different class with the same name was previously loaded by %s.",
-			l.Name(), c.ExternalName(), agreed.Loader.Name())
-	}
+	l.visible[c.Name] = c
+	return c, true
 }
 
 // forget drops an unloaded loader, and the classes that it defined.

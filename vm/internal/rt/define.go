@@ -38,7 +38,7 @@ var hiddenClasses atomic.Uint64
 
 // DefineClass derives a class from a class file.
 func (t *Thread) DefineClass(d Definition) *Class {
-	t.checkMetaspace(d.Loader)
+	t.checkMetaspace(d)
 	defer t.Release(t.Mark())
 	file := t.parse(d)
 	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden, Generated: d.isGenerated()}

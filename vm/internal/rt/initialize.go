@@ -74,7 +74,7 @@ func (t *Thread) Initialize(c *Class) {
 	}
 	t.Try(func() { c.initError = c.Loader.Keep(t.summarizeFailure(thrown)) }) // without memory, the cause goes unsaid
 	c.finishInitialization(layout.InitializationError)
-	if byInitializer && !thrown.IsA(t.BootClass("java/lang/Error")) {
+	if byInitializer && !t.IsA(thrown, "java/lang/Error") {
 		thrown = t.Construct(ExceptionInInitializerError, "(Ljava/lang/Throwable;)V", thrown.Value())
 	}
 	t.ThrowRef(thrown)

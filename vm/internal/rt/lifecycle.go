@@ -1,7 +1,6 @@
 package rt
 
 import (
-	"os"
 	"sync"
 	"time"
 )
@@ -39,7 +38,7 @@ func (vm *VM) Uptime() time.Duration { return time.Since(vm.lifecycle.start) }
 
 // Destroy is DestroyJavaVM: it ends the thread, waits for all others but daemons, and runs the shutdown hooks.
 func (t *Thread) Destroy() {
-	vm, life := t.VM, &t.VM.lifecycle
+	life := &t.VM.lifecycle
 	t.terminate()
 	t.Try(func() { t.constructObject("DestroyJavaVM", life.mainGroup) }) // the old object will do if memory is short
 	life.ended(t)
@@ -51,16 +50,13 @@ func (t *Thread) Destroy() {
 		}
 	})
 	t.Try(func() { t.CallStatic("java/lang/Shutdown", "shutdown", "()V") }) // hooks report their own failures
-	if vm.Compiler != nil {
-		vm.Compiler.Stop()
-	}
-	t.EnterNative()
 }
 
 // Halt ends the process.
-func (vm *VM) Halt(code int) {
-	if vm.Compiler != nil {
-		vm.Compiler.Stop()
+func (t *Thread) Halt(status int) {
+	if t.VM.Compiler != nil {
+		t.VM.Compiler.Stop()
 	}
-	os.Exit(code)
+	t.StopOthers() // or daemons would go on calling libraries whose destructors have run
+	t.VM.Exit(status)
 }

@@ -29,6 +29,7 @@ type Loader struct {
 
 func (vm *VM) newLoader() *Loader {
 	l := &Loader{vm: vm, Data: layout.New[layout.ClassLoaderData](), visible: map[string]*Class{}, name: "'bootstrap'", privileged: true}
+	l.modules.unnamed.loader = l
 	l.Data.Peer, l.Data.Next = unsafe.Pointer(l), layout.Shared.LoaderData
 	layout.Shared.LoaderData, vm.loaders = l.Data, append(vm.loaders, l)
 	return l
@@ -48,7 +49,7 @@ func (t *Thread) LoaderOf(object Ref) *Loader {
 		l.Data.Loader.Slot = l.Keep(object).Slot()
 		l.privileged = object.Class().Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && object.Class().Loader.isBoot()
 		l.name = object.Class().ExternalName()
-		if name := t.VM.Known.ClassLoader.Field("nameAndId").Get(t, object).Ref(); name != Null {
+		if name := t.Get(object, "nameAndId").Ref(); name != Null {
 			l.name = StringOf(name)
 		}
 		*data = layout.AddressOf(l.Data)
@@ -106,14 +107,13 @@ func (l *Loader) Classes() []*Class {
 
 // record makes a class the loader's answer for its name, unless it has one, and returns the answer.
 func (t *Thread) record(l *Loader, c *Class) *Class {
-	t.checkConstraints(l, c)
-	l.Retain(c.Loader)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.visible[c.Name] == nil {
-		l.visible[c.Name] = c
+	answer, allowed := t.VM.constraints.admit(l, c)
+	if !allowed {
+		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. A different class with the same name was previously loaded by %s.",
+			l.Name(), c, answer.Loader.Name())
 	}
-	return l.visible[c.Name]
+	l.Retain(answer.Loader)
+	return answer
 }
 
 // BootClass loads a class of the boot loader.
@@ -126,7 +126,7 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 		return c
 	}
 	if thrown := t.Try(func() { c = t.FindClass(l, name) }); thrown != Null {
-		if !thrown.IsA(t.BootClass(ClassNotFoundException)) {
+		if !t.IsA(thrown, ClassNotFoundException) {
 			t.ThrowRef(thrown)
 		}
 		t.throwWithCause(NoClassDefFoundError, name, thrown)
@@ -158,7 +158,7 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 		return t.DefineClass(Definition{Loader: l, Name: name, Bytes: data, Source: source, racing: true})
 	}
 	loader := l.Object()
-	if t.VM.Known.ClassLoader.Field("parallelLockMap").Get(t, loader).Ref() == Null {
+	if t.Get(loader, "parallelLockMap").Ref() == Null {
 		t.Lock(loader)
 		defer t.Unlock(loader)
 	}

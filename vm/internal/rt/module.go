@@ -17,6 +17,7 @@ type Module struct {
 	Name, Version, Location string // Name is empty for an unnamed module
 
 	object       Ref
+	loader       *Loader
 	open         bool
 	reads        map[*Module]bool
 	readsUnnamed bool
@@ -85,14 +86,13 @@ func (t *Thread) DefineModule(d ModuleDefinition) {
 		t.Throw(IllegalArgumentException, "Module name cannot be null")
 	}
 	name, loader := StringOf(nameObject), t.LoaderOf(t.Get(d.Object, "loader").Ref())
-	all, own := &t.VM.modules, &loader.modules
-	kept := loader.Keep(d.Object)
-	if conflict := all.define(own, name, kept, d); conflict != "" {
+	if conflict := t.VM.modules.define(loader, name, loader.Keep(d.Object), d); conflict != "" {
 		t.Throw(IllegalStateException, "%s", conflict)
 	}
 }
 
-func (all *modules) define(own *loaderModules, name string, object Ref, d ModuleDefinition) (conflict string) {
+func (all *modules) define(loader *Loader, name string, object Ref, d ModuleDefinition) (conflict string) {
+	own := &loader.modules
 	all.Lock()
 	defer all.Unlock()
 	if slices.ContainsFunc(own.named, func(m *Module) bool { return m.Name == name }) {
@@ -114,7 +114,7 @@ func (all *modules) define(own *loaderModules, name string, object Ref, d Module
 		}
 		all.early = nil
 	}
-	*m = Module{Name: name, Version: d.Version, Location: d.Location, object: object, open: d.Open, exports: exports, reads: map[*Module]bool{}}
+	*m = Module{Name: name, Version: d.Version, Location: d.Location, object: object, loader: loader, open: d.Open, exports: exports, reads: map[*Module]bool{}}
 	if own.byPackage == nil {
 		own.byPackage = map[string]*Module{}
 	}
@@ -178,6 +178,17 @@ func (vm *VM) AddExports(from *Module, pkg string, to Audience) bool {
 		e.to[to.Module] = true
 	}
 	return true
+}
+
+// forgetUnloaded drops what the modules of a live loader have granted to those of dead ones. It needs a safepoint.
+func (own *loaderModules) forgetUnloaded() {
+	dead := func(m *Module, _ bool) bool { return m.loader.Unloaded() }
+	for _, m := range own.named {
+		maps.DeleteFunc(m.reads, dead)
+		for _, e := range m.exports {
+			maps.DeleteFunc(e.to, dead)
+		}
+	}
 }
 
 // moduleAccessError says why c may not use the public class target, or is empty.

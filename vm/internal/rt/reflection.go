@@ -4,11 +4,26 @@ import "example.com/jvmsa/vm/internal/classfile"
 
 // Get reads a field that the VM knows an object of the class library to have.
 func (t *Thread) Get(object Ref, field string) Value {
-	return object.Class().Field(field).Get(t, object)
+	return libraryField(object, field).Get(t, object)
 }
 
 // Set is the counterpart of Get.
-func Set(object Ref, field string, value Value) { object.Class().Field(field).Set(object, value) }
+func Set(object Ref, field string, value Value) { libraryField(object, field).Set(object, value) }
+
+// libraryField passes over a program's subclasses, whose fields may have the same names.
+func libraryField(object Ref, name string) *Field {
+	c := object.Class()
+	for !c.Loader.isBoot() {
+		c = c.Super
+	}
+	return c.Field(name)
+}
+
+// IsA is instanceof for a boot class. It loads nothing, so it works when memory has run out.
+func (t *Thread) IsA(object Ref, className string) bool {
+	c := t.VM.Boot.Loaded(className)
+	return c != nil && object.IsA(c)
+}
 
 // Instantiate is New for a class that a program chose.
 func (t *Thread) Instantiate(c *Class) Ref {

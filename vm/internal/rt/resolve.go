@@ -22,7 +22,7 @@ func (t *Thread) attempt(c *Class, resolver func() resolution) *resolution {
 	defer t.Release(t.Mark())
 	var outcome resolution
 	if thrown := t.Try(func() { outcome = resolver() }); thrown != Null {
-		if !thrown.IsA(t.BootClass(LinkageError)) {
+		if !t.IsA(thrown, LinkageError) {
 			t.ThrowRef(thrown)
 		}
 		outcome.failure = c.Loader.Keep(thrown)
@@ -130,6 +130,13 @@ type Call struct {
 	Named *Class
 	// Appendix is a last argument that the instruction adds, if it is not Null.
 	Appendix Ref
+}
+
+// NeedsReceiverCheck reports whether an invokeinterface could reach its method
+// through a receiver that lacks the named interface, since the itable knows only the
+// declaring one. As in HotSpot, the methods of Object are exempt.
+func (c Call) NeedsReceiverCheck() bool {
+	return c.Method.Class.IsInterface() && (c.Dispatch == Direct || c.Method.Class != c.Named)
 }
 
 // DispatchOf says how a virtual call of a method goes.

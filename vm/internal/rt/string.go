@@ -73,12 +73,15 @@ func StringLength(s Ref) int {
 	return len(latin1) + len(units)
 }
 
-// UTF16Of returns a copy of a string's code units.
-func UTF16Of(s Ref) []uint16 {
+// UTF16Of returns a copy of a range of a string's code units.
+func UTF16Of(s Ref, start, end int) []uint16 {
 	latin1, units := stringContent(s)
-	units = append(make([]uint16, 0, len(units)+len(latin1)), units...)
-	for _, unit := range latin1 {
-		units = append(units, uint16(unit))
+	if units != nil {
+		return slices.Clone(units[start:end])
+	}
+	units = make([]uint16, end-start)
+	for i, unit := range latin1[start:end] {
+		units[i] = uint16(unit)
 	}
 	return units
 }
@@ -88,6 +91,8 @@ type stringTable struct {
 	mu     sync.Mutex
 	slots  thread.Storage
 	byText map[string]Ref
+	// live is the size of the table after the last purge.
+	live int
 }
 
 // intern returns the table's string, which is candidate if it had none.
@@ -106,7 +111,12 @@ func (s *stringTable) intern(text string, candidate layout.Oop) layout.Oop {
 	return candidate
 }
 
-func (s *stringTable) purge() {
+// purge forgets the strings that have died. After a young collection it waits
+// until there may be enough of them to pay for the search.
+func (s *stringTable) purge(afterFull bool) {
+	if !afterFull && len(s.byText) <= 2*s.live {
+		return
+	}
 	maps.DeleteFunc(s.byText, func(_ string, entry Ref) bool {
 		dead := entry.Oop() == 0
 		if dead {
@@ -114,6 +124,7 @@ func (s *stringTable) purge() {
 		}
 		return dead
 	})
+	s.live = len(s.byText)
 }
 
 // Intern returns the canonical string with a text.

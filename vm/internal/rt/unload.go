@@ -38,14 +38,13 @@ func (vm *VM) freeMetadata() {
 	if len(vm.unloaded) > 0 {
 		vm.loaders = slices.DeleteFunc(vm.loaders, (*Loader).Unloaded)
 		for _, l := range vm.loaders {
+			l.modules.forgetUnloaded()
 			for _, c := range l.defined {
 				vm.ForgetUnloaded(c)
 			}
 		}
 		for _, l := range vm.unloaded {
-			if l.Arena != nil {
-				l.Arena.Free()
-			}
+			l.Arena.Free()
 		}
 		vm.unloaded = nil
 	}
@@ -54,15 +53,17 @@ func (vm *VM) freeMetadata() {
 
 // checkMetaspace unloads classes if many have been made, and stops new ones while
 // there is still room to run the old.
-func (t *Thread) checkMetaspace(l *Loader) {
-	const headroom = 64 << 20
-	if l.isBoot() {
+func (t *Thread) checkMetaspace(d Definition) {
+	const growth = 4 // metadata is seldom more than this many times the size of its class file
+	if d.Loader.isBoot() {
 		return
 	}
 	if layout.ArenaUsage() > max(t.VM.metadataGoal, firstMetadataGoal) {
 		t.collectAll("Metadata GC Threshold", false)
 	}
-	if used, _, reserved := layout.MetaspaceUsage(); reserved-used < headroom {
-		t.Throw(OutOfMemoryError, "Metaspace")
+	if size := growth * len(d.Bytes); !layout.MetaspaceHasRoom(size) {
+		if t.collectAll("Metadata GC Clear Soft References", true); !layout.MetaspaceHasRoom(size) {
+			t.throwOutOfMemory("Metaspace")
+		}
 	}
 }

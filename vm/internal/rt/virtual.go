@@ -80,7 +80,7 @@ func (u *unblockedThreads) wake(id int64, notified bool) {
 	u.signal.Signal()
 }
 
-func virtualState(object Ref) *int32 { return object.Class().Field("state").Address(object).I32() }
+func virtualState(object Ref) *int32 { return libraryField(object, "state").Address(object).I32() }
 
 // NextUnblocked waits for a virtual thread that should try its monitor again.
 func (t *Thread) NextUnblocked() (object Ref) {

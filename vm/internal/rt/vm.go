@@ -37,6 +37,8 @@ type VM struct {
 	LinkNative func(*Thread, *Method) Native
 	// FinishNative completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
 	FinishNative func(t *Thread, m *Method, result uint64, frames layout.Address) Value
+	// Exit ends the process as C does, which flushes its streams and runs its exit handlers.
+	Exit func(status int)
 	// Execute runs a method on raw arguments. It leaves any exception in the thread.
 	Execute func(t *Thread, m *Method, arguments []uint64) uint64
 	// ForgetUnloaded removes dead classes from what the interpreter has noted in a live one.

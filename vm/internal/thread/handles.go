@@ -2,6 +2,7 @@ package thread
 
 import (
 	"sync"
+	"syscall"
 
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -21,11 +22,18 @@ func (t *Thread) NewLocal(o layout.Oop) layout.Address {
 	area := &t.Java.Handles
 	slot := area.Top
 	if slot == area.End {
-		panic("a thread holds too many local references; native code should call DeleteLocalRef")
+		t.growHandles()
 	}
 	*slot.Oop() = o
 	area.Top += layout.WordSize
 	return slot
+}
+
+func (t *Thread) growHandles() {
+	if t.memory.Commit(t.memory.Committed+layout.PageSize, syscall.PROT_READ|syscall.PROT_WRITE) != nil {
+		panic("a thread holds too many local references; native code should call DeleteLocalRef")
+	}
+	t.Java.Handles.End = t.memory.Committed
 }
 
 // A Storage hands out slots that live until they are deleted.

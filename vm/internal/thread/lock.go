@@ -96,6 +96,15 @@ func (t *Thread) InflateAll() {
 	}
 }
 
+// UnlockAll releases every lock that the thread still has.
+func (t *Thread) UnlockAll() {
+	t.InflateAll()
+	for _, m := range monitors.ownedBy(t.Java.OwnerID) {
+		m.Recursions = 0
+		m.Exit()
+	}
+}
+
 // Inflate returns an object's monitor, making one if need be.
 func (t *Thread) Inflate(o layout.Oop) *Monitor {
 	m := MonitorOf(o)

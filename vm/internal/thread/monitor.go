@@ -179,6 +179,12 @@ func (p *monitorPool) attach(o layout.Oop) *Monitor {
 	}
 }
 
+func (p *monitorPool) ownedBy(owner int64) []*Monitor {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(p.inUse), func(m *Monitor) bool { return atomic.LoadInt64(&m.Owner) != owner })
+}
+
 // DeflateMonitors makes idle locks thin again. It needs a safepoint.
 func DeflateMonitors() {
 	monitors.inUse = slices.DeleteFunc(monitors.inUse, func(m *Monitor) bool {

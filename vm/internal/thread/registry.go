@@ -98,16 +98,25 @@ func (t *Thread) Unregister() {
 	registry.spare = append(registry.spare, t.Java)
 }
 
-// AtSafepoint runs f while no other thread touches the heap. Other safepoints may come first.
-func (t *Thread) AtSafepoint(f func()) {
+// requestSafepoint takes the world's lock, and asks the other threads to stop.
+func (t *Thread) requestSafepoint() (others []*Thread) {
 	t.Block(registry.world.Lock)
-	defer registry.world.Unlock()
-	others := slices.DeleteFunc(slices.Clone(All()), func(other *Thread) bool { return other == t })
+	others = slices.DeleteFunc(slices.Clone(All()), func(other *Thread) bool { return other == t })
 	atomic.AddUint32(&layout.Shared.SafepointCounter, 1)
 	for _, other := range others {
 		other.Java.StackLimit = ^layout.Address(0) >> 1
 		atomic.StoreUint32(&other.Java.PollWord, 1)
 	}
+	return others
+}
+
+// StopOthers makes every other thread stop for good at its next poll, or when its native method returns.
+func (t *Thread) StopOthers() { t.requestSafepoint() }
+
+// AtSafepoint runs f while no other thread touches the heap. Other safepoints may come first.
+func (t *Thread) AtSafepoint(f func()) {
+	others := t.requestSafepoint()
+	defer registry.world.Unlock()
 	defer func() {
 		for _, other := range others {
 			other.Java.StackLimit = other.stackLimit

@@ -13,8 +13,9 @@ const (
 	// CriticalReserve is how far past the stack limit a lock's own code may go, so that an overflow leaves no lock half taken.
 	CriticalReserve = 16 << 10
 	// stackReserve adds room for stubs, C leaves and arguments that are pushed before the limit is checked.
-	stackReserve   = CriticalReserve + 16<<10
-	handleAreaSize = 4 << 20
+	stackReserve = CriticalReserve + 16<<10
+	// handleAreaSize is reserved for local handles, and committed as they need it.
+	handleAreaSize = 64 << 20
 )
 
 // A Thread is an OS thread that may run Java code.
@@ -32,10 +33,14 @@ var hashSeed atomic.Uint32
 // Init prepares a thread that is not yet in the registry.
 func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
 	stackSize = layout.AlignUp(stackSize+stackReserve, layout.PageSize)
-	if t.memory, err = layout.Map(stackSize + handleAreaSize); err != nil {
+	if t.memory, err = layout.Reserve(stackSize+handleAreaSize, 0); err != nil {
 		return err
 	}
 	base := t.memory.Start.Plus(stackSize)
+	if err := t.memory.Commit(base+layout.PageSize, syscall.PROT_READ|syscall.PROT_WRITE); err != nil {
+		t.memory.Unmap()
+		return err
+	}
 	t.stackLimit = t.memory.Start + stackReserve
 	t.Java = registry.newRecord()
 	*t.Java = layout.JavaThread{
@@ -46,7 +51,7 @@ func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
 		StackBase:     base,
 		StackSize:     uint64(stackSize),
 		Locks:         layout.LockStack{Top: layout.LockStackEmpty},
-		Handles:       layout.HandleArea{Bottom: base, Top: base, End: t.memory.End},
+		Handles:       layout.HandleArea{Bottom: base, Top: base, End: t.memory.Committed},
 		CarrierHandle: layout.OopHandle{Slot: layout.AddressOf(&t.Java.Carrier)},
 		CurrentHandle: layout.OopHandle{Slot: layout.AddressOf(&t.Java.Current)},
 	}

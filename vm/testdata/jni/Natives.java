@@ -29,6 +29,30 @@ public class Natives {
     static native void exceptions();
     static native Object[] classes(ByteBuffer buffer);
     static native void attach();
+    static native void leaveUntidily(Object thin, Object inflated);
+    static native int hoard(int count);
+    static native int descend(int depth);
+    static native void describe(Throwable thrown);
+    static native void sayGoodbye();
+
+    static int again(int depth) { return descend(depth + 1); }
+
+    /** Its field has the name of one that the VM reads. */
+    static class Worker extends Thread {
+        final int name = 8;
+        Worker() { super("worker"); }
+        @Override public void run() { describe(new Error("described")); }
+    }
+
+    static void limits() throws Exception {
+        Object thin = new Object(), inflated = new Object();
+        synchronized (inflated) { inflated.wait(1); }
+        leaveUntidily(thin, inflated);
+        synchronized (thin) { synchronized (inflated) { say("released by detaching"); } }
+        say("hoarded " + hoard(700_000));
+        Thread deep = new Thread(null, () -> { try { descend(0); } catch (StackOverflowError e) { say(e.toString()); } }, "deep", 16 << 20);
+        for (Thread t : new Thread[] {deep, new Worker()}) { t.start(); t.join(); }
+    }
 
     public static void main(String[] args) throws Exception {
         System.loadLibrary("natives");
@@ -51,5 +75,7 @@ public class Natives {
         done = true;
         mover.join();
         say("read " + sum);
+        limits();
+        sayGoodbye();
     }
 }

@@ -1,6 +1,7 @@
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define JNI(function, ...) (*env)->function(env __VA_OPT__(,) __VA_ARGS__)
@@ -174,6 +175,46 @@ void Java_Natives_attach(JNIEnv *env, jclass class) {
 	pthread_create(&thread, NULL, foreign_thread, status);
 	pthread_join(thread, NULL);
 	SAY("%d %d %d", status[0], status[1], (*vm)->DetachCurrentThread(vm));
+}
+
+static void *untidy_thread(void *locks) {
+	JNIEnv *env;
+	(*vm)->AttachCurrentThread(vm, (void **)&env, &(JavaVMAttachArgs){JNI_VERSION_21, "untidy", NULL});
+	for (int i = 0; i < 4; i++)
+		JNI(MonitorEnter, ((jobject *)locks)[i / 2]);
+	JNI(CallStaticVoidMethod, natives, JNI(GetStaticMethodID, natives, "fail", "()V"));
+	(*vm)->DetachCurrentThread(vm);
+	return NULL;
+}
+
+void Java_Natives_leaveUntidily(JNIEnv *env, jclass class, jobject thin, jobject inflated) {
+	pthread_t thread;
+	pthread_create(&thread, NULL, untidy_thread, (jobject[]){JNI(NewGlobalRef, thin), JNI(NewGlobalRef, inflated)});
+	pthread_join(thread, NULL);
+}
+
+jint Java_Natives_hoard(JNIEnv *env, jclass class, jint count) {
+	jint same = 0;
+	while (count--)
+		same += JNI(IsSameObject, JNI(NewLocalRef, class), class);
+	return same;
+}
+
+jint Java_Natives_descend(JNIEnv *env, jclass class, jint depth) {
+	volatile char used[4000] = {1};
+	return JNI(CallStaticIntMethod, class, JNI(GetStaticMethodID, class, "again", "(I)I"), depth) + used[0];
+}
+
+void Java_Natives_describe(JNIEnv *env, jclass class, jthrowable thrown) {
+	JNI(Throw, thrown);
+	JNI(ExceptionDescribe);
+}
+
+static void goodbye(void) { printf("from atexit\n"); }
+
+void Java_Natives_sayGoodbye(JNIEnv *env, jclass class) {
+	printf("from a buffer\n");
+	atexit(goodbye);
 }
 
 void Java_Stuck_hold(JNIEnv *env, jclass class, jclass local, jobject global, jobject weak) {

@@ -7,6 +7,7 @@ import java.util.*;
 
 public class Handles {
     static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+    static final VarHandle BYTES = ValueLayout.JAVA_BYTE.varHandle();
     static long total;
     volatile int count;
     short small;
@@ -15,6 +16,19 @@ public class Handles {
     static double mix(int a, long b, String c) { return a + b * 0.5 + c.length(); }
     private String secret() { return "secret"; }
     public static class Guest { public static Object visit() throws Exception { return MethodHandles.classData(MethodHandles.lookup(), "_", String.class); } }
+
+    /** The loop does nothing that would make a compiler look at the arena's state again. */
+    static Object closeWhileReading() throws Exception {
+        Arena arena = Arena.ofShared();
+        MemorySegment segment = arena.allocate(64 << 20);
+        var reading = new java.util.concurrent.FutureTask<>(() -> {
+            for (long i = 0, sum = 0; ; i++) if ((sum += (byte) BYTES.get(segment, i & 0xffff)) != 0) return sum;
+        });
+        Thread.ofPlatform().daemon().start(reading);
+        Thread.sleep(200);
+        arena.close();
+        return reading.get();
+    }
 
     public static void main(String[] args) throws Throwable {
         MethodHandle mix = LOOKUP.findStatic(Handles.class, "mix", methodType(double.class, int.class, long.class, String.class));
@@ -57,6 +71,7 @@ public class Handles {
             try (Arena arena = Arena.ofShared()) { segment = arena.allocate(64).fill((byte) 1); System.out.println(segment.get(ValueLayout.JAVA_LONG, 8)); }
             return segment.get(ValueLayout.JAVA_BYTE, 0);
         });
+        Show.value("closed while reading", Handles::closeWhileReading);
 
         byte[] guest = Handles.class.getResourceAsStream("Handles$Guest.class").readAllBytes();
         Class<?> hidden = LOOKUP.defineHiddenClassWithClassData(guest, "data", true, MethodHandles.Lookup.ClassOption.NESTMATE).lookupClass();

@@ -75,6 +75,31 @@ public class Linkage {
         }
     }
 
+    /** One site names J, and meets a class that has only J's parent after any number of right ones. */
+    @SuppressWarnings("unchecked")
+    static void receivers(String method, int rightClasses) throws Exception {
+        ClassDesc caller = ClassDesc.of("Caller"), j = ClassDesc.of("J");
+        Assembler loader = new Assembler().addInterface("I", Assembler.method(ACC_PUBLIC, 1)).addClass("Wrong", Assembler.implementing("I"))
+            .addInterface("J", Assembler.implementing("I").andThen(c -> c.with(NestHostAttribute.of(caller))
+                .withMethodBody("own", M, ACC_PRIVATE, code -> code.iconst_2().ireturn())))
+            .addClass("Caller", Assembler.implementing("java.util.function.ToIntFunction").andThen(c -> c.with(NestMembersAttribute.ofSymbols(j))
+                .withMethodBody("applyAsInt", MethodTypeDesc.of(CD_int, CD_Object), ACC_PUBLIC, code -> code.aload(1).invokeinterface(j, method, M).ireturn())));
+        Object[] right = new Object[rightClasses];
+        for (int i = 0; i < right.length; i++) right[i] = loader.addClass("Right" + i, Assembler.implementing("J")).loadClass("Right" + i).getConstructor().newInstance();
+        Object wrong = loader.loadClass("Wrong").getConstructor().newInstance();
+        var site = (java.util.function.ToIntFunction<Object>) loader.loadClass("Caller").getConstructor().newInstance();
+        for (int calls : new int[] {10, 3000}) {
+            for (int i = 0; i < calls; i++) site.applyAsInt(right[i % right.length]);
+            for (int i = 0; i < 2; i++) Show.kind("wrong receiver of " + method, () -> site.applyAsInt(wrong));
+        }
+    }
+
+    /** Its field has the name of one that the VM reads in every loader. */
+    static class Shadowing extends ClassLoader {
+        final Object unnamedModule = "no module";
+        Class<?> define(byte[] file) { return defineClass(null, file, 0, file.length); }
+    }
+
     static void dynamic() {
         var missing = ConstantDescs.ofCallsiteBootstrap(CD_Object, "missing", CD_CallSite);
         new Assembler().run("no bootstrap", c -> c.invokedynamic(DynamicCallSiteDesc.of(missing, M)));
@@ -101,10 +126,16 @@ public class Linkage {
         }
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
         members();
         classes();
         interfaces();
+        for (String method : new String[] {"m", "own"}) {
+            receivers(method, 1);
+            receivers(method, 4);
+        }
+        Shadowing loader = new Shadowing();
+        Show.value("shadowed field", () -> loader.define(new Assembler().addClass("B", EMPTY).files.get("B")).getModule() == loader.getUnnamedModule());
         dynamic();
         constraints();
     }

@@ -38,6 +38,7 @@ public class Management {
         Show.value("runtime", () -> new Object[] {runtime.getPid() == ProcessHandle.current().pid(), runtime.getUptime() > 0, runtime.getSpecVersion(), runtime.getInputArguments().contains("-Xmx64m")});
         Show.value("classes", () -> ManagementFactory.getClassLoadingMXBean().getLoadedClassCount() > 400);
         Show.value("system", () -> ManagementFactory.getOperatingSystemMXBean().getAvailableProcessors() == Runtime.getRuntime().availableProcessors());
+        Show.value("memory, in a container too", ((com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())::getTotalMemorySize);
         Show.value("server", () -> ManagementFactory.getPlatformMBeanServer().getAttribute(runtime.getObjectName(), "SpecVersion"));
     }
 }

@@ -64,6 +64,10 @@ public class Threads {
         interruptIn(Thread.State.TIMED_WAITING, () -> Thread.sleep(100_000));
         interruptIn(Thread.State.WAITING, () -> { synchronized (lock) { lock.wait(); } });
         interruptIn(Thread.State.WAITING, () -> new LinkedBlockingQueue<>().take());
+        Thread longest = start(() -> LockSupport.parkNanos(Long.MAX_VALUE));
+        while (longest.getState() == Thread.State.RUNNABLE || longest.getStackTrace().length == 0 || !longest.getStackTrace()[0].getMethodName().equals("park")) Thread.yield();
+        Show.value("the longest timeout", longest::getState);
+        longest.interrupt();
         interruptIn(Thread.State.RUNNABLE, () -> java.nio.channels.Pipe.open().source().read(java.nio.ByteBuffer.allocate(1)));
         synchronized (lock) {
             Thread blocked = start(() -> { synchronized (lock) { counter++; } });

@@ -29,6 +29,13 @@ func (p *parser) invoke() {
 	if !m.IsStatic() {
 		p.nonNull(args[0])
 	}
+	if p.method.File.Code.Bytes[p.bci] == cf.OpInvokeinterface && call.NeedsReceiverCheck() {
+		check := condition{cond: ir.InstanceOf, x: args[0], class: call.Named}
+		if seen := p.profile.At(p.bci).Receivers; len(seen) > 0 && seen[0].IsSubtypeOf(call.Named) {
+			check.aux = int64(seen[0].Klass.Address())
+		}
+		p.guard(check, code.Exceptional)
+	}
 	if result := p.dispatch(m, call.Dispatch, args); m.Result != 'V' {
 		p.push(result)
 	}

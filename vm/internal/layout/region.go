@@ -1,0 +1,59 @@
+package layout
+
+import (
+	"fmt"
+	"syscall"
+)
+
+const (
+	// PageSize is the unit of mapping.
+	PageSize = 4096
+
+	madvDontDump = 16
+	madvDoDump   = 17
+	commitStep   = 1 << 20
+)
+
+// A Region is reserved address space. Only its committed part is in a core file.
+type Region struct{ Start, End, Committed Address }
+
+// Reserve sets address space aside. flags are added to those of mmap.
+func Reserve(size, flags int) (Region, error) {
+	size = AlignUp(size, PageSize)
+	start, _, errno := syscall.Syscall6(syscall.SYS_MMAP, 0, uintptr(size), syscall.PROT_NONE,
+		uintptr(syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE|flags), ^uintptr(0), 0)
+	if errno != 0 {
+		return Region{}, fmt.Errorf("cannot reserve %d KB of address space: %w", size>>10, errno)
+	}
+	region := Region{Address(start), Address(start).Plus(size), Address(start)}
+	return region, syscall.Madvise(region.Start.Bytes(size), madvDontDump)
+}
+
+// Commit makes the region usable at least up to end.
+func (r *Region) Commit(end Address, protection int) error {
+	if end <= r.Committed {
+		return nil
+	}
+	if end > r.End {
+		return syscall.ENOMEM
+	}
+	end = min(AlignUp(end, commitStep), r.End)
+	added := r.Committed.Bytes(int(end - r.Committed))
+	if err := syscall.Mprotect(added, protection); err != nil {
+		return err
+	}
+	r.Committed = end
+	return syscall.Madvise(added, madvDoDump)
+}
+
+// Unmap gives the address space back.
+func (r *Region) Unmap() {
+	_, _, _ = syscall.Syscall(syscall.SYS_MUNMAP, uintptr(r.Start), uintptr(r.End-r.Start), 0) // a whole mapping cannot fail
+}
+
+// Discard zeroes whole pages and gives their memory back.
+func Discard(start, end Address) {
+	if start < end {
+		_ = syscall.Madvise(start.Bytes(int(end-start)), syscall.MADV_DONTNEED) // cannot fail on private pages
+	}
+}
