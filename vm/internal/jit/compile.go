@@ -17,6 +17,7 @@ import (
 // A toolset is what one compiler thread keeps from one compilation to the next.
 type toolset struct {
 	parser   frontend.Frontend
+	emitter  backend.Backend
 	recorder replay.Recorder
 }
 
@@ -79,7 +80,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 		c.printInlining(result.Decisions)
 		t.Block(func() {
 			result.Graph.Optimize()
-			compiled, err = code.Install(backend.Generate(result.Graph), *t.Java.Task)
+			compiled, err = code.Install(tools.emitter.Generate(result.Graph), *t.Java.Task)
 		})
 	}
 	c.crashIfAsked(next)

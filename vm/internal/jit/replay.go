@@ -69,7 +69,7 @@ func Replay(t *rt.Thread) error {
 	}
 	c.printInlining(result.Decisions)
 	result.Graph.Optimize()
-	backend.Generate(result.Graph)
+	new(backend.Backend).Generate(result.Graph)
 	c.crashIfAsked(replayed)
 	return nil
 }

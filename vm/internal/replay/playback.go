@@ -24,22 +24,21 @@ type treeEntry struct {
 	method     *rt.Method
 }
 
-func (p *Playback) miss(q question, _ func() terms) terms {
-	about := any(q.class)
+func (p *Playback) miss(q question, _ terms) {
+	var about fmt.Stringer = q.class
 	if q.method != nil {
 		about = q.method
 	}
 	if p.unanswered == nil {
 		p.unanswered = fmt.Errorf("the compiler needs a %s line about %v, and the file has none", q.keyword, about)
 	}
-	return terms{}
 }
 
 // Profile gives the recorded profile.
 func (p *Playback) Profile(m *rt.Method) profile.Method {
 	sites, known := p.profiles[m]
 	if !known {
-		p.miss(question{&topic{keyword: "profile"}, terms{method: m}}, nil)
+		p.miss(question{&topic{keyword: "profile"}, terms{method: m}}, terms{})
 	}
 	return sites
 }

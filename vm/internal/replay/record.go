@@ -21,6 +21,8 @@ type Recorder struct {
 	countAt    int
 	inlined    int
 	shown      *layout.ReplayText
+	// draft is the line being made. The lines of the classes that it names must get into the body first.
+	draft line
 
 	profiles  map[*rt.Method]profile.Method
 	declared  map[*rt.Class]bool
@@ -31,14 +33,23 @@ type Recorder struct {
 func (r *Recorder) Begin(live frontend.World, request frontend.Request, shown *layout.ReplayText) {
 	*shown = layout.ReplayText{}
 	*r = Recorder{
-		dialogue: dialogue{World: live, answers: make(map[question]terms, 64), fresh: r.record},
+		dialogue: dialogue{World: live, answers: emptied(r.answers), objects: r.objects[:0], live: true, fresh: r.record},
 		body:     fmt.Appendf(r.body[:0], "version %d\nentry %d %d\n", formatVersion, request.EntryLocks, rt.Bool(request.Cautious)),
-		tree:     r.tree, shown: shown,
-		profiles: map[*rt.Method]profile.Method{}, declared: map[*rt.Class]bool{},
+		tree:     r.tree, draft: r.draft, shown: shown, profiles: emptied(r.profiles), declared: emptied(r.declared),
 	}
 	r.tree = r.method(append(r.tree[:0], "compile"...), request.Method).number(int64(request.EntryBCI)).number(tier).word("inline")
 	r.countAt, r.tree = len(r.tree), append(r.tree, "      "...)
 	r.addToTree(0, -1, request.Method)
+}
+
+// emptied keeps a map's memory, unless that would take longer to clear than to grow again.
+func emptied[K comparable, V any](m map[K]V) map[K]V {
+	const most = 1 << 10
+	if m == nil || len(m) > most {
+		return make(map[K]V, most/8)
+	}
+	clear(m)
+	return m
 }
 
 // Text returns the replay file of what has been asked so far.
@@ -81,7 +92,7 @@ func (r *Recorder) Profile(m *rt.Method) profile.Method {
 	}
 	sites = r.World.Profile(m)
 	r.profiles[m] = sites
-	text := r.method(append(make(line, 0, 512), "profile"...), m)
+	text := r.method(append(r.draft[:0], "profile"...), m)
 	for _, site := range sites {
 		switch bci := int64(site.BCI); {
 		case site.Cases != nil:
@@ -98,12 +109,12 @@ func (r *Recorder) Profile(m *rt.Method) profile.Method {
 			}
 		}
 	}
+	r.draft = text
 	r.write(text)
 	return sites
 }
 
-func (r *Recorder) record(q question, live func() terms) terms {
-	answer := live()
+func (r *Recorder) record(q question, answer terms) {
 	for ; r.described < len(r.objects); r.described++ {
 		keyword, class := "object", r.objects[r.described].Class()
 		if class == r.Known().Class {
@@ -111,9 +122,9 @@ func (r *Recorder) record(q question, live func() terms) terms {
 		}
 		r.write(r.class(line(keyword).number(int64(r.described+1)), class))
 	}
-	text := r.terms(append(make(line, 0, 256), q.keyword...), q.asked, q.terms)
-	r.write(r.terms(append(text, " ="...), q.answered, answer))
-	return answer
+	r.draft = r.terms(append(r.draft[:0], q.keyword...), q.asked, q.terms)
+	r.draft = r.terms(append(r.draft, " ="...), q.answered, answer)
+	r.write(r.draft)
 }
 
 func (r *Recorder) terms(l line, shape string, t terms) line {
@@ -161,7 +172,8 @@ func (r *Recorder) declare(c *rt.Class) {
 	r.declared[c] = true
 	linked := c.State() >= layout.Linked
 	if !c.Generated {
-		r.write(line("instanceKlass").word(c.Name).word(c.Loader.Kind().String()).flag(linked).number(int64(c.Checksum())))
+		r.body = append(r.body, "instanceKlass"...).word(c.Name).word(c.Loader.Kind().String()).flag(linked).number(int64(c.Checksum()))
+		r.write(nil)
 		return
 	}
 	for _, super := range append([]*rt.Class{c.Super}, c.Interfaces...) {

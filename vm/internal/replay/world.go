@@ -59,15 +59,19 @@ type dialogue struct {
 	frontend.World
 	answers map[question]terms
 	objects []rt.Ref
-	// fresh answers a question that has no answer yet. live asks the running VM.
-	fresh func(q question, live func() terms) terms
+	// live says that the running VM gives the answers that are missing. Either way, fresh is told of them.
+	live  bool
+	fresh func(q question, answer terms)
 }
 
-func (d *dialogue) ask(about *topic, asked terms, live func() terms) terms {
+func (d *dialogue) ask(about *topic, asked terms, askVM func() terms) terms {
 	q := question{about, asked}
 	answer, known := d.answers[q]
 	if !known {
-		answer = d.fresh(q, live)
+		if d.live {
+			answer = askVM()
+		}
+		d.fresh(q, answer)
 		d.answers[q] = answer
 	}
 	return answer

@@ -73,9 +73,6 @@ type Label struct {
 	pending  int32 // the end of the last jump that waits for it; each holds the one before
 }
 
-// Used reports whether a jump waits for the label.
-func (l *Label) Used() bool { return l.pending != 0 }
-
 type externalJump struct {
 	end    int
 	target uintptr
@@ -86,6 +83,9 @@ type Assembler struct {
 	code     []byte
 	external []externalJump
 }
+
+// Reset empties the assembler, and keeps its memory.
+func (a *Assembler) Reset() { a.code, a.external = a.code[:0], a.external[:0] }
 
 // Len returns the size of the code so far.
 func (a *Assembler) Len() int { return len(a.code) }

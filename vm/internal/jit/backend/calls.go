@@ -18,7 +18,7 @@ func (g *generator) passArguments(n *ir.Node, survives func(x86.Reg) bool) {
 			g.spill(v)
 		}
 	}
-	moves := make([]move, len(n.Args))
+	g.moves = g.moves[:0]
 	for i, v := range n.Args {
 		to := code.Argument(i)
 		if n.Op == ir.Call && n.Method == nil && i == len(n.Args)-1 {
@@ -26,9 +26,9 @@ func (g *generator) passArguments(n *ir.Node, survives func(x86.Reg) bool) {
 		} else if i < len(code.ArgumentRegisters) {
 			to = x86.R(code.ArgumentRegisters[i])
 		}
-		moves[i] = g.moveOf(to, v)
+		g.moves = append(g.moves, g.moveOf(to, v))
 	}
-	g.parallel(moves)
+	g.parallel(g.moves)
 	for r := range g.holders {
 		if !survives(x86.Reg(r)) {
 			g.drop(x86.Reg(r))

@@ -56,8 +56,9 @@ func (g *generator) parallel(moves []move) {
 
 func (m move) isIdle() bool { return m.constant == nil && m.to == m.from }
 
-// movesFor returns what an edge must do to meet its target's expectations.
-func (g *generator) movesFor(from, to *ir.Block) (moves []move) {
+// movesFor returns what an edge must do to meet its target's expectations. The list lasts until the next one is made.
+func (g *generator) movesFor(from, to *ir.Block) []move {
+	moves := g.moves[:0]
 	target, edge := &g.blocks[to.Index], slices.Index(to.Preds, from)
 	if !target.planned {
 		target.planned, target.entry = true, g.planEntry(to, edge)
@@ -74,12 +75,13 @@ func (g *generator) movesFor(from, to *ir.Block) (moves []move) {
 			moves = append(moves, g.moveOf(g.slotOf(h.value), source))
 		}
 	}
-	return slices.DeleteFunc(moves, move.isIdle)
+	g.moves = slices.DeleteFunc(moves, move.isIdle)
+	return g.moves
 }
 
 func (g *generator) planEntry(to *ir.Block, edge int) []holding {
 	target := &g.blocks[to.Index]
-	entry := make([]holding, 0, len(g.spilled)+len(to.Phis)+8)
+	entry := g.holdings.Take(len(g.spilled) + len(to.Phis) + 8)[:0]
 	for r, v := range g.holders {
 		if v != nil && target.liveIn.has(v) {
 			entry = append(entry, holding{v, x86.Reg(r), g.values[v.ID].inSlot})
@@ -192,7 +194,7 @@ func (g *generator) branch(n *ir.Node) {
 	test := g.prepareTest(n)
 	target := &g.blocks[far.Index].label
 	if moves := g.movesFor(from, far); len(moves) > 0 {
-		destination := target
+		moves, destination := slices.Clone(moves), target
 		target = g.outOfLine(func() {
 			g.parallel(moves)
 			g.Jump(destination)

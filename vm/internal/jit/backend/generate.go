@@ -22,8 +22,33 @@ type deferred struct {
 	emit  func()
 }
 
-type generator struct {
+// A Backend keeps memory from one compilation to the next. It serves one thread.
+type Backend struct {
 	x86.Assembler
+	out      code.Output
+	deferred []deferred
+	moves    []move // of one edge or call
+
+	blockInfos ir.Slab[blockInfo]
+	valueInfos ir.Slab[valueInfo]
+	words      ir.Slab[uint64]
+	positions  ir.Slab[position]
+	holdings   ir.Slab[holding]
+}
+
+func (b *Backend) reset() {
+	b.Reset()
+	b.out = code.Output{Code: &b.Assembler, Sites: b.out.Sites[:0], Data: append(b.out.Data[:0], 0)} // the empty list of references
+	b.deferred = b.deferred[:0]
+	b.blockInfos.Reset()
+	b.valueInfos.Reset()
+	b.words.Reset()
+	b.positions.Reset()
+	b.holdings.Reset()
+}
+
+type generator struct {
+	*Backend
 	graph  *ir.Graph
 	stubs  *code.Stubs
 	blocks []blockInfo
@@ -37,9 +62,7 @@ type generator struct {
 	spilled  []*ir.Node
 	slotEnds []position
 
-	out        code.Output
 	frameSizes []int // where the code has the frame's size
-	deferred   []deferred
 	lastExit   struct {
 		site  layout.Site
 		label *x86.Label
@@ -47,18 +70,18 @@ type generator struct {
 	interpretedSize int32 // of the largest stack of frames that could replace this one
 }
 
-// Generate allocates registers and emits code.
-func Generate(graph *ir.Graph) *code.Output {
-	g := &generator{graph: graph, stubs: code.Routines(), blocks: make([]blockInfo, len(graph.Blocks)), values: make([]valueInfo, graph.Nodes)}
+// Generate allocates registers and emits code, which lasts until the next call.
+func (b *Backend) Generate(graph *ir.Graph) *code.Output {
+	b.reset()
+	g := &generator{Backend: b, graph: graph, stubs: code.Routines(), blocks: b.blockInfos.Take(len(graph.Blocks)), values: b.valueInfos.Take(int(graph.Nodes))}
 	for i := range g.values {
 		g.values[i].reg, g.values[i].home, g.values[i].lastUse = x86.NoReg, x86.NoReg, -1
 	}
-	g.out.Data = []int32{0} // the empty list of references
 	g.analyze()
 	stackCheck := g.prologue()
-	for _, b := range graph.Blocks {
-		g.enter(b)
-		for i, n := range b.Nodes {
+	for _, block := range graph.Blocks {
+		g.enter(block)
+		for i, n := range block.Nodes {
 			g.at, g.reserved = g.block.start+2*position(i), 0
 			g.emit(n)
 		}
@@ -67,7 +90,7 @@ func Generate(graph *ir.Graph) *code.Output {
 		g.Bind(d.label)
 		d.emit()
 	}
-	g.out.Code, g.out.FrameSize = &g.Assembler, int32(len(g.slotEnds))*layout.WordSize
+	g.out.FrameSize = int32(len(g.slotEnds)) * layout.WordSize
 	g.out.StackNeeded = max(g.out.FrameSize, g.interpretedSize) + code.SavedRegistersSize
 	for _, end := range g.frameSizes {
 		g.Patch(end, g.out.FrameSize)

@@ -71,7 +71,7 @@ func (g *generator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArg
 // analyze finds where each value is live and used.
 func (g *generator) analyze() {
 	words := int(g.graph.Nodes+63) / 64
-	sets := make(bitset, 3*words*len(g.blocks))
+	sets := bitset(g.words.Take(3 * words * len(g.blocks)))
 	newSet := func() bitset {
 		set := sets[:words]
 		sets = sets[words:]
@@ -111,7 +111,7 @@ func (g *generator) findLocalUses(b *ir.Block) {
 			g.values[phi.ID].end = max(g.values[phi.ID].end, info.end, g.blocks[succ.Index].start+1)
 			if v := phi.Args[edge]; !v.IsConstant() {
 				info.liveOut.add(v)
-				g.values[v.ID].uses, g.values[v.ID].phi = append(g.values[v.ID].uses, info.end-1), phi
+				g.values[v.ID].uses, g.values[v.ID].phi = g.positions.Append(g.values[v.ID].uses, info.end-1), phi
 			}
 		}
 	}
@@ -124,7 +124,7 @@ func (g *generator) findLocalUses(b *ir.Block) {
 	g.eachUse(b, func(v *ir.Node, at position, asArgument bool) {
 		value := &g.values[v.ID]
 		if value.end = max(value.end, at); asArgument {
-			value.uses = append(value.uses, at)
+			value.uses = g.positions.Append(value.uses, at)
 		}
 		if v.Block != b {
 			info.liveIn.add(v)

@@ -25,7 +25,6 @@ type builder struct {
 
 	lastVersion version
 	lastMerge   merge
-	constants   map[constantKey]*ir.Node
 }
 
 // memory has a version for each class of places that may overlap. Two loads from
@@ -114,7 +113,7 @@ func (b *builder) remember(k key, value *ir.Node) {
 
 // append adds a node to the current block.
 func (b *builder) append(n *ir.Node) *ir.Node {
-	n.Block, b.block.Nodes = b.block, append(b.block.Nodes, n)
+	b.graph.Append(b.block, n)
 	if n.Op >= ir.Runtime {
 		b.fresh = nil
 	}
@@ -142,11 +141,12 @@ type constantKey struct {
 
 func (b *builder) leaf(op ir.Op, kind ir.Kind, bits int64) *ir.Node {
 	k := constantKey{op, kind, bits}
-	if b.constants[k] == nil {
-		b.constants[k] = b.graph.NewNode(op, kind)
-		b.constants[k].Aux = bits
+	n := b.constants[k]
+	if n == nil {
+		n = b.graph.NewNode(op, kind)
+		n.Aux, b.constants[k] = bits, n
 	}
-	return b.constants[k]
+	return n
 }
 
 func (b *builder) constant(kind ir.Kind, bits int64) *ir.Node {
@@ -189,7 +189,7 @@ func (b *builder) typeOf(n *ir.Node) ir.Type {
 func (b *builder) learn(n *ir.Node, fact ir.Fact) {
 	if n != nil && !n.IsConstant() {
 		fact.Block = b.block
-		n.Facts = append(n.Facts, fact)
+		n.Facts = b.facts.Append(n.Facts, fact)
 	}
 }
 

@@ -197,11 +197,11 @@ func (p *parser) iterations(head *codeBlock) float64 {
 
 // send gives an edge, with a copy of the frame, to the block at a bci.
 func (p *parser) send(e edge, bci int) {
-	target := p.shape.blockAt[bci]
+	target := p.shape.blockAt(bci)
 	head := p.loops[target]
 	if head == nil {
 		e.frame = p.clone(p.frame)
-		p.arriving[target.index] = append(p.arriving[target.index], e)
+		p.arriving[target.index] = p.edges.Append(p.arriving[target.index], e)
 		return
 	}
 	if len(p.locks) != head.locks {
@@ -219,7 +219,7 @@ func (p *parser) send(e edge, bci int) {
 }
 
 func (p *parser) goTo(bci int) {
-	if !p.atEmptyMerge() || p.loops[p.shape.blockAt[bci]] != nil {
+	if !p.atEmptyMerge() || p.loops[p.shape.blockAt(bci)] != nil {
 		p.send(p.leave(frame{}), bci)
 		return
 	}
@@ -240,7 +240,7 @@ func (p *parser) branch(c condition) {
 		if bci = next; holds {
 			bci = target
 		}
-		return bci, p.loops[p.shape.blockAt[bci]] == nil && (!oneSided || holds == (site.Taken != 0))
+		return bci, p.loops[p.shape.blockAt(bci)] == nil && (!oneSided || holds == (site.Taken != 0))
 	})
 	if !remains {
 		return
@@ -273,7 +273,7 @@ func (p *parser) leavesLoop(unseenIsTarget bool, target, next int) bool {
 		target, next = next, target
 	}
 	for head := range p.loops {
-		if head.last == p.bci && head.body[p.shape.blockAt[next]] && !head.body[p.shape.blockAt[target]] {
+		if head.last == p.bci && head.body[p.shape.blockAt(next)] && !head.body[p.shape.blockAt(target)] {
 			return true
 		}
 	}

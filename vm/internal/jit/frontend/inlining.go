@@ -33,7 +33,7 @@ func (p *parser) record(d Decision) Decision {
 	if decided := p.world.Inline(d); !d.Required {
 		d = decided
 	}
-	p.result.Decisions = append(p.result.Decisions, d)
+	p.decisions = append(p.decisions, d)
 	return d
 }
 

@@ -209,7 +209,7 @@ func (p *parser) unlock(object *ir.Node) {
 }
 
 func (p *parser) leaveMethod() {
-	var result []*ir.Node
+	result := p.graph.Values(1)
 	if p.method.Result != 'V' {
 		if result = append(result, p.pop()); !p.method.Class.Loader.IsPrivileged() {
 			result[0] = p.narrow(result[0], p.method.Result)
@@ -222,7 +222,9 @@ func (p *parser) leaveMethod() {
 		refuse("monitors are not balanced")
 	}
 	if p.parent != nil {
-		p.returns = append(p.returns, p.leaveAll(frame{slots: result})...)
+		for _, e := range p.leaveAll(frame{slots: result}) {
+			p.returns = p.edges.Append(p.returns, e)
+		}
 		return
 	}
 	p.append(p.graph.NewNode(ir.Return, ir.Void, result...))

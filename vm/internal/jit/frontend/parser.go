@@ -48,7 +48,8 @@ type dead struct{}
 const beforeLock = -1
 
 func (b *builder) newParser(m *rt.Method, s *shape) *parser {
-	p := &parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: make([][]edge, len(s.blocks))}
+	p := &b.parsers.Take(1)[0]
+	*p = parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: b.arrivals.Take(len(s.blocks))}
 	p.slots = b.graph.Values(s.slots)[:s.locals]
 	return p
 }
@@ -113,7 +114,7 @@ func (b *builder) obstacle(m *rt.Method) string {
 		return "native method"
 	case m.IsAbstract():
 		return "abstract method"
-	case len(m.File.Code.Bytes) > hugeMethod:
+	case len(m.File.Code.Bytes) > hugeMethod || m.File.Code.MaxLocals > hugeMethod: // a shape has their product
 		return "huge method"
 	case b.shapeOf(m).tangled:
 		return "a loop has two entries"

@@ -16,8 +16,8 @@ type shape struct {
 	// slots are the locals and the operands.
 	locals, slots int
 	// blocks are in reverse postorder, as near to that of the code as it allows.
-	blocks  []*codeBlock
-	blockAt map[int]*codeBlock
+	blocks   []*codeBlock
+	starting []*codeBlock // by the ordinal of the first instruction
 	// live has, for each instruction and local, the kind as which it may yet be read, or 0.
 	// A long or a double is in the second of its locals.
 	live    []ir.Kind
@@ -38,27 +38,33 @@ type codeBlock struct {
 }
 
 func (f *Frontend) shapeOf(m *rt.Method) *shape {
-	if f.shapes[m] == nil {
-		f.shapes[m] = newShape(m, 0)
+	s := f.shapes[m]
+	if s == nil {
+		s = newShape(m, 0)
+		f.shapes[m] = s
 	}
-	return f.shapes[m]
+	return s
 }
 
 func newShape(m *rt.Method, entry int) *shape {
 	body := &m.File.Code
-	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), blockAt: map[int]*codeBlock{}, ordinal: make([]int32, len(body.Bytes))}
+	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), ordinal: make([]int32, len(body.Bytes)+1)}
 	s.slots = s.locals + int(body.MaxStack)
 	var instructions []int
-	s.markBlock(entry)
 	for bci := 0; bci < len(s.code); bci += cf.InstructionLength(s.code, bci) {
 		s.ordinal[bci], instructions = int32(len(instructions)), append(instructions, bci)
+	}
+	s.ordinal[len(s.code)] = int32(len(instructions)) // dead code may fall off the end
+	s.starting = make([]*codeBlock, len(instructions)+1)
+	s.markBlock(entry)
+	for _, bci := range instructions {
 		if s.endsBlock(bci) {
 			for target := range cf.Successors(s.code, bci) {
 				s.markBlock(target)
 			}
 		}
 	}
-	s.order(s.blockAt[entry])
+	s.order(s.blockAt(entry))
 	slices.Reverse(s.blocks)
 	for i, b := range s.blocks {
 		b.index = i
@@ -71,10 +77,13 @@ func newShape(m *rt.Method, entry int) *shape {
 }
 
 func (s *shape) markBlock(bci int) {
-	if s.blockAt[bci] == nil {
-		s.blockAt[bci] = &codeBlock{start: bci}
+	if s.blockAt(bci) == nil {
+		s.starting[s.ordinal[bci]] = &codeBlock{start: bci}
 	}
 }
+
+// blockAt returns the block that starts with an instruction, or nil.
+func (s *shape) blockAt(bci int) *codeBlock { return s.starting[s.ordinal[bci]] }
 
 func (s *shape) endsBlock(bci int) bool {
 	op := cf.Opcode(s.code[bci])
@@ -83,11 +92,11 @@ func (s *shape) endsBlock(bci int) bool {
 
 func (s *shape) order(b *codeBlock) {
 	b.visited, b.last = true, b.start
-	for !s.endsBlock(b.last) && s.blockAt[b.last+cf.InstructionLength(s.code, b.last)] == nil {
+	for !s.endsBlock(b.last) && s.blockAt(b.last+cf.InstructionLength(s.code, b.last)) == nil {
 		b.last += cf.InstructionLength(s.code, b.last)
 	}
 	for _, target := range slices.Backward(slices.Compact(slices.Sorted(cf.Successors(s.code, b.last)))) {
-		succ := s.blockAt[target]
+		succ := s.blockAt(target)
 		b.succs, succ.preds = append(b.succs, succ), append(succ.preds, b)
 		if !succ.visited {
 			s.order(succ)

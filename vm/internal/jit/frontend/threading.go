@@ -45,7 +45,7 @@ func (b *builder) leaveAll(f frame) []edge {
 	if b.atEmptyMerge() && len(b.lastMerge.edges) <= mostEdges {
 		return b.unmerge(f)
 	}
-	return []edge{b.leave(f)}
+	return b.edges.Append(nil, b.leave(f))
 }
 
 // threadBranch sends on each edge that decides a test of a phi against a constant,

@@ -83,25 +83,40 @@ func (r Refusal) Error() string { return string(r) }
 
 func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args...))) }
 
-// A Frontend keeps analyses from one compilation to the next. It serves one thread.
+// A Frontend keeps analyses and memory from one compilation to the next. It serves one thread.
 type Frontend struct {
 	shapes    map[*rt.Method]*shape
 	numbering numbering
-	storage   ir.Storage
+	constants map[constantKey]*ir.Node
+	decisions []Decision
+
+	storage  ir.Storage
+	parsers  ir.Slab[parser]
+	edges    ir.Slab[edge]
+	arrivals ir.Slab[[]edge]
+	facts    ir.Slab[ir.Fact]
 }
 
-// Build parses a method. The graph lasts until the next call. Its error is a Refusal.
-func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
+func (f *Frontend) reset() {
 	const mostShapes = 1 << 14
 	if len(f.shapes) == 0 || len(f.shapes) > mostShapes {
-		f.shapes = map[*rt.Method]*shape{}
+		f.shapes, f.constants = map[*rt.Method]*shape{}, map[constantKey]*ir.Node{}
 	}
+	clear(f.constants)
+	f.decisions = f.decisions[:0]
 	f.numbering.reset()
 	f.storage.Reset()
-	b := &builder{
-		Frontend: f, Request: request, world: world, known: world.Known(), graph: &ir.Graph{Storage: &f.storage, AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious},
-		constants: map[constantKey]*ir.Node{},
-	}
+	f.parsers.Reset()
+	f.edges.Reset()
+	f.arrivals.Reset()
+	f.facts.Reset()
+}
+
+// Build parses a method. The result lasts until the next call. Its error is a Refusal.
+func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
+	f.reset()
+	graph := &ir.Graph{Storage: &f.storage, AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious}
+	b := &builder{Frontend: f, Request: request, world: world, known: world.Known(), graph: graph}
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
@@ -112,6 +127,6 @@ func (f *Frontend) Build(world World, request Request) (result *Result, err erro
 		}
 	}()
 	b.parseRoot()
-	b.result.Graph = b.graph
+	b.result.Graph, b.result.Decisions = b.graph, f.decisions
 	return &b.result, nil
 }

@@ -222,7 +222,7 @@ type Graph struct {
 
 // NewNode makes a node that is in no block yet.
 func (g *Graph) NewNode(op Op, kind Kind, args ...*Node) *Node {
-	n := &g.nodes.take(1)[0]
+	n := &g.nodes.Take(1)[0]
 	n.ID, n.Op, n.Kind, n.Args = g.Nodes, op, kind, append(g.Values(len(args)), args...)
 	g.Nodes++
 	return n
@@ -230,13 +230,16 @@ func (g *Graph) NewNode(op Op, kind Kind, args ...*Node) *Node {
 
 // Values returns an empty list with room for some values.
 func (g *Graph) Values(room int) []*Node {
-	return g.values.take(room)[:0]
+	return g.values.Take(room)[:0]
 }
+
+// Append adds a node to the end of a block.
+func (g *Graph) Append(b *Block, n *Node) { n.Block, b.Nodes = b, g.values.Append(b.Nodes, n) }
 
 // NewBlock appends a block that the given ones lead to.
 func (g *Graph) NewBlock(preds ...*Block) *Block {
 	const usualNodes = 6
-	b := &g.blocks.take(1)[0]
+	b := &g.blocks.Take(1)[0]
 	b.Index, b.Preds, b.Nodes = len(g.Blocks), preds, g.Values(usualNodes)
 	for _, pred := range preds {
 		if b.Dominator == nil {
