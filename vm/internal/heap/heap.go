@@ -106,6 +106,19 @@ func (h *Heap) Max() int { return h.limit }
 // Stats returns the work done so far.
 func (h *Heap) Stats() Stats { return h.stats }
 
+// EdenSize returns the size that eden has adapted to.
+func (h *Heap) EdenSize() int { return h.edenSize }
+
+// GrowEden adapts it ahead of time, as far as the heap's limits allow. The caller holds off safepoints.
+func (h *Heap) GrowEden(size int) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if size = min(size, int(h.eden.End-h.eden.Start)); size > h.edenSize {
+		h.edenSize = size
+		h.resize(false)
+	}
+}
+
 // Contains reports whether an address is in the heap's address space.
 func (h *Heap) Contains(a address) bool { return a >= h.all.Bottom && a < h.all.End }
 

@@ -6,12 +6,16 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
+// usualSiteSpacing is how many instructions there are for each that has a profile.
+const usualSiteSpacing = 4
+
 // ProfileOf returns a snapshot of what a method's instructions have recorded.
 func ProfileOf(m *rt.Method) (sites profile.Method) {
 	code := m.Decoded.Load()
 	if code == nil {
 		return nil
 	}
+	sites = make(profile.Method, 0, len(*code)/usualSiteSpacing)
 	for _, in := range *code {
 		site := profile.Site{BCI: int(in.BCI)}
 		switch op := in.Op; {

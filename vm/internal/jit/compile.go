@@ -40,15 +40,13 @@ func (c *Compiler) serve(t *rt.Thread) {
 	}
 }
 
-// take waits for a task, and picks the one whose method has been busiest of late.
+// take waits for a task.
 func (c *Compiler) take(t *rt.Thread) *task {
 	for {
 		c.mu.Lock()
 		if len(c.queue) > 0 {
 			defer c.mu.Unlock()
-			busiest := slices.MaxFunc(c.queue, func(a, b *task) int { return a.demand - b.demand })
-			c.queue = slices.DeleteFunc(c.queue, func(other *task) bool { return other == busiest })
-			return busiest
+			return c.queue.take()
 		}
 		c.idle = append(c.idle, &t.Wakeup)
 		c.mu.Unlock()

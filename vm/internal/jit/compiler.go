@@ -52,7 +52,7 @@ type Compiler struct {
 	// mu guards the rest. Nobody waits for a safepoint while holding it.
 	mu         sync.Mutex
 	started    bool
-	queue      []*task
+	queue      queue
 	idle       []*thread.Event
 	lastID     int32
 	histories  map[*rt.Method]*history
@@ -67,6 +67,8 @@ type history struct {
 	entries  map[int]*entry // by the bci at which the code is entered, or wholeMethod
 	failures int
 	rounds   int
+	// rank orders the methods that were hot in training, from 1. Others are hot by surprise, and go first.
+	rank int
 }
 
 type entry struct {
@@ -74,14 +76,6 @@ type entry struct {
 	code    *code.Method
 	locks   int
 	refused bool
-}
-
-type task struct {
-	frontend.Request
-	id   int32
-	done chan struct{}
-	// demand counts the times that the code was asked for again.
-	demand int
 }
 
 // Install gives a VM a compiler, unless its options or its processor rule that out.
@@ -140,16 +134,24 @@ func (c *Compiler) enqueue(m *rt.Method, bci, locks int) *entry {
 		h.entries[bci] = &entry{locks: locks, refused: !c.options.Allows(m.Class.Name, m.Name, m.Descriptor)}
 	}
 	e := h.entries[bci]
-	if e.task != nil {
-		e.task.demand++
-	} else if e.code == nil && !e.refused {
+	if e.task == nil && e.code == nil && !e.refused {
 		c.lastID++
-		e.task = &task{frontend.Request{Method: m, EntryBCI: bci, EntryLocks: e.locks, Cautious: h.failures >= cautiousAfter}, c.lastID, make(chan struct{}), 0}
-		c.queue = append(c.queue, e.task)
+		request := frontend.Request{Method: m, EntryBCI: bci, EntryLocks: e.locks, Cautious: h.failures >= cautiousAfter}
+		e.task = &task{Request: request, id: c.lastID, done: make(chan struct{}), rank: h.rank}
+		c.queue.add(e.task)
 		if len(c.idle) > 0 {
 			c.idle[0].Signal()
 			c.idle = c.idle[1:]
 		}
+	}
+	return e
+}
+
+// demand is enqueue for code that the program is waiting for.
+func (c *Compiler) demand(m *rt.Method, bci, locks int) *entry {
+	e := c.enqueue(m, bci, locks)
+	if e.task != nil {
+		c.queue.urge(e.task)
 	}
 	return e
 }
@@ -170,7 +172,7 @@ func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
 	var pending *task
 	c.mu.Lock()
 	if m.Arena.Countdown = threshold; c.started {
-		pending = c.enqueue(m, wholeMethod, 0).task
+		pending = c.demand(m, wholeMethod, 0).task
 	} else {
 		m.Arena.Countdown = c.threshold() / 2
 	}
@@ -189,9 +191,9 @@ func (c *Compiler) HotLoop(t *rt.Thread, head rt.Location, locks int) *code.Meth
 	h := c.historyOf(m)
 	e := h.entries[head.BCI]
 	if e == nil || e.code == nil {
-		pending := c.enqueue(m, wholeMethod, 0).task
+		pending := c.demand(m, wholeMethod, 0).task
 		if h.rounds++; h.rounds >= loopRounds && pending == nil || c.options.Eager {
-			e, h.rounds = c.enqueue(m, head.BCI, locks), 0
+			e, h.rounds = c.demand(m, head.BCI, locks), 0
 			pending = e.task
 		}
 		c.mu.Unlock()

@@ -34,17 +34,16 @@ func (c *Compiler) Precompile(request frontend.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.historyOf(request.Method).entries[request.EntryBCI] == nil {
-		if e := c.enqueue(request.Method, request.EntryBCI, request.EntryLocks); e.task != nil {
-			e.task.demand--
-		}
+		c.enqueue(request.Method, request.EntryBCI, request.EntryLocks)
 	}
 }
 
 // Expect implements training.Queue.
-func (c *Compiler) Expect(m *rt.Method) {
+func (c *Compiler) Expect(m *rt.Method, rank int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.histories[m] == nil {
+		c.historyOf(m).rank = rank + 1
 		interp.Instructions(m) // which sets the first countdown
 		m.Arena.Countdown = min(m.Arena.Countdown, expectedThreshold)
 	}
@@ -57,7 +56,7 @@ func (c *Compiler) Stop() {
 		if c.recording == nil {
 			return
 		}
-		if err := c.recording.Write(c.options.TrainingOutput); err != nil {
+		if err := c.recording.Write(c.options.TrainingOutput, c.vm.Heap.EdenSize()); err != nil {
 			fmt.Fprintf(os.Stderr, "jvm warning: The training data was not written: %v\n", err)
 		}
 	})

@@ -2,7 +2,6 @@ package jit
 
 import (
 	"slices"
-
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"

@@ -24,7 +24,7 @@ type line []byte
 func (l line) word(text string) line {
 	l = append(l, ' ')
 	for i := range len(text) {
-		if text[i] <= ' ' || text[i] > '~' || text[i] == '"' || text[i] == '#' {
+		if text[i]-'$' > '~'-'$' { // one test for controls, space, quote, # and all beyond ASCII
 			return strconv.AppendQuoteToASCII(l, text)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +16,8 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-// A file is the magic, the version, a checksum of the rest, and then records in gob encoding.
+// A file is the magic, the version, a checksum of the rest, and then records in gob
+// encoding. Gob matches fields by name, so one whose zero means "unknown" can be added within a version.
 const (
 	magic         = "jvmsa training\n\x00"
 	formatVersion = 1
@@ -27,6 +29,7 @@ type records struct {
 	Classes      []classRecord
 	Methods      []methodRecord
 	Compilations []compilationRecord // in the order that the training run wanted them
+	EdenSize     int                 // that the run ended with
 }
 
 // A className is a name as one of the built-in loaders understands it.
@@ -45,6 +48,7 @@ type methodRecord struct {
 	Class            int
 	Name, Descriptor string
 	Sites            []siteRecord
+	CodeSize         int
 }
 
 type siteRecord struct {
@@ -77,7 +81,7 @@ func (r *records) write(path string) error {
 	}
 	defer os.Remove(temporary.Name())
 	_, err = temporary.Write(append(header, body.Bytes()...))
-	if err := errors.Join(err, temporary.Chmod(0o644), temporary.Close()); err != nil {
+	if err := errors.Join(err, temporary.Chmod(0o644), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)
@@ -87,38 +91,54 @@ var errDamaged = errors.New("it is damaged")
 
 // readBody is the quick part of reading, which finds nearly every bad file.
 func readBody(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	switch {
-	case err != nil:
+	file, err := os.Open(path)
+	if err != nil {
 		return nil, errors.Unwrap(err)
-	case len(data) < headerSize || string(data[:len(magic)]) != magic:
+	}
+	defer file.Close()
+	var header [headerSize]byte
+	if _, err := io.ReadFull(file, header[:]); err != nil || string(header[:len(magic)]) != magic {
 		return nil, errors.New("it is not training data of this VM")
 	}
-	if version := binary.BigEndian.Uint32(data[len(magic):]); version != formatVersion {
+	if version := binary.BigEndian.Uint32(header[len(magic):]); version != formatVersion {
 		return nil, fmt.Errorf("it has version %d, and this VM reads version %d", version, formatVersion)
 	}
-	if binary.BigEndian.Uint32(data[len(magic)+4:]) != crc32.ChecksumIEEE(data[headerSize:]) {
+	body, err := io.ReadAll(file)
+	if err != nil || binary.BigEndian.Uint32(header[len(magic)+4:]) != crc32.ChecksumIEEE(body) {
 		return nil, errDamaged
 	}
-	return data[headerSize:], nil
+	return body, nil
 }
 
 func decode(body []byte) (*records, error) {
 	r := &records{}
-	if gob.NewDecoder(bytes.NewReader(body)).Decode(r) != nil {
-		return nil, errDamaged
-	}
-	noClass := func(i int) bool { return i < 0 || i >= len(r.Classes) }
-	if slices.ContainsFunc(r.Classes, func(c classRecord) bool { return c.Key.Loader < rt.BootLoader || c.Key.Loader >= rt.OtherLoader }) ||
-		slices.ContainsFunc(r.Methods, func(m methodRecord) bool {
-			return noClass(m.Class) || slices.ContainsFunc(m.Sites, func(s siteRecord) bool { return slices.ContainsFunc(s.Receivers, noClass) })
-		}) ||
-		slices.ContainsFunc(r.Compilations, func(c compilationRecord) bool {
-			return c.Method < 0 || c.Method >= len(r.Methods) || slices.ContainsFunc(slices.Concat(c.Initialized, c.Loaded), noClass)
-		}) {
+	if gob.NewDecoder(bytes.NewReader(body)).Decode(r) != nil || !r.consistent() {
 		return nil, errDamaged
 	}
 	return r, nil
+}
+
+// consistent reports whether every index leads to a record.
+func (r *records) consistent() bool {
+	ok := true
+	within := func(count int, indices ...int) {
+		ok = ok && !slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= count })
+	}
+	for _, c := range r.Classes {
+		within(int(rt.OtherLoader), int(c.Key.Loader))
+	}
+	for _, m := range r.Methods {
+		within(len(r.Classes), m.Class)
+		for _, site := range m.Sites {
+			within(len(r.Classes), site.Receivers...)
+		}
+	}
+	for _, c := range r.Compilations {
+		within(len(r.Methods), c.Method)
+		within(len(r.Classes), c.Initialized...)
+		within(len(r.Classes), c.Loaded...)
+	}
+	return ok
 }
 
 // nameOf reports false for a class that another run cannot find by its name.

@@ -25,15 +25,24 @@ func (r *Replay) Guide(live frontend.World) frontend.World {
 	return live
 }
 
+// CodeSize keeps a big callee from being inlined only because its own turn has not come.
+func (w trainedWorld) CodeSize(m *rt.Method) int {
+	if size := w.World.CodeSize(m); size > 0 {
+		return size
+	}
+	if method := w.recordOf(m); method != nil {
+		return method.CodeSize
+	}
+	return 0
+}
+
 func (w trainedWorld) Profile(m *rt.Method) profile.Method {
-	live := w.World.Profile(m)
-	class, recorded := w.find(m.Class)
-	method, trained := w.methods[methodKey{class, m.Name, m.Descriptor}]
-	if !recorded || !trained {
+	live, method := w.World.Profile(m), w.recordOf(m)
+	if method == nil {
 		return live
 	}
-	var merged profile.Method
-	for _, record := range w.Methods[method].Sites {
+	merged := make(profile.Method, 0, len(method.Sites))
+	for _, record := range method.Sites {
 		for ; len(live) > 0 && live[0].BCI < record.BCI; live = live[1:] {
 			merged = append(merged, live[0])
 		}
@@ -52,7 +61,7 @@ func (w trainedWorld) merge(site profile.Site, record siteRecord) profile.Site {
 	for i := range min(len(cases), len(site.Cases)) {
 		cases[i] += site.Cases[i]
 	}
-	site.Cases, site.Receivers = cases, slices.Clone(site.Receivers)
+	site.Cases, site.Receivers = cases, slices.Clip(site.Receivers)
 	for _, class := range record.Receivers {
 		name := w.Classes[class].Key
 		if c := w.loaders[name.Loader].Loaded(name.Name); c != nil && !slices.Contains(site.Receivers, c) {

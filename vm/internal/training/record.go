@@ -5,11 +5,8 @@ import (
 	"slices"
 	"sync"
 
-	"example.com/jvmsa/vm/internal/bytecode"
-	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/profile"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -25,68 +22,6 @@ type Recording struct {
 // NewRecording returns an empty one.
 func NewRecording() *Recording {
 	return &Recording{classes: map[className]int{}, methods: map[*rt.Method]int{}, entries: map[rt.Location]int{}}
-}
-
-// An Observer is a World that notes what one compilation depends on.
-type Observer struct {
-	frontend.World
-	profiled    []*rt.Method
-	initialized []*rt.Class
-	loaded      []className
-	linked      bool
-}
-
-func (o *Observer) noteLoaded(holder, c *rt.Class) *rt.Class {
-	if c != nil {
-		if _, findable := nameOf(c.Element()); findable && holder.Loader.Kind() != rt.OtherLoader {
-			o.loaded = append(o.loaded, className{holder.Loader.Kind(), c.Element().Name})
-		}
-	}
-	return c
-}
-
-// Profile notes the receivers too: a class with instances has been initialised.
-func (o *Observer) Profile(m *rt.Method) profile.Method {
-	sites := o.World.Profile(m)
-	o.profiled = append(o.profiled, m)
-	for _, site := range sites {
-		if !site.Many {
-			o.initialized = append(o.initialized, site.Receivers...)
-		}
-	}
-	return sites
-}
-
-// Class implements frontend.World.
-func (o *Observer) Class(holder *rt.Class, index classfile.Index) *rt.Class {
-	return o.noteLoaded(holder, o.World.Class(holder, index))
-}
-
-// Visible implements frontend.World.
-func (o *Observer) Visible(holder *rt.Class, name string) *rt.Class {
-	return o.noteLoaded(holder, o.World.Visible(holder, name))
-}
-
-func (o *Observer) noteOwner(at rt.Location) {
-	holder := at.Method.Class
-	owner, _, _ := holder.File.Pool.Ref(bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI))
-	o.Class(holder, owner)
-}
-
-// Field implements frontend.World.
-func (o *Observer) Field(at rt.Location) *rt.Field {
-	o.noteOwner(at)
-	return o.World.Field(at)
-}
-
-// Call implements frontend.World.
-func (o *Observer) Call(at rt.Location) (rt.Call, bool) {
-	call, ok := o.World.Call(at)
-	if call.Named != nil {
-		o.noteOwner(at)
-	}
-	o.linked = o.linked || ok && call.Named == nil
-	return call, ok
 }
 
 // Add records a compilation, in place of an earlier one of the same code.
@@ -143,7 +78,7 @@ func (r *Recording) method(m *rt.Method) (index int, findable bool) {
 }
 
 // Write saves the recording, with the profiles as they are now.
-func (r *Recording) Write(path string) error {
+func (r *Recording) Write(path string, edenSize int) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for m, index := range r.methods {
@@ -162,6 +97,10 @@ func (r *Recording) Write(path string) error {
 			sites = append(sites, record)
 		}
 		r.records.Methods[index].Sites = sites
+		if compiled := m.Code.Load(); compiled != nil {
+			r.records.Methods[index].CodeSize = compiled.Size()
+		}
 	}
+	r.records.EdenSize = edenSize
 	return r.records.write(path)
 }
