@@ -2,6 +2,7 @@
 package code
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"sync"
@@ -25,12 +26,14 @@ type span struct {
 	size  int
 }
 
+func (s span) end() address { return s.start.Plus(s.size) }
+
 // The cache lies below 2 GB with the metaspace, so every call in it is a near one.
 var cache struct {
 	sync.Mutex
 	layout.Region
 	top  address
-	free []span
+	free []span // in order, and none next to another
 }
 
 func reserveCache() (err error) {
@@ -65,7 +68,20 @@ func release(s span) {
 	s.assign(nil)
 	cache.Lock()
 	defer cache.Unlock()
-	cache.free = append(cache.free, s)
+	cache.free = merged(cache.free, s)
+}
+
+// merged adds a span to a free list. Without joining neighbours, a long run would end with only splinters.
+func merged(free []span, s span) []span {
+	first, _ := slices.BinarySearchFunc(free, s, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	last := first
+	if last < len(free) && s.end() == free[last].start {
+		s.size, last = s.size+free[last].size, last+1
+	}
+	if first > 0 && free[first-1].end() == s.start {
+		s, first = span{free[first-1].start, free[first-1].size + s.size}, first-1
+	}
+	return slices.Replace(free, first, last, s)
 }
 
 func mapEntry(pc address) *uint32 {

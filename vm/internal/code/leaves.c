@@ -8,9 +8,6 @@ struct leaf_layout jvm_leaf_layout;
 #define L jvm_leaf_layout
 #define AT(type, base, offset) (*(type *)((base) + (offset)))
 
-// The object header; see layout/object.go.
-enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HASH_SHIFT = 11, CARD_SHIFT = 9, OBJECT_TYPE = 12 };
-
 static const struct leaf_result not_done;
 
 static struct leaf_result done(uintptr_t value) { return (struct leaf_result){value, 1}; }
@@ -47,7 +44,7 @@ static void copy_references(volatile uintptr_t *to, const uintptr_t *from, int32
 		for (int32_t i = count - 1; i >= 0; i--)
 			to[i] = from[i];
 	for (uintptr_t card = (uintptr_t)to >> CARD_SHIFT; card << CARD_SHIFT < (uintptr_t)(to + count); card++)
-		AT(uint8_t, L.card_base, card) = 1;
+		AT(uint8_t, L.card_base, card) = DIRTY_CARD;
 }
 
 LEAF(arraycopy, source, source_index, target, target_index, length) {

@@ -2,6 +2,9 @@
 
 #include <stdint.h>
 
+// These are constants for speed. Go compares them with its own; see native.go.
+enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HASH_SHIFT = 11, CARD_SHIFT = 9, DIRTY_CARD = 1, OBJECT_TYPE = 12 };
+
 // Where the leaves find things. Go fills this in from package layout.
 struct leaf_layout {
 	uintptr_t card_base;

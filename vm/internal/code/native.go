@@ -18,6 +18,11 @@ import (
 	"example.com/jvmsa/vm/internal/x86"
 )
 
+// The build fails here if a constant of leaves.h is not Go's.
+var _ [0]struct{} = [(C.KLASS ^ layout.KlassOffset) | (C.LENGTH ^ layout.LengthOffset) | (C.ELEMENTS ^ layout.ElementsOffset) |
+	(C.UNLOCKED ^ layout.Unlocked) | (C.HAS_MONITOR ^ layout.HasMonitor) | (C.HASH_SHIFT ^ layout.HashShift) |
+	(C.CARD_SHIFT ^ heap.CardShift) | (C.DIRTY_CARD ^ heap.DirtyCard) | (C.OBJECT_TYPE ^ layout.ObjectType)]struct{}{}
+
 // Run continues compiled code at an address until it exits. It goes through cgo,
 // so that Go's own collector does not wait for it.
 func Run(t *layout.JavaThread, pc, sp address) Exit {
