@@ -128,7 +128,7 @@ func TestBadReplayFiles(t *testing.T) {
 	log, fileOf := record(t, "Inlining::callsString", "-cp", classPath, "Inlining")
 	original := compilationOf(t, log, "Inlining::callsString")
 	text := string(jdktest.Must(os.ReadFile(fileOf(original)))(t))
-	expectRepeats(t, original, replay(t, classPath, writeFile(t, "crlf.log", "\r\n# a comment\r\n"+strings.ReplaceAll(text, "\n", "\r\n\r\n"))))
+	expectRepeats(t, original, replay(t, classPath, writeFile(t, "crlf.log", "\ufeff\r\n# a comment\r\n"+strings.ReplaceAll(text, "\n", "\r\n\r\n"))))
 
 	lastLine := strings.Count(text, "\n")
 	for want, bad := range map[string]string{

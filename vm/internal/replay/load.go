@@ -34,7 +34,7 @@ func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
 	p := &Playback{profiles: map[*rt.Method]profile.Method{}}
 	p.dialogue = dialogue{World: live, answers: map[question]terms{}, fresh: p.miss}
 	var lines [][]string
-	for line := range strings.Lines(text) {
+	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
 		words, err := splitLine(line)
 		if lines = append(lines, words); err != nil {
 			return nil, fmt.Errorf("line %d: %w", len(lines), err)
@@ -54,7 +54,7 @@ func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
 		}
 	}
 	if p.Request.Method == nil {
-		return nil, fmt.Errorf("line %d: the file ends without a compile line", len(lines))
+		return nil, fmt.Errorf("line %d: the file ends without a compile line", max(len(lines), 1))
 	}
 	return p, nil
 }

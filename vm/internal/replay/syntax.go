@@ -16,6 +16,7 @@ const (
 	absent = "-"
 	// primitivePrefix has a dot, which no class name can have.
 	primitivePrefix = "primitive."
+	byteOrderMark   = "\ufeff"
 )
 
 // A line is words with a space before each but the first.
