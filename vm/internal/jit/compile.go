@@ -19,6 +19,7 @@ type toolset struct {
 	parser   frontend.Frontend
 	emitter  backend.Backend
 	recorder replay.Recorder
+	unloaded int64 // classes, when it was made
 }
 
 // serve is the life of a compiler thread.
@@ -27,6 +28,9 @@ func (c *Compiler) serve(t *rt.Thread) {
 	exported := layout.New[layout.CompileTask]()
 	for {
 		next := c.take(t)
+		if unloaded := c.vm.ClassCounts.Unloaded.Load(); unloaded != tools.unloaded {
+			tools = toolset{unloaded: unloaded} // or it would keep their class files
+		}
 		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
 		t.Java.Task = exported
 		mark := t.Mark()
