@@ -3,6 +3,7 @@ package vm_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -107,4 +108,17 @@ func TestTrainedH2GivesTheSameOutput(t *testing.T) {
 	t.Parallel()
 	args := realPrograms(t)[0].args
 	expectAsHotSpot(t, []mode{{"trained", []string{"-XX:AOTCache=" + train(t, args...)}}}, 0, asIs, args...)
+}
+
+func TestEdenStartsAtItsTrainedSize(t *testing.T) {
+	t.Parallel()
+	trained := "-XX:AOTCache=" + train(t, "-Xmn128m", "-Xbatch", "-cp", classes(t, "compiler"), "Trained", "train")
+	for option, want := range map[string]int64{"-Xmx1g": 128 << 20, "-Xmx256m": 64 << 20, "-Xmn16m": 16 << 20} {
+		p := ours(t).hang(t, trained, option, "-cp", classes(t, "compiler"), "Trained", "wait")
+		replayThread(t, p.Target())
+		spaces := satest.JSON[sa.HeapUsage](t, "heap", p.Target()).Spaces
+		if !slices.ContainsFunc(spaces, func(s sa.Space) bool { return s.Name == "eden" && s.Capacity == want }) {
+			t.Errorf("with %s, want an eden of %d in %+v", option, want, spaces)
+		}
+	}
 }

@@ -11,7 +11,7 @@ import (
 // mostReceivers is as many as the interpreter records.
 const mostReceivers = 2
 
-// trainedWorld adds the recorded profiles to those of this run.
+// trainedWorld adds what the training run knew to what this run does.
 type trainedWorld struct {
 	frontend.World
 	*index

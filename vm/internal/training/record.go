@@ -82,25 +82,29 @@ func (r *Recording) Write(path string, edenSize int) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for m, index := range r.methods {
-		var sites []siteRecord
-		for _, site := range interp.ProfileOf(m) {
-			record := siteRecord{site.BCI, site.Taken, site.NotTaken, site.Cases, nil, site.Many}
-			for _, receiver := range site.Receivers {
-				if i, findable := r.class(receiver); findable {
-					record.Receivers = append(record.Receivers, i)
-				}
-			}
-			// Part of the receivers would be a wrong guess, where none is no guess.
-			if len(record.Receivers) < len(site.Receivers) {
-				record.Receivers = nil
-			}
-			sites = append(sites, record)
-		}
-		r.records.Methods[index].Sites = sites
+		record := &r.records.Methods[index]
+		record.Sites = r.sitesOf(m)
 		if compiled := m.Code.Load(); compiled != nil {
-			r.records.Methods[index].CodeSize = compiled.Size()
+			record.CodeSize = compiled.Size()
 		}
 	}
 	r.records.EdenSize = edenSize
 	return r.records.write(path)
+}
+
+func (r *Recording) sitesOf(m *rt.Method) (sites []siteRecord) {
+	for _, site := range interp.ProfileOf(m) {
+		record := siteRecord{site.BCI, site.Taken, site.NotTaken, site.Cases, nil, site.Many}
+		for _, receiver := range site.Receivers {
+			if i, findable := r.class(receiver); findable {
+				record.Receivers = append(record.Receivers, i)
+			}
+		}
+		// Part of the receivers would be a wrong guess, where none is no guess.
+		if len(record.Receivers) < len(site.Receivers) {
+			record.Receivers = nil
+		}
+		sites = append(sites, record)
+	}
+	return sites
 }
