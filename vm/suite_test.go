@@ -65,7 +65,10 @@ func TestNothingPilesUp(t *testing.T) {
 
 func TestLoadingIntoAFullHeap(t *testing.T) {
 	t.Parallel()
-	expectAsHotSpot(t, []mode{interpreted, mixed}, 0, asIs, "-Xmx8m", "-cp", programPath(t), "FullHeap")
+	args := []string{"-Xmx8m", "-cp", programPath(t), "FullHeap"}
+	// With G1 and a compiler, HotSpot does not always get through.
+	want := hotSpot(t).with("-Xint", "-XX:+UseSerialGC").succeed(t, args...)
+	expectSame(t, outcome{Stdout: want}, ours(t).run(t, args...))
 }
 
 // HotSpot is no oracle here, since it can crash.
