@@ -46,14 +46,6 @@ func (j *JVM) Deadlocks(ctx context.Context) (*DeadlockList, error) {
 	return whole(list, err)
 }
 
-// whole drops a result that an error has left half made.
-func whole[T any](result *T, err error) (*T, error) {
-	if err != nil {
-		return nil, err
-	}
-	return result, nil
-}
-
 func (m *moment) deadlocks() []Deadlock {
 	cycles, err := m.vm.Deadlocks()
 	m.gap("the search for deadlocks", err)

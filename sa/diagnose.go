@@ -7,7 +7,6 @@ import (
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/internal/heap"
-	"example.com/jvmsa/sa/runtime"
 )
 
 // A Finding is one thing that is wrong with a JVM.
@@ -99,12 +98,4 @@ func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
 
 func (j *JVM) subject(m *moment) *analysis.Subject {
 	return analysis.NewSubject(j.target, m.stop, m.vm, m.model, scanner{j, m}, m.gap)
-}
-
-func refsTo(threads []*runtime.JavaThread) []Ref {
-	refs := make([]Ref, len(threads))
-	for i, t := range threads {
-		refs[i] = *refTo(t)
-	}
-	return refs
 }

@@ -2,13 +2,6 @@ package sa
 
 import (
 	"context"
-	"fmt"
-
-	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/graph"
-	"example.com/jvmsa/sa/internal/heap"
-	"example.com/jvmsa/sa/internal/oops"
-	"example.com/jvmsa/sa/internal/roots"
 )
 
 // A Space is a part of the heap, in bytes.
@@ -48,96 +41,4 @@ func (j *JVM) Heap(ctx context.Context) (*HeapUsage, error) {
 		usage.Max = int64(limit)
 		return err
 	}))
-}
-
-func (j *JVM) progress(task string) heap.Progress {
-	return func(done, total int64) {
-		if j.Options.OnProgress != nil {
-			j.Options.OnProgress(task, done, total)
-		}
-	}
-}
-
-// roots finds them once for a moment.
-func (m *moment) roots() *roots.Set {
-	if m.rootSet == nil {
-		m.rootSet = roots.Find(m.model, m.vm)
-		for _, err := range m.rootSet.Gaps {
-			m.Gaps = append(m.Gaps, err.Error())
-		}
-	}
-	return m.rootSet
-}
-
-// mark finds what the roots reach, through references down to a strength.
-func (j *JVM) mark(m *moment, weakest oops.Strength) (*graph.Live, *graph.Tracer, error) {
-	tracer := graph.NewTracer(m.model, m.roots(), weakest, j.progress)
-	live, err := tracer.Mark()
-	if err == nil {
-		m.gap(fmt.Sprintf("%d references cannot be followed, the first", tracer.Problems), tracer.Problem)
-	}
-	return live, tracer, err
-}
-
-// objects returns the live objects, or all. A collector whose heap cannot be parsed has only the live ones to give.
-func (j *JVM) objects(m *moment, onlyLive bool) (heap.Objects, error) {
-	parsable, ok := m.model.Heap.Collector.(heap.Parsable)
-	if onlyLive || !ok {
-		// Without a collection to clear them, weak references still lead to objects.
-		weakest := oops.Weak
-		if onlyLive {
-			weakest = oops.Final
-		}
-		live, _, err := j.mark(m, weakest)
-		return live, err
-	}
-	regions, err := parsable.Regions()
-	if err != nil {
-		return nil, err
-	}
-	threads, err := m.vm.JavaThreads()
-	m.gap("some threads", err)
-	var tlabs []heap.TLAB
-	for _, t := range threads {
-		tlab, err := heap.ReadTLAB(m.model.Universe, t.Common().Address)
-		if m.gap("an allocation buffer", err); tlab.Start != 0 {
-			tlabs = append(tlabs, tlab)
-		}
-	}
-	return heap.Parse(m.model.Universe, regions, tlabs), nil
-}
-
-// eachObject walks the heap, and notes what that had to leave out. At the longest pause it ends, with a gap.
-func (j *JVM) eachObject(m *moment, onlyLive bool, visitors ...heap.Visitor) error {
-	objects, err := j.objects(m, onlyLive)
-	if err != nil {
-		return err
-	}
-	err = heap.Each(m.model.Universe, objects, j.progress("reading objects"), visitors...)
-	if m.noteSkipped(objects); debugger.KindOf(err) == debugger.Interrupted {
-		m.gap("the rest of the heap", err)
-		return nil
-	}
-	return err
-}
-
-func (m *moment) noteSkipped(objects heap.Objects) {
-	parsed, ok := objects.(*heap.Parsed)
-	if !ok {
-		return
-	}
-	skipped, bytes := parsed.Skipped(), 0
-	for _, s := range skipped {
-		bytes += s.Size()
-	}
-	if bytes > 0 {
-		m.Gaps = append(m.Gaps, fmt.Sprintf("%d bytes of the heap in %d places are left out; %s", bytes, len(skipped), whySkipped(skipped[0])))
-	}
-}
-
-func whySkipped(s heap.Skipped) string {
-	if s.Err != nil {
-		return s.Err.Error()
-	}
-	return fmt.Sprintf("the %d bytes at %v are not objects", s.Size(), s.Start)
 }

@@ -105,3 +105,6 @@ func (j *JVM) Thaw() time.Duration {
 
 // Frozen reports whether a Freeze is in force.
 func (j *JVM) Frozen() bool { return j.frozen != nil }
+
+// moving reports whether a later look could see something else.
+func (j *JVM) moving() bool { return j.Live() && !j.Frozen() }

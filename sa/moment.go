@@ -2,11 +2,7 @@ package sa
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"runtime/debug"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/jvmsa/sa/debugger"
@@ -16,22 +12,6 @@ import (
 	"example.com/jvmsa/sa/runtime"
 	"example.com/jvmsa/sa/types"
 )
-
-// Partial is part of every result.
-type Partial struct {
-	// Gaps say what the answer lacks. Without any, it is whole.
-	Gaps []string `json:"gaps,omitempty"`
-}
-
-// Missing returns the gaps.
-func (p Partial) Missing() []string { return p.Gaps }
-
-// gap notes that something could not be read, if err says so.
-func (p *Partial) gap(what string, err error) {
-	if err != nil {
-		p.Gaps = append(p.Gaps, what+": "+err.Error())
-	}
-}
 
 // A moment is a stopped target.
 type moment struct {
@@ -130,34 +110,11 @@ func (j *JVM) stopBetweenCollections(ctx context.Context, maxPause time.Duration
 	}
 }
 
-// contain turns a panic into an error, for use as "defer contain(&err)()". A
-// mapped core that shrinks makes a read fault, and a fault in sa itself must
-// still let the target go.
-func contain(err *error) func() {
-	previous := debug.SetPanicOnFault(true)
-	return func() {
-		debug.SetPanicOnFault(previous)
-		cause := recover()
-		if cause == nil {
-			return
-		}
-		var fault interface{ Addr() uintptr }
-		if problem, ok := cause.(error); ok && errors.As(problem, &fault) {
-			*err = debugger.Errorf(debugger.Unreadable, "a file changed or became unreadable while sa was reading it")
-			return
-		}
-		*err = fmt.Errorf("a fault in sa, which is worth reporting: %v at %s", cause, panicSite())
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-time.After(d):
+		return nil
 	}
-}
-
-func panicSite() string {
-	// The line after the runtime's own frames has the file and line.
-	lines := strings.Split(string(debug.Stack()), "\n")
-	start := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "panic(") })
-	for _, line := range lines[start+1:] {
-		if strings.HasPrefix(line, "\t") && strings.Contains(line, "/sa/") {
-			return strings.Fields(line)[0]
-		}
-	}
-	return "an unknown place"
 }

@@ -67,14 +67,13 @@ func (j *JVM) Bytes(ctx context.Context, start Address, count int) (_ *Block, er
 
 // readAsFarAsPossible returns a copy. It fails if there are fewer than least bytes.
 func readAsFarAsPossible(memory *debugger.Memory, start Address, size, least int, result *Partial) ([]byte, error) {
-	const page = 4096
 	if size <= 0 || size > maxPeek {
 		return nil, debugger.Errorf(debugger.Usage, "ask for at least one byte, and at most %d", maxPeek)
 	}
 	var data []byte
 	for len(data) < size {
 		at := start.Plus(len(data))
-		part, err := memory.Bytes(at, min(size-len(data), page-int(at%page)))
+		part, err := memory.Bytes(at, min(size-len(data), pageSize-int(at%pageSize)))
 		if err != nil && len(data) < least {
 			return nil, fmt.Errorf("cannot read %v: %w", at, err)
 		}

@@ -29,7 +29,7 @@ func (j *JVM) Replay(ctx context.Context, w io.Writer) (*Written, error) {
 	}
 	n, err := w.Write(text)
 	written.Bytes = int64(n)
-	return written, err
+	return whole(written, err)
 }
 
 func (m *moment) busyCompiler() (chosen runtime.CompilerThread, task *runtime.CompileTask, err error) {

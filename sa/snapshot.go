@@ -22,13 +22,6 @@ type SnapshotOptions struct {
 	ScratchDir string
 }
 
-// Written is the result of a call that writes a file.
-type Written struct {
-	// Bytes counts what was written, before any compression.
-	Bytes int64 `json:"bytes"`
-	Partial
-}
-
 // Snapshot writes a live JVM as an ELF core. The target runs again before the first byte is written to w.
 func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions) (*Written, error) {
 	scratch, err := os.CreateTemp(options.ScratchDir, ".sa-snapshot-")

@@ -102,18 +102,6 @@ func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, e
 	return last, nil
 }
 
-// moving reports whether a later look could see something else.
-func (j *JVM) moving() bool { return j.Live() && !j.Frozen() }
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	case <-time.After(d):
-		return nil
-	}
-}
-
 func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, error) {
 	dump := &ThreadDump{Feature: j.version.Feature}
 	// With thousands of threads these take a while, so they are read meanwhile.

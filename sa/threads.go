@@ -45,6 +45,14 @@ func refTo(t *runtime.JavaThread) *Ref {
 	return &Ref{t.ID, t.Name}
 }
 
+func refsTo(threads []*runtime.JavaThread) []Ref {
+	refs := make([]Ref, len(threads))
+	for i, t := range threads {
+		refs[i] = *refTo(t)
+	}
+	return refs
+}
+
 // A Thread is a summary of one thread.
 type Thread struct {
 	Name string `json:"name"`

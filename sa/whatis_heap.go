@@ -74,7 +74,9 @@ func objectPlace(o oops.Object, addr Address) *Place {
 	const maxText = 40
 	place := &Place{Kind: InObject, Start: o.Address, Name: o.Klass.Name, Summary: "object of class " + o.Klass.Name}
 	if text, cut, plain := inspect.Plain(o, maxText); plain {
-		place.Summary += fmt.Sprintf(" %q%s", text, map[bool]string{true: "…"}[cut])
+		if place.Summary += fmt.Sprintf(" %q", text); cut {
+			place.Summary += "…"
+		}
 	}
 	if addr != o.Address {
 		place.Summary = fmt.Sprintf("%s of %v, an %s", partAt(o, int(addr-o.Address)), o.Address, place.Summary)

@@ -5,8 +5,6 @@ import (
 	"runtime"
 	"runtime/debug"
 
-	"github.com/spf13/pflag"
-
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
@@ -30,10 +28,11 @@ var versionCommand = command.Command{
 	Name: "version", Group: command.About, Target: command.NoTarget,
 	Summary:  "Show sa's own version",
 	Examples: []string{"version"},
-	Prepare: func(*pflag.FlagSet) command.Run {
-		return func(context.Context, *command.Call) (command.Result, error) {
-			return command.Show(func(p *report.Printer, v *versionInfo) { p.Printf("sa %s, built with %s\n", v.Version, v.Go) })(
-				&versionInfo{Version: version(), Go: runtime.Version()}, nil)
-		}
-	},
+	Prepare: command.WithoutFlags(func(context.Context, *command.Call) (command.Result, error) {
+		return command.Show(printVersion)(&versionInfo{Version: version(), Go: runtime.Version()}, nil)
+	}),
+}
+
+func printVersion(p *report.Printer, v *versionInfo) {
+	p.Printf("sa %s, built with %s\n", v.Version, v.Go)
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -13,13 +12,11 @@ import (
 	"example.com/jvmsa/sa/runtime"
 )
 
-var aboutCommands = []Command{psCommand, infoCommand, flagsCommand, propsCommand, countersCommand}
-
 var psCommand = Command{
 	Name: "ps", Group: About, Target: NoTarget,
 	Summary:  "List the JVMs on this machine, those in containers too",
 	Examples: []string{"ps"},
-	Prepare: withoutFlags(func(ctx context.Context, _ *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, _ *Call) (Result, error) {
 		return Show(report.Processes)(sa.Processes(ctx))
 	}),
 }
@@ -28,7 +25,7 @@ var infoCommand = Command{
 	Name: "info", Group: About,
 	Summary:  "Show the version, collector, arguments and cause of death",
 	Examples: []string{"info CORE"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		return Show(report.Info)(call.JVM.Info(ctx))
 	}),
 }
@@ -55,7 +52,7 @@ var propsCommand = Command{
 	Summary:  "Show the system properties",
 	Details:  "TEXT keeps those whose name contains it, in any case.",
 	Examples: []string{"props TARGET", "props TARGET java.home"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Properties(ctx)
 		if err == nil {
 			maps.DeleteFunc(list.Properties, func(name, _ string) bool { return call.excludes(name) })
@@ -69,16 +66,11 @@ var countersCommand = Command{
 	Summary:  "Show the performance counters",
 	Details:  "These are the ones that jstat reads. TEXT keeps those whose name contains it, in any case.",
 	Examples: []string{"counters TARGET sun.gc.collector"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Counters(ctx)
 		if err == nil {
 			list.Counters = slices.DeleteFunc(list.Counters, func(c runtime.Counter) bool { return call.excludes(c.Name) })
 		}
 		return Show(report.Counters)(list, err)
 	}),
-}
-
-// excludes reports whether the optional TEXT argument rules a name out.
-func (c *Call) excludes(name string) bool {
-	return !strings.Contains(strings.ToLower(name), strings.ToLower(c.optional()))
 }

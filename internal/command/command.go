@@ -5,7 +5,6 @@ package command
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -101,16 +100,8 @@ func Show[T answer](text func(*report.Printer, T)) func(T, error) (Result, error
 	}
 }
 
-// withoutFlags is Prepare for a command that has none.
-func withoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
-
-// optional returns the first argument, or "".
-func (c *Call) optional() string {
-	if len(c.Args) == 0 {
-		return ""
-	}
-	return c.Args[0]
-}
+// WithoutFlags is Prepare for a command that has none.
+func WithoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
 
 // A Console is where a command's output goes.
 type Console struct {
@@ -121,5 +112,12 @@ type Console struct {
 
 // All lists the commands as the help orders them.
 func All() []Command {
-	return slices.Concat(whyCommands, aboutCommands, heapCommands, insideCommands, keepingCommands)
+	return []Command{
+		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
+		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
+		heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
+		handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
+		whatisCommand, peekCommand, disasmCommand, typesCommand,
+		replayCommand, reportCommand, snapshotCommand,
+	}
 }

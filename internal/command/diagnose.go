@@ -32,7 +32,7 @@ var poolsCommand = Command{
 	Summary:  "List the executors, with their threads and queues",
 	Details:  "These are the ThreadPoolExecutors, Tomcat's too, and the ForkJoinPools that have at least one thread.",
 	Examples: []string{"pools TARGET"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		return Show(report.Pools)(call.JVM.Pools(ctx))
 	}),
 }
@@ -60,7 +60,7 @@ var eventsCommand = Command{
 	Summary:  "Show the VM's recent events, as an hs_err file has them",
 	Details:  "Collections, compilations, deoptimisations, exceptions and more. TEXT keeps those that contain it, or whose log does.",
 	Examples: []string{"events CORE", "events TARGET exceptions"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Events(ctx)
 		if err == nil {
 			list.Events = slices.DeleteFunc(list.Events, func(e sa.Event) bool { return call.excludes(e.Log) && call.excludes(e.Text) })
@@ -75,7 +75,7 @@ var exceptionsCommand = Command{
 	Details: `One that was swallowed stays until it is collected. Identical ones are shown once, with a count.
 TEXT keeps those whose class or message contains it.`,
 	Examples: []string{"exceptions CORE", "exceptions TARGET timeout"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Exceptions(ctx)
 		if err == nil {
 			list.Exceptions = slices.DeleteFunc(list.Exceptions, func(e sa.Exception) bool { return call.excludes(e.Class) && call.excludes(e.Message) })

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 	"io"
-	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -11,16 +10,11 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var heapCommands = []Command{
-	heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
-	handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
-}
-
 var heapCommand = Command{
 	Name: "heap", Group: Heap,
 	Summary:  "Show the heap's spaces and their use",
 	Examples: []string{"heap TARGET"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		return Show(report.Heap)(call.JVM.Heap(ctx))
 	}),
 }
@@ -46,20 +40,6 @@ Under ZGC and Shenandoah only reachable objects can be counted.`,
 	},
 }
 
-// countFlag declares a flag that takes a number above zero.
-func countFlag(flags *pflag.FlagSet, name string, value int, help string) *int {
-	if value > 0 {
-		help += " (default " + strconv.Itoa(value) + ")"
-	}
-	flags.Func(name, help, func(text string) (err error) {
-		if value, err = strconv.Atoi(text); err != nil || value < 1 {
-			return usage("it must be a number above zero")
-		}
-		return nil
-	})
-	return &value
-}
-
 var retainedCommand = Command{
 	Name: "retained", Group: Heap,
 	Summary: "Find the objects that keep most memory alive",
@@ -79,7 +59,7 @@ var pathCommand = Command{
 	Summary:  "Show why an object is alive",
 	Details:  "It finds a shortest chain of strong references from a GC root. A path, as for inspect, may stand for the address.",
 	Examples: []string{"path CORE 0x7ff012340"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		return Show(report.Path)(call.JVM.Path(ctx, call.Args[0]))
 	}),
 }

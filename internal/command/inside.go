@@ -3,8 +3,6 @@ package command
 import (
 	"context"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -13,17 +11,12 @@ import (
 	"example.com/jvmsa/sa/debugger"
 )
 
-var insideCommands = []Command{whatisCommand, peekCommand, disasmCommand, typesCommand}
-
-const addressHelp = `ADDRESS is a number, an exported symbol, a global of the VM such as Universe::_collectedHeap,
-a class, or a compiled method such as java.lang.String.hashCode. +OFFSET or -OFFSET may follow.`
-
 var whatisCommand = Command{
 	Name: "whatis", Group: Inside, Args: "ADDRESS...",
 	Summary:  "Say what an address is",
 	Details:  "It may be in an object, a JNI handle, a compiled method, a stub, metadata, a thread's stack or a symbol.\n" + addressHelp,
 	Examples: []string{"whatis CORE 0x00007f3a1c2d4e80", "whatis TARGET JVM_Yield+16"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		addresses := make([]sa.Address, len(call.Args))
 		for i, arg := range call.Args {
 			var err error
@@ -43,7 +36,11 @@ var peekCommand = Command{
 	Prepare: func(flags *pflag.FlagSet) Run {
 		asBytes := flags.BoolP("bytes", "b", false, "show bytes and their characters")
 		return func(ctx context.Context, call *Call) (Result, error) {
-			count, err := call.count(map[bool]int{false: 16, true: 128}[*asBytes])
+			usual := 16
+			if *asBytes {
+				usual *= debugger.WordSize
+			}
+			count, err := call.count(usual)
 			if err != nil {
 				return Result{}, err
 			}
@@ -98,7 +95,7 @@ var typesCommand = Command{
 		return func(ctx context.Context, call *Call) (Result, error) {
 			switch {
 			case *statics && len(call.Args) != 1:
-				return Result{}, usage("--statics takes a NAME and no ADDRESS")
+				return Result{}, Usagef("--statics takes a NAME and no ADDRESS")
 			case *statics:
 				return Show(report.Structure)(call.JVM.Structure(ctx, call.Args[0], 0))
 			case len(call.Args) == 0 && !*fields:
@@ -108,7 +105,7 @@ var typesCommand = Command{
 			}
 			addr, err := call.place(ctx, call.Args[1])
 			if err == nil && addr == 0 {
-				err = usage("there is no %s at address 0", call.Args[0])
+				err = Usagef("there is no %s at address 0", call.Args[0])
 			}
 			if err != nil {
 				return Result{}, err
@@ -116,33 +113,4 @@ var typesCommand = Command{
 			return Show(report.Structure)(call.JVM.Structure(ctx, call.Args[0], addr))
 		}
 	},
-}
-
-// place reads an argument that addressHelp describes.
-func (c *Call) place(ctx context.Context, text string) (sa.Address, error) {
-	if i := strings.LastIndexAny(text, "+-"); i > 0 {
-		if offset, err := debugger.ParseAddress(text[i+1:]); err == nil {
-			if text[i] == '-' {
-				offset = -offset
-			}
-			base, err := c.place(ctx, text[:i])
-			return base + offset, err
-		}
-	}
-	if text == "" || '0' <= text[0] && text[0] <= '9' {
-		return debugger.ParseAddress(text)
-	}
-	return c.JVM.AddressOf(ctx, text)
-}
-
-// count reads the optional second argument.
-func (c *Call) count(usual int) (int, error) {
-	if len(c.Args) < 2 {
-		return usual, nil
-	}
-	n, err := strconv.ParseInt(c.Args[1], 0, 32)
-	if err != nil || n < 1 {
-		return 0, usage("%q is not a count; give a number above 0", c.Args[1])
-	}
-	return int(n), nil
 }

@@ -8,16 +8,7 @@ import (
 
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
-	"example.com/jvmsa/sa/debugger"
 )
-
-func loaderFlag(flags *pflag.FlagSet, loader **sa.Address) {
-	flags.Func("loader", "where several loaders have the class, the `ADDRESS` of one; 0 is the boot loader", func(text string) error {
-		addr, err := debugger.ParseAddress(text)
-		*loader = &addr
-		return err
-	})
-}
 
 var objectsCommand = Command{
 	Name: "objects", Group: Heap, Args: "CLASS", Completes: ClassNames,
@@ -86,7 +77,7 @@ var classesCommand = Command{
 	Summary:  "List the loaded classes, by loader",
 	Details:  "PATTERN keeps those whose name contains it, or matches it as a regular expression.",
 	Examples: []string{"classes TARGET com.example"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Classes(ctx, call.optional())
 		if err == nil && len(list.Loaders) == 0 {
 			call.Warn("no class matches")

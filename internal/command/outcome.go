@@ -30,6 +30,11 @@ const (
 // Error lets a command that has reported for itself set the exit status.
 func (s Status) Error() string { return fmt.Sprint("exit status ", int(s)) }
 
+// Usagef formats an error that ends in WrongUsage.
+func Usagef(format string, args ...any) error {
+	return debugger.Errorf(debugger.Usage, format, args...)
+}
+
 // maxGapsNamed keeps a badly damaged core from flooding the terminal. The JSON has them all.
 const maxGapsNamed = 20
 

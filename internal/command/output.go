@@ -54,9 +54,9 @@ func (o *output) write(ctx context.Context, call *Call, fill func(io.Writer) (*s
 	}
 	switch {
 	case o.path == "":
-		return Result{}, usage("say where to write with -o FILE")
+		return Result{}, Usagef("say where to write with -o FILE")
 	case o.path == "-" && call.OutIsTerminal:
-		return Result{}, usage("stdout is a terminal; redirect it, or give -o a file")
+		return Result{}, Usagef("stdout is a terminal; redirect it, or give -o a file")
 	case o.path == "-":
 		return Result{value: result}, plain(call.Out)
 	}

@@ -28,7 +28,7 @@ property values, arguments, and local variables with their strings only with --i
 		kinds := strings.Join(slices.Sorted(maps.Keys(private)), ", ")
 		flags.Func("include", "add these `kinds` of private data: "+kinds, eachItem(func(kind string) error {
 			if included[kind] = true; private[kind] == "" {
-				return usage("the kinds are %s", kinds)
+				return Usagef("the kinds are %s", kinds)
 			}
 			return nil
 		}))

@@ -26,36 +26,24 @@ func selectionFlags(flags *pflag.FlagSet, s *sa.Selection) {
 	flags.Func("id", "only the threads with these Java `ids`", eachItem(func(text string) error {
 		id, err := strconv.ParseInt(strings.TrimPrefix(text, "#"), 10, 64)
 		if s.IDs = append(s.IDs, id); err != nil {
-			return usage("it is not a number")
+			return Usagef("it is not a number")
 		}
 		return nil
 	}))
 	flags.Func("nid", "only the threads with these OS `ids`, in decimal or as 0x hex", eachItem(func(text string) error {
 		nid, err := debugger.ParseAddress(text)
 		if s.NIDs = append(s.NIDs, int(nid)); err != nil {
-			return usage("it is not a number, in decimal or after 0x")
+			return Usagef("it is not a number, in decimal or after 0x")
 		}
 		return nil
 	}))
 	flags.Func("state", "only threads in these `states`, such as BLOCKED", eachItem(func(text string) error {
 		name := strings.ToUpper(strings.ReplaceAll(text, "-", "_"))
 		if s.States = append(s.States, runtime.State(name)); !slices.Contains(stateNames, name) {
-			return usage("the states are %s", strings.Join(stateNames, ", "))
+			return Usagef("the states are %s", strings.Join(stateNames, ", "))
 		}
 		return nil
 	}))
-}
-
-// eachItem lets a flag be repeated, or take a list with commas.
-func eachItem(parse func(string) error) func(string) error {
-	return func(list string) error {
-		for item := range strings.SplitSeq(list, ",") {
-			if err := parse(strings.TrimSpace(item)); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
 }
 
 // noteIfNone explains an empty answer, which is still an answer.

@@ -9,8 +9,6 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var keepingCommands = []Command{replayCommand, reportCommand, snapshotCommand}
-
 var snapshotCommand = Command{
 	Name: "snapshot", Group: Keeping, Target: LiveTarget,
 	Summary: "Save a live JVM as a small core that sa and gdb open",

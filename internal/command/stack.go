@@ -10,10 +10,6 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var whyCommands = []Command{
-	diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
-}
-
 var stackCommand = Command{
 	Name: "stack", Group: Why,
 	Summary: "Print a thread dump, with deadlocks last",
@@ -35,9 +31,9 @@ var stackCommand = Command{
 		return func(ctx context.Context, call *Call) (Result, error) {
 			switch {
 			case options.Count < 1 || options.Interval < 0:
-				return Result{}, usage("--count must be at least 1, and --interval cannot be negative")
+				return Result{}, Usagef("--count must be at least 1, and --interval cannot be negative")
 			case options.Group && (options.Locals || options.ThreadLocals || options.Locks):
-				return Result{}, usage("--group shows what threads share, so it cannot go with --locals, --thread-locals or --locks")
+				return Result{}, Usagef("--group shows what threads share, so it cannot go with --locals, --thread-locals or --locks")
 			}
 			dump, err := call.JVM.Stack(ctx, options)
 			if err == nil {

@@ -32,7 +32,7 @@ var threadsCommand = Command{
 		selectionFlags(flags, &selection)
 		flags.Func("sort", "order by this `key`: "+strings.Join(sortKeys, ", "), func(key string) error {
 			if order = threadOrders[key]; order == nil {
-				return usage("the keys are %s", strings.Join(sortKeys, ", "))
+				return Usagef("the keys are %s", strings.Join(sortKeys, ", "))
 			}
 			return nil
 		})

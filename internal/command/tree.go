@@ -10,7 +10,6 @@ import (
 
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
-	"example.com/jvmsa/sa/debugger"
 )
 
 // A Tree is the commands, ready to run one command line.
@@ -101,24 +100,22 @@ func checkOperands(operands []string) cobra.PositionalArgs {
 		}
 		switch {
 		case len(args) > most:
-			return usage("%s does not take %q", cmd.Name(), args[most])
+			return Usagef("%s does not take %q", cmd.Name(), args[most])
 		case len(args) < len(operands) && operands[len(args)] == "TARGET":
-			return usage("%s needs a TARGET: a pid or a core file", cmd.Name())
+			return Usagef("%s needs a TARGET: a pid or a core file", cmd.Name())
 		case len(args) < len(operands) && !strings.HasPrefix(operands[len(args)], "["):
-			return usage("%s needs %s", cmd.Name(), operands[len(args)])
+			return Usagef("%s needs %s", cmd.Name(), operands[len(args)])
 		}
 		return nil
 	}
 }
-
-func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }
 
 // noticeablePause is the shortest that is reported.
 const noticeablePause = 100 * time.Millisecond
 
 func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string) error {
 	if t.Options.MaxPause < 0 {
-		return usage("--max-pause cannot be negative")
+		return Usagef("--max-pause cannot be negative")
 	}
 	call := &Call{JVM: t.open, Args: args, Console: t.console}
 	if namesTarget {

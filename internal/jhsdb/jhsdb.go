@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"example.com/jvmsa/internal/command"
-	"example.com/jvmsa/sa/debugger"
 )
 
 // Commands are jhsdb's tools, but for its shell. They have no group, which keeps them out of the help's list.
@@ -27,13 +26,13 @@ func TargetFlags(required bool) func(*pflag.FlagSet) func() (string, error) {
 		return func() (string, error) {
 			switch live := flags.Changed("pid"); {
 			case *connect != "":
-				return "", usage("sa has no debug server; copy sa to that machine, and give --pid")
+				return "", command.Usagef("sa has no debug server; copy sa to that machine, and give --pid")
 			case live && *core != "":
-				return "", usage("give --pid or --core, and not both")
+				return "", command.Usagef("give --pid or --core, and not both")
 			case live:
 				return strconv.Itoa(int(*pid)), nil
 			case *core == "" && required:
-				return "", usage("say which JVM with --pid PID or --core FILE")
+				return "", command.Usagef("say which JVM with --pid PID or --core FILE")
 			case *core != "" && strings.Trim(*core, "0123456789") == "":
 				return "./" + *core, nil
 			}
@@ -54,11 +53,7 @@ var jstack = tool("jstack", "Run `stack --all` with jhsdb's flags", "--pid 4242 
 	mixed := flags.Bool("mixed", false, "add C and C++ frames")
 	flags.BoolP("verbose", "v", false, "accepted, and changes nothing")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
-		words := []string{"stack", "--all", fmt.Sprint("--locks=", *locks)}
-		if *mixed {
-			words = append(words, "--mixed")
-		}
-		return delegate(ctx, call, words...)
+		return delegate(ctx, call, "stack", "--all", fmt.Sprint("--locks=", *locks), fmt.Sprint("--mixed=", *mixed))
 	}
 })
 
@@ -89,5 +84,3 @@ func delegate(ctx context.Context, call *command.Call, words ...string) (command
 	inner.Args = flags.Args()
 	return run(ctx, &inner)
 }
-
-func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }

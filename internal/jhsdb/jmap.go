@@ -27,11 +27,11 @@ var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "-
 		chosen := slices.DeleteFunc(slices.Sorted(maps.Keys(modes)), func(mode string) bool { return !*modes[mode] })
 		switch mode := strings.Join(chosen, " and --"); {
 		case len(chosen) > 1:
-			return command.Result{}, usage("give only one of --%s", mode)
+			return command.Result{}, command.Usagef("give only one of --%s", mode)
 		case mode == "binaryheap":
 			return dumpHeap(ctx, call, *file, *gzip > 0)
 		case *file != "" || *gzip > 0:
-			return command.Result{}, usage("--dumpfile and --gz go with --binaryheap")
+			return command.Result{}, command.Usagef("--dumpfile and --gz go with --binaryheap")
 		case mode == "heap":
 			return delegate(ctx, call, "heap")
 		case mode == "histo":
@@ -47,10 +47,12 @@ var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "-
 
 func dumpHeap(ctx context.Context, call *command.Call, file string, gzip bool) (command.Result, error) {
 	if file == "" {
-		file = map[bool]string{false: "heap.bin", true: "heap.bin.gz"}[gzip]
+		if file = "heap.bin"; gzip {
+			file += ".gz"
+		}
 	}
 	if gzip && !strings.HasSuffix(file, ".gz") {
-		return command.Result{}, usage("sa compresses by the file's name; end %s in .gz", file)
+		return command.Result{}, command.Usagef("sa compresses by the file's name; end %s in .gz", file)
 	}
 	return delegate(ctx, call, "heapdump", "--force", "--output", file)
 }

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"fmt"
-
 	"example.com/jvmsa/sa"
 )
 
@@ -40,12 +38,4 @@ func (p dumpLayout) deadlocks(deadlocks []sa.Deadlock) {
 		p.Printf("\n")
 	}
 	p.Printf("Found %s.\n", plural(len(deadlocks), "deadlock"))
-}
-
-// threadName falls back on the id, which is all that many virtual threads have.
-func threadName(ref sa.Ref) string {
-	if ref.Name == "" {
-		return fmt.Sprintf(`"#%d"`, ref.ID)
-	}
-	return `"` + ref.Name + `"`
 }

@@ -18,13 +18,6 @@ func Heap(p *Printer, usage *sa.HeapUsage) {
 	t.print(p)
 }
 
-func percent(part, whole int64) string {
-	if whole == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.1f%%", 100*float64(part)/float64(whole))
-}
-
 // Histogram prints it in the layout of jcmd's GC.class_histogram.
 func Histogram(p *Printer, h *sa.Histogram) {
 	heading := " num     #instances         #bytes  class name"
@@ -45,12 +38,12 @@ func Histogram(p *Printer, h *sa.Histogram) {
 func Objects(p *Printer, list *sa.ObjectList) {
 	p.Printf("%s\n", p.paint(bold, "ADDRESS                   SIZE  CLASS"))
 	for _, o := range list.Objects {
-		p.Printf("%v  %10d  %s\n", o.Address, o.Size, Instance(o))
+		p.Printf("%v  %10d  %s\n", o.Address, o.Size, instanceName(o))
 	}
 }
 
-// Instance names an object by its class, and by its value if it has a plain one.
-func Instance(o sa.Instance) string {
+// instanceName names an object by its class, and by its value if it has a plain one.
+func instanceName(o sa.Instance) string {
 	switch {
 	case o.Class == "java.lang.String":
 		return fmt.Sprintf("%s %q", o.Class, o.Text)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,34 +62,11 @@ func Counters(p *Printer, list *sa.CounterList) {
 	}
 }
 
-// TypeNames prints a line for each type.
-func TypeNames(p *Printer, list *sa.TypeList) {
-	t := newTable(">SIZE", ">FIELDS", "TYPE", "SUPERCLASS")
-	for _, vmType := range list.Types {
-		t.row(vmType.Size, len(vmType.Fields), vmType.Name, vmType.Super)
+// Processes prints a line for each JVM.
+func Processes(p *Printer, list *sa.ProcessList) {
+	t := newTable(">PID", ">IN CONTAINER", "USER", "VERSION", "COMMAND")
+	for _, process := range list.Processes {
+		t.row(process.PID, orDash(process.ContainerPID), process.User, cmp.Or(process.Version, "unreadable"), process.Command)
 	}
 	t.print(p)
-}
-
-// Types prints types with their fields, and then the constants.
-func Types(p *Printer, list *sa.TypeList) {
-	for _, vmType := range list.Types {
-		title := vmType.Name
-		if vmType.Super != "" {
-			title += " : " + vmType.Super
-		}
-		p.Printf("%s (%s)\n", p.paint(bold, title), plural(vmType.Size, "byte"))
-		t := newTable("", ">", "", "")
-		for _, field := range vmType.Fields {
-			place := fmt.Sprintf("+%d", field.Offset)
-			if field.Static {
-				place = "static at " + field.Address.String()
-			}
-			t.row("", place, field.Name, field.Type)
-		}
-		t.print(p)
-	}
-	for _, name := range slices.Sorted(maps.Keys(list.Constants)) {
-		p.Printf("%s = %d\n", name, list.Constants[name])
-	}
 }

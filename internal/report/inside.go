@@ -3,6 +3,8 @@ package report
 import (
 	"encoding/hex"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa"
@@ -81,4 +83,36 @@ func Structure(p *Printer, s *sa.Structure) {
 		t.row("", place, member.Name, member.Type, value)
 	}
 	t.print(p)
+}
+
+// TypeNames prints a line for each type.
+func TypeNames(p *Printer, list *sa.TypeList) {
+	t := newTable(">SIZE", ">FIELDS", "TYPE", "SUPERCLASS")
+	for _, vmType := range list.Types {
+		t.row(vmType.Size, len(vmType.Fields), vmType.Name, vmType.Super)
+	}
+	t.print(p)
+}
+
+// Types prints types with their fields, and then the constants.
+func Types(p *Printer, list *sa.TypeList) {
+	for _, vmType := range list.Types {
+		title := vmType.Name
+		if vmType.Super != "" {
+			title += " : " + vmType.Super
+		}
+		p.Printf("%s (%s)\n", p.paint(bold, title), plural(vmType.Size, "byte"))
+		t := newTable("", ">", "", "")
+		for _, field := range vmType.Fields {
+			place := fmt.Sprintf("+%d", field.Offset)
+			if field.Static {
+				place = "static at " + field.Address.String()
+			}
+			t.row("", place, field.Name, field.Type)
+		}
+		t.print(p)
+	}
+	for _, name := range slices.Sorted(maps.Keys(list.Constants)) {
+		p.Printf("%s = %d\n", name, list.Constants[name])
+	}
 }

@@ -13,7 +13,7 @@ import (
 func Inspection(p *Printer, inspection *sa.Inspection) { p.value("", "", inspection.Value) }
 
 func (p *Printer) value(indent styled, label string, v sa.Value) {
-	p.Printf("%s%s%s", indent, label, Value(v))
+	p.Printf("%s%s%s", indent, label, valueLine(v))
 	if v.Address != 0 && (v.Text == nil || indent == "") {
 		p.Printf(" %s", p.paint(faint, fmt.Sprintf("at %v, %s", v.Address, plural(v.Size, "byte"))))
 	}
@@ -31,7 +31,7 @@ func (p *Printer) value(indent styled, label string, v sa.Value) {
 	for _, entry := range v.Entries {
 		key := entry.Key.Address.String()
 		if entry.Key.Text != nil || entry.Key.Address == 0 {
-			key = Value(entry.Key)
+			key = valueLine(entry.Key)
 		}
 		p.value(indent, "["+key+"] = ", entry.Value)
 	}
@@ -41,8 +41,8 @@ func (p *Printer) value(indent styled, label string, v sa.Value) {
 	p.gap(indent, v.Gap)
 }
 
-// Value formats a value on one line.
-func Value(v sa.Value) string {
+// valueLine formats a value on one line.
+func valueLine(v sa.Value) string {
 	switch {
 	case v.Text == nil && v.Length != nil:
 		return fmt.Sprintf("%s of %d", SourceName(v.Type), *v.Length)

@@ -12,7 +12,7 @@ func Path(p *Printer, path *sa.Path) {
 	p.Printf("%s\n", p.paint(bold, "From "+root(path.Root)))
 	t := newTable("", "", "")
 	for _, step := range path.Steps {
-		t.row("  "+access(step.Field), step.Address, Instance(step.Instance))
+		t.row("  "+access(step.Field), step.Address, instanceName(step.Instance))
 	}
 	t.print(p)
 }
@@ -52,14 +52,14 @@ func access(field string) string {
 func Retainers(p *Printer, list *sa.RetainerList) {
 	t := newTable(">RETAINED", ">SHARE", "ADDRESS", "OBJECT", "HELD BY")
 	for _, r := range list.Objects {
-		t.row(Size(r.Retained), percent(r.Retained, list.Live), r.Address, Instance(r.Instance), HeldBy(r))
+		t.row(Size(r.Retained), percent(r.Retained, list.Live), r.Address, instanceName(r.Instance), heldBy(r))
 	}
 	t.print(p)
 	p.Printf("%s is live in all.\n", Size(list.Live))
 }
 
-// HeldBy names the field or the root that holds a retainer.
-func HeldBy(r sa.Retainer) string {
+// heldBy names the field or the root that holds a retainer.
+func heldBy(r sa.Retainer) string {
 	switch holder := r.HeldBy; {
 	case r.Root != nil:
 		return root(*r.Root)

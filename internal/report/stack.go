@@ -151,7 +151,7 @@ func (p dumpLayout) frames(frames []sa.Frame) {
 			} else if lock.Address == released && released != 0 && p.feature > 8 && p.feature <= 11 {
 				lock.State = runtime.Reentering
 			}
-			p.lock(lock)
+			p.print("\t", lockLine(lock), "\n")
 		}
 		for _, v := range frame.Locals {
 			p.Printf("\t\t%s = %s\n", v.Name, v.Value)
@@ -178,31 +178,4 @@ func (p dumpLayout) groups(groups []sa.StackGroup) {
 		p.gap("\t", group.Gap)
 		p.Printf("\n")
 	}
-}
-
-var lockPhrases = map[runtime.LockState]string{
-	runtime.Locked:     "locked",
-	runtime.Entering:   "waiting to lock",
-	runtime.WaitingOn:  "waiting on",
-	runtime.Reentering: "waiting to re-lock in wait()",
-	runtime.ParkedFor:  "parking to wait for ",
-	runtime.Eliminated: "eliminated",
-}
-
-func (p dumpLayout) lock(lock runtime.Lock) {
-	switch {
-	case lock.State == runtime.AwaitingInit:
-		p.Printf("\t- waiting on the Class initialization monitor for %s\n", lock.Mirrors)
-	case lock.Address == 0:
-		p.Printf("\t- eliminated <owner is scalar replaced> (a %s)\n", lock.Class)
-	default:
-		p.Printf("\t- %s <%v> (a %s)\n", lockPhrases[lock.State], lock.Address, className(lock.Object))
-	}
-}
-
-func className(o runtime.Object) string {
-	if o.Mirrors != "" {
-		return o.Class + " for " + o.Mirrors
-	}
-	return o.Class
 }

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"example.com/jvmsa/sa"
@@ -48,11 +48,25 @@ func threadNotes(t sa.Thread) string {
 	return strings.Join(notes, ", ")
 }
 
-// Processes prints a line for each JVM.
-func Processes(p *Printer, list *sa.ProcessList) {
-	t := newTable(">PID", ">IN CONTAINER", "USER", "VERSION", "COMMAND")
-	for _, process := range list.Processes {
-		t.row(process.PID, orDash(process.ContainerPID), process.User, cmp.Or(process.Version, "unreadable"), process.Command)
+// Pools prints a line for each executor.
+func Pools(p *Printer, list *sa.PoolList) {
+	if len(list.Pools) == 0 {
+		p.Printf("No executor has a thread.\n")
+		return
+	}
+	t := newTable("POOL", ">THREADS", ">ACTIVE", ">MAXIMUM", ">QUEUED", ">COMPLETED", "ADDRESS", "CLASS")
+	for _, pool := range list.Pools {
+		maximum, queued, completed := fmt.Sprint(pool.Maximum), fmt.Sprint(pool.Queued), "-"
+		if pool.Maximum == math.MaxInt32 {
+			maximum = "any"
+		}
+		if pool.Queued < 0 {
+			queued = "?"
+		}
+		if pool.Completed != nil {
+			completed = fmt.Sprint(*pool.Completed)
+		}
+		t.row(pool.Name, pool.Threads, pool.Active, maximum, queued, completed, pool.Address, pool.Class)
 	}
 	t.print(p)
 }

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/spf13/pflag"
-
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
@@ -35,11 +33,11 @@ func (s *Shell) builtins() []command.Command {
 }
 
 func builtin(name, args string, group command.Group, summary string, run func(context.Context, *command.Call) error) command.Command {
-	return command.Command{Name: name, Args: args, Group: group, Summary: summary, Prepare: func(*pflag.FlagSet) command.Run {
-		return func(ctx context.Context, call *command.Call) (command.Result, error) {
+	return command.Command{Name: name, Args: args, Group: group, Summary: summary, Prepare: command.WithoutFlags(
+		func(ctx context.Context, call *command.Call) (command.Result, error) {
 			return command.Result{}, run(ctx, call)
-		}
-	}}
+		},
+	)}
 }
 
 func (s *Shell) freeze(ctx context.Context, call *command.Call) error {
@@ -74,7 +72,7 @@ func (s *Shell) attach(ctx context.Context, call *command.Call) error {
 
 func (s *Shell) source(ctx context.Context, call *command.Call) error {
 	if s.scripts == maxScriptDepth {
-		return usage("%s is sourced %d deep; does it source itself?", call.Args[0], maxScriptDepth)
+		return command.Usagef("%s is sourced %d deep; does it source itself?", call.Args[0], maxScriptDepth)
 	}
 	file, err := os.Open(expandHome(call.Args[0]))
 	if err != nil {
@@ -101,7 +99,7 @@ func setting(value *bool) func(context.Context, *command.Call) error {
 	return func(_ context.Context, call *command.Call) error {
 		on, known := map[string]bool{"on": true, "true": true, "off": false, "false": false}[call.Args[0]]
 		if !known {
-			return usage("%q is neither on nor off", call.Args[0])
+			return command.Usagef("%q is neither on nor off", call.Args[0])
 		}
 		*value = on
 		return nil

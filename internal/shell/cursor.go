@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/spf13/pflag"
-
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
@@ -42,7 +40,7 @@ func (s *Shell) cursorCommands() []command.Command {
 	define := func(name, args, summary, details string, run command.Run) command.Command {
 		return command.Command{
 			Name: name, Args: args, Group: command.Session, Summary: summary, Details: details,
-			Prepare: func(*pflag.FlagSet) command.Run { return run },
+			Prepare: command.WithoutFlags(run),
 		}
 	}
 	const naming = "THREAD is a name or a regexp for one, #ID for a Java id, or a Java or OS id alone."
@@ -82,7 +80,7 @@ func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 		case len(call.Args) > 0:
 			n, err := strconv.ParseUint(strings.TrimPrefix(call.Args[0], "#"), 10, 31)
 			if err != nil {
-				return command.Result{}, usage("%q is not a number of frames", call.Args[0])
+				return command.Result{}, command.Usagef("%q is not a number of frames", call.Args[0])
 			}
 			at.Frame = target(at.Frame, int(n))
 		case step != 0:
@@ -110,7 +108,7 @@ func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, er
 		}
 	}
 	if s.cursor == nil {
-		return nil, usage("there is no current thread; choose one with `thread NAME`")
+		return nil, command.Usagef("there is no current thread; choose one with `thread NAME`")
 	}
 	dump, err := s.jvm.Stack(ctx, sa.StackOptions{Selection: s.cursor.selection(), Locals: locals})
 	if err != nil {
@@ -157,7 +155,7 @@ func (s *Shell) choose(ctx context.Context, args []string) error {
 	for _, t := range found[:min(len(found), maxNamed)] {
 		names = append(names, fmt.Sprintf("#%d %q", t.ID, t.Name))
 	}
-	return usage("%q fits %d threads, such as %s; choose one by its #ID", args[0], len(found), strings.Join(names, ", "))
+	return command.Usagef("%q fits %d threads, such as %s; choose one by its #ID", args[0], len(found), strings.Join(names, ", "))
 }
 
 // threadsMeant returns those that fit the strictest reading of a word that any fit.

@@ -116,7 +116,7 @@ func (s *Shell) endScript(ctx context.Context, err error) command.Status {
 func (s *Shell) runLine(ctx context.Context, line string) {
 	statements, err := parse(line)
 	if err != nil {
-		s.status = s.refuse(usage("%w", err))
+		s.status = s.refuse(command.Usagef("%w", err))
 	}
 	if len(statements) > 0 {
 		if s.history = append(s.history, line); s.echo {
@@ -139,7 +139,7 @@ func (s *Shell) run(ctx context.Context, st statement) command.Status {
 		words, err = jhsdb.Translate(words)
 	}
 	if err == nil && len(words) > 0 && s.jvm == nil && !slices.Contains(needNoTarget, words[0]) {
-		err = usage("there is no target; open one with `attach TARGET`")
+		err = command.Usagef("there is no target; open one with `attach TARGET`")
 	}
 	if err != nil || len(words) == 0 {
 		return s.refuse(err)
@@ -174,5 +174,3 @@ func (s *Shell) tree(console *command.Console) *command.Tree {
 	).Replace(tree.Root.UsageTemplate()))
 	return tree
 }
-
-func usage(format string, args ...any) error { return debugger.Errorf(debugger.Usage, format, args...) }

@@ -63,10 +63,13 @@ func lockGraphs(waits []sa.Wait) (graphs []*graph, more int) {
 		graphs = append(graphs, draw(root))
 	}
 	slices.SortStableFunc(graphs, func(a, b *graph) int {
-		if a.Deadlock != b.Deadlock {
-			return map[bool]int{true: -1, false: 1}[a.Deadlock]
+		switch {
+		case a.Deadlock == b.Deadlock:
+			return cmp.Compare(b.threads, a.threads)
+		case a.Deadlock:
+			return -1
 		}
-		return cmp.Compare(b.threads, a.threads)
+		return 1
 	})
 	shown := min(len(graphs), maxGraphs)
 	return graphs[:shown], len(graphs) - shown
@@ -146,6 +149,7 @@ func roots(waiters []*node) (found []*node) {
 
 func draw(root *node) *graph {
 	g := &graph{Deadlock: root.InCycle, threads: count(root, root)}
+	g.Caption = caption(root, g.threads)
 	rows := g.place(root, root, 0, 0)
 	top, columns := margin, 0
 	if g.Deadlock {
@@ -164,17 +168,21 @@ func draw(root *node) *graph {
 		bend := n.X + nodeWidth + columnGap/2
 		g.Arrows = append(g.Arrows, arrow{fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6", n.X+nodeWidth, from, bend+6, from, bend-12, to, n.next.X-8, to), n.InCycle})
 	}
-	if g.Caption = fmt.Sprintf("%s holds up %s", cmp.Or(root.Title, root.Label), plural(g.threads-root.threads, "thread")); root.threads == 0 {
-		g.Caption = "A lock whose owner has ended holds up " + plural(g.threads, "thread")
-	}
-	if g.Deadlock {
-		g.Caption = "A deadlock holds up " + plural(g.threads, "thread")
-	}
 	if g.Deadlock && slices.Contains(g.Nodes, root.next) {
 		from, to := root.X+nodeWidth/2, root.next.X+nodeWidth/2
 		g.Arrows = append(g.Arrows, arrow{fmt.Sprintf("M%d %dv-14q0 -10 -10 -10H%dq-10 0 -10 10v12", from, top, to+10), true})
 	}
 	return g
+}
+
+func caption(root *node, threads int) string {
+	switch {
+	case root.InCycle:
+		return "A deadlock holds up " + plural(threads, "thread")
+	case root.threads == 0:
+		return "A lock whose owner has ended holds up " + plural(threads, "thread")
+	}
+	return root.Title + " holds up " + plural(threads-root.threads, "thread")
 }
 
 // count returns the threads at a node and behind it.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"example.com/jvmsa/sa/runtime"
@@ -62,7 +61,7 @@ func (s *Subject) contention(known []Finding) []Finding {
 // takesTurns knows the servers whose idle threads queue up to be the one that accepts or selects.
 func takesTurns(frames []runtime.Frame) bool {
 	return slices.ContainsFunc(frames, func(f runtime.Frame) bool {
-		return (strings.HasPrefix(f.Class, "sun.nio.ch.") || strings.HasPrefix(f.Class, "java.net.")) && (f.Method == "accept" || f.Method == "select")
+		return hasAnyPrefix(f.Class, "sun.nio.ch.", "java.net.") && (f.Method == "accept" || f.Method == "select")
 	})
 }
 

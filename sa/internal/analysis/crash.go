@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -72,54 +71,4 @@ func crashTrace(frames []runtime.Frame) []string {
 		lines = append(lines, traceLine(frame))
 	}
 	return lines
-}
-
-func isJava(f runtime.Frame) bool { return f.Kind != runtime.C }
-func isC(f runtime.Frame) bool    { return f.Kind == runtime.C }
-
-// Summary is the cause in one line.
-func (d *Death) Summary() string {
-	text := SignalName(d.First.Signal)
-	switch {
-	case d.Sent && d.First.Sender == 0:
-		return text + ", sent from outside its container"
-	case d.Sent:
-		return fmt.Sprintf("%s, sent by process %d", text, d.First.Sender)
-	case text == "":
-		text = "a fatal error of the VM"
-	case d.overflow:
-		text += " from a stack overflow"
-	case d.HasAddress():
-		text += fmt.Sprintf(" (%s) at address %#x", d.Code(), uint64(d.First.Address))
-	}
-	if culprit := d.culprit(); culprit != "" && d.First.Signal != 0 {
-		text += " in " + culprit
-	}
-	switch {
-	case d.Thread != nil:
-		text += ", thread " + name(d.Thread)
-	case d.Name != "":
-		text += `, thread "` + d.Name + `"`
-	default:
-		text += fmt.Sprint(", OS thread ", d.NID)
-	}
-	if d.Message != "" {
-		text += ": " + d.Message
-	}
-	return text
-}
-
-// culprit is the innermost frame that is not the C library's, which only does as it is told.
-func (d *Death) culprit() string {
-	for _, f := range d.Frames {
-		if isJava(f) {
-			return f.String()
-		}
-		if base := filepath.Base(f.Library); f.Library != "" && !slices.ContainsFunc([]string{"libc.so", "libc-", "libpthread", "ld-musl"}, func(prefix string) bool {
-			return strings.HasPrefix(base, prefix)
-		}) {
-			return f.String()
-		}
-	}
-	return ""
 }

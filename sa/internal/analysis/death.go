@@ -26,8 +26,6 @@ type Death struct {
 	// Registers and Frames are as the first signal found them.
 	Registers *debugger.Registers
 	Frames    []runtime.Frame
-
-	overflow bool
 }
 
 var fatalSignals = []unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}
@@ -55,27 +53,43 @@ func (s *Subject) readDeath(withSource bool) *Death {
 	}
 	s.identify(d, os)
 	s.unwind(d, os, withSource)
-	// A fault in the handler of the first makes another signal frame, nearer the top.
-	handled := false
-	for i, frame := range slices.Backward(d.Frames) {
-		if frame.Function != nil && frame.Signal != nil && slices.Contains(fatalSignals, frame.Signal.Signal) {
-			d.First, d.Registers, d.Frames, handled = frame.Signal.SignalInfo, &frame.Signal.Registers, d.Frames[i+1:], true
-			break
-		}
-	}
+	handled := d.rewindToFirstSignal()
 	if !handled && (report.message != "" || report.thread != 0) {
 		d.First = debugger.SignalInfo{}
 	}
-	// Within a container, the process knows itself by another pid, so raise is told by its way of sending.
-	const byKill, byQueue = 0, -1
-	d.Sent = (handled || os.Cause != nil) && d.First.Signal != 0 && (d.First.Code == byKill || d.First.Code == byQueue) && d.First.Sender != s.target.PID()
+	d.Sent = (handled || os.Cause != nil) && sentByAnother(d.First, s.target.PID())
 	if d.Message == "" && d.First.Signal == unix.SIGABRT && !d.Sent {
 		d.Message = s.abortMessage()
 	}
-	// With no room for a signal frame, the kernel ends the process at once, and records no address.
-	const guardSize = 32 << 10
-	d.overflow = d.First.Signal == unix.SIGSEGV && !d.Sent && d.Thread != nil && d.Registers != nil && d.Registers.RSP-d.Thread.Stack.Start+guardSize < 2*guardSize
 	return d
+}
+
+// rewindToFirstSignal goes back to the outermost fatal signal that is being handled, if any is.
+// A fault in its handler makes another signal frame, nearer the top.
+func (d *Death) rewindToFirstSignal() bool {
+	for i, frame := range slices.Backward(d.Frames) {
+		if frame.Function != nil && frame.Signal != nil && slices.Contains(fatalSignals, frame.Signal.Signal) {
+			d.First, d.Registers, d.Frames = frame.Signal.SignalInfo, &frame.Signal.Registers, d.Frames[i+1:]
+			return true
+		}
+	}
+	return false
+}
+
+// sentByAnother tells raise by its way of sending, since within a container the process knows itself by another pid.
+func sentByAnother(info debugger.SignalInfo, pid int) bool {
+	const byKill, byQueue = 0, -1
+	return info.Signal != 0 && (info.Code == byKill || info.Code == byQueue) && info.Sender != pid
+}
+
+// overflowed goes by the stack pointer. With no room for a signal frame, the kernel ends the process at once, and records no address.
+func (d *Death) overflowed() bool {
+	const guardSize = 32 << 10
+	if d.First.Signal != unix.SIGSEGV || d.Thread == nil || d.Registers == nil {
+		return false
+	}
+	limit := d.Thread.Stack.Start
+	return debugger.Range{Start: limit - guardSize, End: limit + guardSize}.Contains(d.Registers.RSP)
 }
 
 // dyingThread prefers the first that met an error, since the VM may abort in another if the report takes too long.
@@ -139,7 +153,7 @@ func (s *Subject) unwind(d *Death, os *debugger.Thread, withSource bool) {
 func (s *Subject) abortMessage() string {
 	mappings, _ := s.target.Mappings() // the stack's gap has said so
 	for _, m := range mappings {
-		if base := filepath.Base(m.File()); m.Offset != 0 || !strings.HasPrefix(base, "libc.so") && !strings.HasPrefix(base, "libc-") {
+		if m.Offset != 0 || !hasAnyPrefix(filepath.Base(m.File()), "libc.so", "libc-") {
 			continue
 		}
 		libc, err := debugger.OpenModule(s.model.Memory, m)

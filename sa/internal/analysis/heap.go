@@ -27,6 +27,29 @@ type Retainer struct {
 	Retained, Live int64
 }
 
+// heapUse returns the bytes in use, and the most that there may be.
+func (s *Subject) heapUse() (used, limit int64) {
+	spaces, err := s.model.Heap.Spaces()
+	s.gap("the heap's spaces", err)
+	for _, space := range spaces {
+		used += int64(space.Used)
+	}
+	if limit = s.sizeFlag("MaxHeapSize"); limit == 0 {
+		limit = int64(s.model.Heap.Reserved().Size())
+	}
+	return used, max(limit, 1)
+}
+
+func (s *Subject) heapLine() string {
+	used, limit := s.heapUse()
+	return fmt.Sprintf("The heap holds %s of at most %s (%s).", size(used), size(limit), percent(float64(used)/float64(limit)))
+}
+
+func (s *Subject) heapIs(share float64) bool {
+	used, limit := s.heapUse()
+	return float64(used) >= share*float64(limit)
+}
+
 // maxLiveScan keeps a diagnosis from holding a running JVM for more than a few seconds.
 const maxLiveScan = 1 << 30
 

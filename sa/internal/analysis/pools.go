@@ -108,24 +108,6 @@ func (s *Subject) readExecutor(pool *Pool) {
 	}
 }
 
-// each visits the members of a collection or an array that are not null, until visit returns false.
-func (s *Subject) each(o oops.Object, visit func(oops.Object) bool) {
-	visitValue := func(v oops.Value) bool {
-		member := s.object(v)
-		return v.Err() == nil && (member.IsNull() || visit(member))
-	}
-	switch {
-	case o.IsCollection():
-		s.fieldGap(o.Entries(func(e oops.Entry) bool { return visitValue(e.Value) }))
-	case !o.IsNull() && o.Klass.Element == oops.Reference:
-		length, err := o.Length()
-		s.fieldGap(err)
-		for i := 0; i < length && visitValue(o.At(i)); {
-			i++
-		}
-	}
-}
-
 func (s *Subject) readForkJoin(pool *Pool) {
 	o := pool.Object
 	// The parallelism has moved from one field's low bits to another's, and then to its own.

@@ -73,9 +73,9 @@ func loopOf(stacks [][]runtime.Frame) []runtime.Frame {
 		shared = shared[len(shared)-depth:]
 	}
 	busyAbove := func(stack []runtime.Frame) bool {
-		return len(slices.DeleteFunc(slices.Clone(stack[:len(stack)-len(shared)]), isLibrary)) > maxHelperDepth
+		return len(slices.DeleteFunc(slices.Clone(stack[:len(stack)-len(shared)]), inJDK)) > maxHelperDepth
 	}
-	if !slices.ContainsFunc(shared, func(f runtime.Frame) bool { return !isLibrary(f) }) || slices.ContainsFunc(stacks, busyAbove) {
+	if !slices.ContainsFunc(shared, func(f runtime.Frame) bool { return !inJDK(f) }) || slices.ContainsFunc(stacks, busyAbove) {
 		return nil
 	}
 	return shared

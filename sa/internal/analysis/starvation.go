@@ -121,7 +121,7 @@ func (s *Subject) reach(pool *Pool, task oops.Object, visit func(o oops.Object, 
 		at := queue[i]
 		visit(at.Object, at.through)
 		isConcurrent := strings.HasPrefix(at.Klass.Name, "java.util.concurrent.")
-		if at.depth == maxTaskDepth || at.Is("java.lang.Thread") || !isConcurrent && isLibrary(runtime.Frame{Class: at.Klass.Name}) {
+		if at.depth == maxTaskDepth || at.Is("java.lang.Thread") || !isConcurrent && isJDKClass(at.Klass.Name) {
 			continue
 		}
 		if !isConcurrent {

@@ -33,7 +33,7 @@ func (s *Subject) Throwables(class string) ([]*Throwable, error) {
 	var throwables []*Throwable
 	for _, o := range objects {
 		// The VM and the JDK make some ahead of need, and give them a trace only when they are thrown.
-		if t := reader.throwable(o, maxCauses); len(t.Frames) > 0 || !isLibrary(runtime.Frame{Class: t.Class}) {
+		if t := reader.throwable(o, maxCauses); len(t.Frames) > 0 || !isJDKClass(t.Class) {
 			throwables = append(throwables, t)
 		}
 	}

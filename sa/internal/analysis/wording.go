@@ -37,7 +37,7 @@ func names(threads []thread) string {
 }
 
 // count is for nouns that take an s.
-func count[T int | int64](n T, noun string) string {
+func count(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}
@@ -69,13 +69,19 @@ func stackCommand(flags string, threads ...thread) string {
 	return "stack TARGET --id " + strings.Join(ids, ",") + " " + flags
 }
 
-func isLibrary(f runtime.Frame) bool {
-	return slices.ContainsFunc([]string{"java.", "javax.", "jdk.", "sun.", "com.sun."}, func(prefix string) bool { return strings.HasPrefix(f.Class, prefix) })
+func hasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
+
+func isJDKClass(class string) bool {
+	return hasAnyPrefix(class, "java.", "javax.", "jdk.", "sun.", "com.sun.")
+}
+
+func inJDK(f runtime.Frame) bool { return isJDKClass(f.Class) }
 
 // ownDepth is the index of the innermost frame that is not the JDK's, or else 0.
 func ownDepth(frames []runtime.Frame) int {
-	return max(0, slices.IndexFunc(frames, func(f runtime.Frame) bool { return !isLibrary(f) && !strings.Contains(f.Class, "$$Lambda") }))
+	return max(0, slices.IndexFunc(frames, func(f runtime.Frame) bool { return !inJDK(f) && !strings.Contains(f.Class, "$$Lambda") }))
 }
 
 // place is where in the program's own code a thread is, with the call of the JDK that it has made there.
@@ -113,3 +119,6 @@ func traceLine(f runtime.Frame) string {
 	}
 	return "  at " + f.String()
 }
+
+func isJava(f runtime.Frame) bool { return f.Kind != runtime.C }
+func isC(f runtime.Frame) bool    { return f.Kind == runtime.C }

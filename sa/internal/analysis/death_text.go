@@ -2,11 +2,55 @@ package analysis
 
 import (
 	"cmp"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
+
+// Summary is the cause in one line.
+func (d *Death) Summary() string {
+	text := SignalName(d.First.Signal)
+	switch {
+	case d.Sent && d.First.Sender == 0:
+		return text + ", sent from outside its container"
+	case d.Sent:
+		return fmt.Sprintf("%s, sent by process %d", text, d.First.Sender)
+	case text == "":
+		text = "a fatal error of the VM"
+	case d.overflowed():
+		text += " from a stack overflow"
+	case d.HasAddress():
+		text += fmt.Sprintf(" (%s) at address %#x", d.Code(), uint64(d.First.Address))
+	}
+	if culprit := d.culprit(); culprit != "" && d.First.Signal != 0 {
+		text += " in " + culprit
+	}
+	switch {
+	case d.Thread != nil:
+		text += ", thread " + name(d.Thread)
+	case d.Name != "":
+		text += `, thread "` + d.Name + `"`
+	default:
+		text += fmt.Sprint(", OS thread ", d.NID)
+	}
+	if d.Message != "" {
+		text += ": " + d.Message
+	}
+	return text
+}
+
+// culprit is the innermost frame that is not the C library's, which only does as it is told.
+func (d *Death) culprit() string {
+	for _, f := range d.Frames {
+		if isJava(f) || f.Library != "" && !hasAnyPrefix(filepath.Base(f.Library), "libc.so", "libc-", "libpthread", "ld-musl") {
+			return f.String()
+		}
+	}
+	return ""
+}
 
 // HasAddress reports whether the first signal is a fault at a known address.
 func (d *Death) HasAddress() bool {
