@@ -30,41 +30,60 @@ type ExceptionList struct {
 // Exceptions scans the heap for throwables, those that await collection too.
 func (j *JVM) Exceptions(ctx context.Context) (*ExceptionList, error) {
 	list := &ExceptionList{}
-	err := j.examine(ctx, &list.Partial, func(m *moment) error {
-		throwables, err := j.subject(m).Throwables("java.lang.Throwable")
-		if len(throwables) == 0 {
+	var throwables []*analysis.Throwable
+	err := j.examine(ctx, &list.Partial, func(m *moment) (err error) {
+		if throwables, err = j.subject(m).Throwables("java.lang.Throwable"); len(throwables) == 0 {
 			return err
 		}
 		m.gap("some of the heap", err)
-		list.add(throwables)
 		return nil
 	})
+	list.Exceptions = countAlike(outermost(throwables))
 	return whole(list, err)
 }
 
-func (l *ExceptionList) add(throwables []*analysis.Throwable) {
-	isCause := map[Address]bool{}
+// outermost leaves out the throwables that are shown as the cause of another.
+func outermost(throwables []*analysis.Throwable) (kept []*analysis.Throwable) {
+	isCause, shown := map[Address]bool{}, map[Address]bool{}
 	for _, t := range throwables {
 		if t.Cause != nil {
 			isCause[t.Cause.Address] = true
 		}
 	}
+	keep := func(t *analysis.Throwable) {
+		for kept = append(kept, t); t != nil; t = t.Cause {
+			shown[t.Address] = true
+		}
+	}
+	for _, t := range throwables {
+		if !isCause[t.Address] {
+			keep(t)
+		}
+	}
+	// What is left is in a ring of causes, or further down a chain than is followed.
+	for _, t := range throwables {
+		if !shown[t.Address] {
+			keep(t)
+		}
+	}
+	return kept
+}
+
+func countAlike(throwables []*analysis.Throwable) (exceptions []Exception) {
 	index := map[string]int{}
 	for _, t := range throwables {
-		if isCause[t.Address] {
-			continue
-		}
 		var key []byte
 		for cause := t; cause != nil; cause = cause.Cause {
 			key = fmt.Appendln(key, cause.Class, cause.Message, cause.Frames)
 		}
 		if i, known := index[string(key)]; known {
-			l.Exceptions[i].Count++
+			exceptions[i].Count++
 		} else {
-			index[string(key)], l.Exceptions = len(l.Exceptions), append(l.Exceptions, *exceptionOf(t))
+			index[string(key)], exceptions = len(exceptions), append(exceptions, *exceptionOf(t))
 		}
 	}
-	slices.SortStableFunc(l.Exceptions, func(a, b Exception) int { return b.Count - a.Count })
+	slices.SortStableFunc(exceptions, func(a, b Exception) int { return b.Count - a.Count })
+	return exceptions
 }
 
 func exceptionOf(t *analysis.Throwable) *Exception {

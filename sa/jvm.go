@@ -88,6 +88,7 @@ func (j *JVM) Live() bool { return j.target.Live() }
 
 // Freeze holds a live target still until Thaw, so that several calls see one moment.
 func (j *JVM) Freeze(ctx context.Context) (err error) {
+	defer contain(&err)()
 	if j.frozen == nil {
 		j.frozen, _, err = j.stopBetweenCollections(ctx, 0)
 	}

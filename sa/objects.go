@@ -3,6 +3,7 @@ package sa
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/inspect"
@@ -12,7 +13,7 @@ import (
 // ObjectsOptions say which instances to list.
 type ObjectsOptions struct {
 	Class ClassName
-	// Subclasses adds their instances, and Live leaves out what a full collection would free.
+	// Subclasses adds those of the classes that extend or implement it, and Live leaves out what a full collection would free.
 	Subclasses, Live bool
 	// Limit is the most to list, unless it is 0.
 	Limit int
@@ -46,12 +47,9 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 		if err != nil {
 			return err
 		}
+		isSubtype := m.subtypesOf(wanted)
 		err = j.eachObject(m, options.Live, func(_ *heap.Reader, o heap.Header) error {
-			k := o.Klass
-			for options.Subclasses && k != nil && k != wanted {
-				k = k.Super
-			}
-			if k != wanted {
+			if o.Klass != wanted && (!options.Subclasses || !isSubtype(o.Klass)) {
 				return nil
 			}
 			if list.Objects = append(list.Objects, instance(o.Object, o.Size)); len(list.Objects) == options.Limit {
@@ -64,6 +62,27 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 		}
 		return err
 	}))
+}
+
+// subtypesOf returns a test for the classes that extend or implement one.
+func (m *moment) subtypesOf(wanted *oops.Klass) (isSubtype func(*oops.Klass) bool) {
+	answers := map[*oops.Klass]bool{wanted: true, nil: false}
+	isSubtype = func(k *oops.Klass) bool {
+		if answer, known := answers[k]; known {
+			return answer
+		}
+		// In a damaged core, interfaces may lead in a ring.
+		answers[k] = false
+		var interfaces []*oops.Klass
+		if wanted.Access().Has(oops.AccInterface) && !k.IsArray() {
+			var err error
+			interfaces, err = k.Interfaces()
+			m.gap("the interfaces of "+k.Name, err)
+		}
+		answers[k] = isSubtype(k.Super) || slices.ContainsFunc(interfaces, isSubtype)
+		return answers[k]
+	}
+	return isSubtype
 }
 
 func instance(o oops.Object, size int) Instance {

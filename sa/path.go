@@ -63,8 +63,11 @@ func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
 			return err
 		}
 		chain, err := live.Path(goal.Address)
+		if err != nil {
+			return err
+		}
 		if len(chain) == 0 {
-			return cmp.Or(err, j.unreachable(m, goal))
+			return j.unreachable(m, goal)
 		}
 		path.Root = *m.rootOf(chain[0])
 		var previous oops.Object

@@ -15,7 +15,7 @@ type Pool struct {
 	Maximum int `json:"maximum"`
 	// Queued is -1 for a kind of queue that cannot be counted.
 	Queued int `json:"queued"`
-	// Completed is nil for a ForkJoinPool, which does not count tasks.
+	// Completed is nil for all but a ThreadPoolExecutor, since no other counts tasks.
 	Completed *int  `json:"completed,omitempty"`
 	Workers   []Ref `json:"workers"`
 }

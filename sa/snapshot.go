@@ -6,9 +6,9 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -89,9 +89,8 @@ func (j *JVM) withoutHeap(stop *debugger.Stop, db *types.Database, keep keeper) 
 	reserved := m.model.Heap.Reserved()
 	return func(m debugger.Mapping) []debugger.Range {
 		ranges := keep(m)
-		// ZGC's heap is a file in memory.
 		heap := debugger.Range{Start: max(m.Start, reserved.Start), End: min(m.End, reserved.End)}
-		if strings.Contains(m.Path, "java_heap") {
+		if analysis.IsHeapView(m) {
 			heap = m.Range
 		} else if heap.Start >= heap.End || len(ranges) == 0 {
 			return ranges

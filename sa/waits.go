@@ -27,11 +27,22 @@ func (j *JVM) Waits(ctx context.Context) (*WaitList, error) {
 		edges, err := m.vm.Waits()
 		m.gap("some waits", err)
 		for _, e := range edges {
-			// One that waits to be notified does not want the lock yet.
-			if e.State != runtime.WaitingOn && (e.Owner != nil || e.EndedOwner != 0) {
+			if isHeldUp(e) {
 				list.Waits = append(list.Waits, Wait{Waiter: *refTo(e.Thread), Lock: e.Lock, Owner: refTo(e.Owner)})
 			}
 		}
 		return nil
 	}))
+}
+
+func isHeldUp(e runtime.Edge) bool {
+	switch {
+	case e.State == runtime.WaitingOn:
+		// One that waits to be notified does not want the lock yet.
+		return false
+	case e.Owner == e.Thread:
+		// A thread caught just as it gets a lock seems to wait for itself. Cycles tells it from one that does.
+		return len(runtime.Cycles([]runtime.Edge{e})) > 0
+	}
+	return e.Owner != nil || e.EndedOwner != 0
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"example.com/jvmsa/sa/debugger"
@@ -78,6 +77,8 @@ type locator struct {
 	mappings []debugger.Mapping
 	objects  func() (heap.Objects, error)
 	threads  func() []runtime.Thread
+	// stubs and globals are the names that the VM's tables give to addresses.
+	stubs, globals func() map[Address]string
 	// thorough allows the searches that go through every loaded method.
 	thorough bool
 	handles  map[Address]runtime.Handle
@@ -87,13 +88,10 @@ func (j *JVM) newLocator(m *moment) *locator {
 	mappings, err := j.target.Mappings()
 	m.gap("the memory map", err)
 	unwinder, _ := debugger.NewUnwinder(j.target, m.db.Memory()) // it fails as the map does
-	objects := sync.OnceValues(func() (heap.Objects, error) { return j.objects(m, false) })
-	return &locator{moment: m, unwinder: unwinder, mappings: mappings, objects: objects, threads: sync.OnceValue(func() []runtime.Thread {
-		java, err := m.vm.JavaThreads()
-		m.gap("some threads", err)
-		others, _ := m.vm.NonJavaThreads() // their addresses are then mere memory
-		return slices.Concat(java, others)
-	})}
+	l := &locator{moment: m, unwinder: unwinder, mappings: mappings}
+	l.objects = sync.OnceValues(func() (heap.Objects, error) { return j.objects(m, false) })
+	l.threads, l.stubs, l.globals = sync.OnceValue(l.allThreads), sync.OnceValue(l.stubEntries), sync.OnceValue(l.staticFields)
+	return l
 }
 
 func (l *locator) close() { l.unwinder.Close() }
@@ -159,51 +157,6 @@ func (l *locator) inHandle(addr Address) *Place {
 		place.Summary += fmt.Sprintf(" to %v, a %s", handle.Object.Address, handle.Object.Class)
 	}
 	return place
-}
-
-func (l *locator) inThread(addr Address) *Place {
-	for _, thread := range l.threads() {
-		base, java := thread.Common(), thread.Java()
-		vmType, _ := l.db.Type(base.Type)
-		if base.Address <= addr && addr < base.Address.Plus(max(vmType.Size, 1)) {
-			return &Place{
-				Kind: InThread, Start: base.Address, Name: base.Name, Type: base.Type, Thread: refTo(java),
-				Summary: fmt.Sprintf("%s of %q", offsetFrom(base.Type, base.Address, addr), base.Name),
-			}
-		}
-		if stack := l.stackOf(thread); stack.Contains(addr) {
-			place := &Place{Kind: InStack, Start: stack.Start, Name: base.Name, Thread: refTo(java), Summary: fmt.Sprintf("in the stack of %q", base.Name)}
-			if java != nil && l.thorough {
-				place.Frames = framesAt(l.framesOf(java, &Thread{Name: java.Name, ID: java.ID}), addr)
-			}
-			return place
-		}
-	}
-	return nil
-}
-
-func (l *locator) stackOf(thread runtime.Thread) debugger.Range {
-	if java := thread.Java(); java != nil {
-		return java.Stack
-	}
-	if os := thread.Common().OS; os != nil && os.Registers != nil {
-		mapping, _ := debugger.MappingAt(l.mappings, os.Registers.RSP)
-		return mapping.Range
-	}
-	return debugger.Range{}
-}
-
-// framesAt returns the calls of the machine frame that holds a stack address. Where the
-// outermost one ends is not known, so only its first word counts.
-func framesAt(frames []Frame, addr Address) []Frame {
-	end := slices.IndexFunc(frames, func(f Frame) bool { return f.SP > addr })
-	if end < 0 && len(frames) > 0 && frames[len(frames)-1].SP == addr {
-		end = len(frames)
-	}
-	if end <= 0 {
-		return nil
-	}
-	return frames[slices.IndexFunc(frames, func(f Frame) bool { return f.SP == frames[end-1].SP }):end]
 }
 
 // offsetFrom writes an address as debuggers do: name+0x18.

@@ -37,7 +37,7 @@ func (l *locator) codeAt(addr Address) (*Place, debugger.Range) {
 	}
 	place := &Place{Kind: InStub, Start: blob.Code.Start, Name: blob.Name}
 	if blob.Compiled == nil {
-		place.Name = cmp.Or(l.stubEntries()[addr], blob.Name)
+		place.Name = cmp.Or(l.stubs()[addr], blob.Name)
 		if place.Summary = "stub " + place.Name; place.Name != blob.Name {
 			place.Start = addr
 			return place, debugger.Range{Start: addr, End: blob.Code.End}

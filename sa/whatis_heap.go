@@ -3,17 +3,16 @@ package sa
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
 func (l *locator) inHeap(addr Address) *Place {
-	// ZGC's heap is a file in memory, with views outside the range that it says it has reserved.
-	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !strings.Contains(mapping.Path, "java_heap") {
+	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !analysis.IsHeapView(mapping) {
 		return nil
 	}
 	// Numbers within an object can pass for a header, and only a walk tells them from one.

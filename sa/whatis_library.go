@@ -17,7 +17,7 @@ func (l *locator) inLibrary(addr Address) *Place {
 	}
 	place := &Place{Kind: InSymbol, Start: addr.Plus(-frame.Offset), Name: frame.Symbol, File: frame.Library}
 	if frame.Symbol == "" {
-		place.Name, place.Start = l.globalAt(addr), addr
+		place.Name, place.Start = l.globals()[addr], addr
 	}
 	if place.Name == "" {
 		return &Place{Kind: InMapping, Start: addr.Plus(-frame.Offset), File: frame.Library, Summary: frame.String()}
@@ -26,16 +26,14 @@ func (l *locator) inLibrary(addr Address) *Place {
 	return place
 }
 
-func (l *locator) globalAt(addr Address) string {
-	if !l.db.Module().Contains(addr) {
-		return ""
-	}
+func (l *locator) staticFields() map[Address]string {
+	names := map[Address]string{}
 	for _, vmType := range l.db.Types() {
 		for _, field := range vmType.Fields {
-			if field.Static && field.Address == addr {
-				return vmType.Name + "::" + field.Name
+			if field.Static && names[field.Address] == "" {
+				names[field.Address] = vmType.Name + "::" + field.Name
 			}
 		}
 	}
-	return ""
+	return names
 }

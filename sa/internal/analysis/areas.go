@@ -2,13 +2,9 @@ package analysis
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
-	"strings"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/code"
-	"example.com/jvmsa/sa/types"
 )
 
 // An Area is one owner's share of the process, in bytes.
@@ -17,9 +13,11 @@ type Area struct {
 	Resident, Committed, Used, Limit int64
 }
 
-// The owners, in the order that they are listed.
+// An owner indexes the areas, which are listed in this order.
+type owner int
+
 const (
-	inHeap = iota
+	inHeap owner = iota
 	inMetaspace
 	inCode
 	inStacks
@@ -27,12 +25,6 @@ const (
 	inFiles
 	inOther
 )
-
-// A claim is memory whose owner is known.
-type claim struct {
-	debugger.Range
-	owner int
-}
 
 // Areas splits the process's memory by owner.
 func (s *Subject) Areas() ([]Area, error) {
@@ -50,8 +42,10 @@ func (s *Subject) Areas() ([]Area, error) {
 		if !m.Readable {
 			continue
 		}
-		// ZGC's heap is a file in memory, which it may map several times.
-		isView := strings.Contains(m.Path, "java_heap")
+		for len(claims) > 0 && claims[0].End <= m.Start {
+			claims = claims[1:]
+		}
+		isView := IsHeapView(m)
 		repeated := isView && views[m.Offset]
 		if isView {
 			views[m.Offset] = true
@@ -79,89 +73,6 @@ func (s *Subject) Areas() ([]Area, error) {
 func (s *Subject) metaspaceLimit() int64 {
 	// No limit is nearly the largest unsigned number.
 	return max(0, s.sizeFlag("MaxMetaspaceSize"))
-}
-
-// claims are in ascending order.
-func (s *Subject) claims(mappings []debugger.Mapping) []claim {
-	claims := []claim{{s.model.Heap.Reserved(), inHeap}}
-	own, ownErr := types.Globals[struct {
-		Low  Address `vm:"CodeCache::_low_bound"`
-		High Address `vm:"CodeCache::_high_bound"`
-		Map  Address `vm:"CodeCache::_granule_map"`
-	}](s.model.DB)
-	if ownErr == nil {
-		claims = append(claims, claim{debugger.Range{Start: own.Low, End: own.High}, inCode})
-	} else if cache, err := code.Of(s.model.DB); err == nil {
-		for _, r := range cache.Ranges() {
-			claims = append(claims, claim{r, inCode})
-		}
-	} else if debugger.KindOf(err) != debugger.Unsupported {
-		s.gap("the code cache", err)
-	}
-	hasStack := map[*debugger.Thread]bool{}
-	for _, t := range s.threads() {
-		if !t.Virtual {
-			claims, hasStack[t.OS] = append(claims, claim{t.Stack, inStacks}), t.OS != nil && t.OS.Registers != nil && t.Stack.Contains(t.OS.Registers.RSP)
-		}
-	}
-	for i := range s.stop.Threads {
-		if os := &s.stop.Threads[i]; os.Registers != nil && !hasStack[os] && ownErr != nil { // Go's stacks are in its heap
-			stack, _ := debugger.MappingAt(mappings, os.Registers.RSP)
-			claims = append(claims, claim{stack.Range, inStacks})
-		}
-	}
-	claims = append(claims, s.metaspaceClaims(mappings)...)
-	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.Start, b.Start) })
-	return claims
-}
-
-// metaspaceClaims goes by where the classes and their constant pools lie, since the VM exports no bounds.
-// A mapping may have been joined to a neighbour, so only what is near them counts.
-func (s *Subject) metaspaceClaims(mappings []debugger.Mapping) []claim {
-	const before, after = 256 << 10, 2 << 20
-	spans := map[Address]debugger.Range{}
-	include := func(addr Address) {
-		m, _ := debugger.MappingAt(mappings, addr)
-		span := cmp.Or(spans[m.Start], debugger.Range{Start: m.End})
-		spans[m.Start] = debugger.Range{Start: max(m.Start, min(span.Start, addr-before)), End: min(m.End, max(span.End, addr+after))}
-	}
-	classes, err := s.model.Loaded()
-	s.gap("some classes", err)
-	for _, class := range classes {
-		if include(class.Address); !class.IsArray() {
-			if pool, err := class.Constants(); err == nil {
-				include(pool.Address)
-			}
-		}
-	}
-	var claims []claim
-	for _, span := range spans {
-		claims = append(claims, claim{span, inMetaspace})
-	}
-	return claims
-}
-
-// split cuts a mapping where claims begin and end, since the kernel joins neighbours.
-func split(m debugger.Mapping, claims []claim) []claim {
-	rest := inOther
-	if m.File() != "" {
-		rest = inFiles
-	}
-	var parts []claim
-	at := m.Start
-	add := func(end Address, owner int) {
-		if end = min(end, m.End); end > at {
-			parts, at = append(parts, claim{debugger.Range{Start: at, End: end}, owner}), end
-		}
-	}
-	for _, c := range claims {
-		if c.End > at && c.Start < m.End {
-			add(c.Start, rest)
-			add(c.End, c.owner)
-		}
-	}
-	add(m.End, rest)
-	return parts
 }
 
 // resident counts a part of a mapping. The kernel counts only whole ones, so a part gets its share.

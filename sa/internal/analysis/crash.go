@@ -28,15 +28,7 @@ func (s *Subject) crash([]Finding) []Finding {
 	if d.Thread != nil {
 		f.Threads = []thread{d.Thread}
 	}
-	platform, _ := s.vm.JavaThreads() // threads has noted the gap
-	for _, t := range platform {
-		if compiler, ok := t.(runtime.CompilerThread); ok && t.Java() == d.Thread {
-			if task, _ := compiler.Task(); task != nil {
-				f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s::%s; -XX:CompileCommand=exclude,%[1]s::%s avoids that.", task.Class, task.Method))
-				f.Next = append(f.Next, "replay TARGET -o replay.log")
-			}
-		}
-	}
+	s.addCompilation(&f, d.Thread)
 	switch {
 	case d.Last == 0:
 		f.Evidence = append(f.Evidence, "The VM is still in its error handler.")
@@ -44,16 +36,41 @@ func (s *Subject) crash([]Finding) []Finding {
 		f.Evidence = append(f.Evidence, "The VM's error handler then ended the process with "+SignalName(d.Last)+".")
 	}
 	f.Evidence = append(f.Evidence, crashTrace(d.Frames)...)
+	// They say nothing of a signal that a process sent or raised.
 	if d.First.Code > 0 {
-		var cells []string
-		for name, value := range d.NamedRegisters {
-			cells = append(cells, fmt.Sprintf("%-3s %v", name, value))
-		}
-		for row := range slices.Chunk(cells, registersPerLine) {
-			f.Evidence = append(f.Evidence, strings.Join(row, "  "))
-		}
+		f.Evidence = append(f.Evidence, registerLines(d)...)
 	}
 	return []Finding{f}
+}
+
+// addCompilation says what a thread was compiling, if it is a compiler's.
+func (s *Subject) addCompilation(f *Finding, crashed thread) {
+	platform, _ := s.vm.JavaThreads() // threads has noted the gap
+	for _, t := range platform {
+		compiler, ok := t.(runtime.CompilerThread)
+		if !ok || t.Java() != crashed {
+			continue
+		}
+		task, err := compiler.Task()
+		if s.gap("what was being compiled", err); task == nil {
+			return
+		}
+		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s::%s; -XX:CompileCommand=exclude,%[1]s::%s avoids that.", task.Class, task.Method))
+		if _, err := compiler.ReplayFile(); err == nil {
+			f.Next = append(f.Next, "replay TARGET -o replay.log")
+		}
+	}
+}
+
+func registerLines(d *Death) (lines []string) {
+	var cells []string
+	for name, value := range d.NamedRegisters {
+		cells = append(cells, fmt.Sprintf("%-3s %v", name, value))
+	}
+	for row := range slices.Chunk(cells, registersPerLine) {
+		lines = append(lines, strings.Join(row, "  "))
+	}
+	return lines
 }
 
 // crashTrace cuts a long run of C frames short, so that the Java frames below still show.

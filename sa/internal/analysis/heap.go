@@ -2,7 +2,9 @@ package analysis
 
 import (
 	"fmt"
+	"strings"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
@@ -72,3 +74,7 @@ func (s *Subject) topRetainer() []string {
 	return []string{fmt.Sprintf("%s retains %s, %s of what is live. It is held by %s.",
 		r.Object.Identity(), size(r.Retained), percent(float64(r.Retained)/float64(r.Live)), r.Holder)}
 }
+
+// IsHeapView reports whether a mapping is of ZGC's heap. That is a file in memory, which
+// it may map several times, and outside the range that it says it has reserved.
+func IsHeapView(m debugger.Mapping) bool { return strings.Contains(m.Path, "java_heap") }

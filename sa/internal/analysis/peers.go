@@ -16,13 +16,15 @@ import (
 // A peer is the other end of a socket, or a child process.
 type peer struct{ name, detail string }
 
+const socketChannel = "sun.nio.ch.SocketChannelImpl"
+
 // socketCalls are the methods, of any release, in which a thread waits for the other end.
 var socketCalls = map[string][]string{
-	"java.net.SocketInputStream":   {"socketRead0"},
-	"java.net.SocketOutputStream":  {"socketWrite0"},
-	"java.net.PlainSocketImpl":     {"socketConnect"},
-	"sun.nio.ch.NioSocketImpl":     {"read", "write", "connect"},
-	"sun.nio.ch.SocketChannelImpl": {"read", "write", "connect", "blockingRead", "blockingWriteFully", "blockingConnect", "poll", "pollRead"},
+	"java.net.SocketInputStream":  {"socketRead0"},
+	"java.net.SocketOutputStream": {"socketWrite0"},
+	"java.net.PlainSocketImpl":    {"socketConnect"},
+	"sun.nio.ch.NioSocketImpl":    {"read", "write", "connect"},
+	socketChannel:                 {"read", "write", "connect", "blockingRead", "blockingWriteFully", "blockingConnect", "poll", "pollRead"},
 }
 
 // peerOf returns nil unless a thread waits for a socket or a child process.
@@ -40,12 +42,22 @@ func (s *Subject) peerOf(t thread) *peer {
 		case f.Method == "waitFor" && (f.Class == "java.lang.ProcessImpl" || f.Class == "java.lang.UNIXProcess"):
 			return s.childProcess(s.held(frames, func(o oops.Object) bool { return o.Is(f.Class) }))
 		case slices.Contains(socketCalls[f.Class], f.Method):
-			return s.socketPeer(s.held(frames, func(o oops.Object) bool {
-				return o.Is("java.net.SocketImpl") || o.Is("sun.nio.ch.SocketChannelImpl") || strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
-			}))
+			if socket := s.held(frames, isSocket); !s.neverBlocks(socket) {
+				return s.socketPeer(socket)
+			}
+			return nil
 		}
 	}
 	return nil
+}
+
+func isSocket(o oops.Object) bool {
+	return o.Is("java.net.SocketImpl") || o.Is(socketChannel) || strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
+}
+
+// neverBlocks is true of an event loop's channel, in whose calls a thread can only be caught passing.
+func (s *Subject) neverBlocks(socket oops.Object) bool {
+	return socket.Is(socketChannel) && s.number(socket.Get("nonBlocking")) != 0
 }
 
 func (s *Subject) childProcess(process oops.Object) *peer {

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -19,53 +18,94 @@ type Pool struct {
 	Queued    int
 	Completed *int
 
+	kind  poolKind
 	queue oops.Object
+}
+
+// A poolKind is a library's way of keeping threads.
+type poolKind struct {
+	// find returns the pool that a thread works for, or null if it is of no such pool.
+	find func(*Subject, thread) oops.Object
+	// read fills in all but the pool's object, name and workers.
+	read func(*Subject, *Pool)
+}
+
+// An event loop may run on a thread of another pool, which it then keeps for good, so it comes first.
+var poolKinds = []poolKind{
+	{(*Subject).eventLoopGroupOf, (*Subject).readEventLoopGroup},
+	{(*Subject).forkJoinOf, (*Subject).readForkJoin},
+	{(*Subject).executorOf, (*Subject).readExecutor},
+	{(*Subject).jettyPoolOf, (*Subject).readJettyPool},
 }
 
 func (s *Subject) findPools() []*Pool {
 	var pools []*Pool
 	byObject := map[oops.Object]*Pool{}
 	for _, t := range s.threads() {
-		o := s.poolOf(t)
+		o, kind := s.poolOf(t)
 		if o.IsNull() {
 			continue
 		}
 		if byObject[o] == nil {
-			byObject[o] = &Pool{Object: o}
+			byObject[o] = &Pool{Object: o, kind: kind}
 			pools = append(pools, byObject[o])
 		}
 		byObject[o].Workers = append(byObject[o].Workers, t)
 	}
 	for _, pool := range pools {
-		if pool.Name = sharedName(pool.Workers); isExecutor(pool.Object) {
-			s.readExecutor(pool)
-		} else {
-			s.readForkJoin(pool)
-		}
+		pool.Name = sharedName(pool.Workers)
+		pool.kind.read(s, pool)
 	}
 	return pools
 }
 
-// isExecutor goes by shape, since Tomcat and others have their own copy of ThreadPoolExecutor.
-func isExecutor(o oops.Object) bool {
-	return o.Has("workQueue") && o.Has("workers") && o.Has("maximumPoolSize")
+func (s *Subject) poolOf(t thread) (oops.Object, poolKind) {
+	if !t.Virtual {
+		for _, kind := range poolKinds {
+			if o := kind.find(s, t); !o.IsNull() {
+				return o, kind
+			}
+		}
+	}
+	return oops.Object{}, poolKind{}
 }
 
-func (s *Subject) poolOf(t thread) oops.Object {
-	const forkJoinWorker = "java.util.concurrent.ForkJoinWorkerThread"
-	if o := s.objectAt(t.Object); o.Is(forkJoinWorker) {
-		return s.object(o.GetFrom(forkJoinWorker, "pool"))
-	}
-	if t.Virtual {
-		return oops.Object{}
-	}
+// heldFrom finds an object in the outermost frame that passes a test, or in its callers.
+func (s *Subject) heldFrom(t thread, isLoop func(runtime.Frame) bool, wanted func(oops.Object) bool) oops.Object {
 	frames := s.frames(t)
 	for i, frame := range slices.Backward(frames) {
-		if frame.Method == "runWorker" {
-			return s.held(frames[i:], isExecutor)
+		if isLoop(frame) {
+			return s.held(frames[i:], wanted)
 		}
 	}
 	return oops.Object{}
+}
+
+// countActive is for a pool that does not record which of its workers run a task, so that their stacks must tell.
+func (s *Subject) countActive(pool *Pool, runsTask func(thread, []runtime.Frame) bool) {
+	for _, t := range pool.Workers {
+		if runsTask(t, s.frames(t)) {
+			pool.Active++
+		}
+	}
+}
+
+// lengthOf returns -1 for a kind of queue that cannot be counted.
+func (s *Subject) lengthOf(queue oops.Object) (length int) {
+	switch {
+	case queue.Is("java.util.concurrent.SynchronousQueue"):
+		return 0
+	case queue.Has("count"):
+		return s.number(queue.Get("count"))
+	case queue.Is(jettyQueue):
+		return s.number(queue.Get("_size"))
+	case isChunkedQueue(queue):
+		return s.chunkedLength(queue)
+	case !queue.IsCollection():
+		return -1
+	}
+	s.each(queue, func(oops.Object) bool { length++; return true })
+	return length
 }
 
 // sharedName is as in "pool-1-thread-*".
@@ -80,50 +120,4 @@ func sharedName(threads []thread) string {
 		return threads[0].Name
 	}
 	return strings.TrimRight(strings.ToValidUTF8(prefix, ""), "0123456789") + "*"
-}
-
-func (s *Subject) readExecutor(pool *Pool) {
-	o := pool.Object
-	completed := s.number(o.Get("completedTaskCount"))
-	pool.Maximum, pool.Completed, pool.queue = s.number(o.Get("maximumPoolSize")), &completed, s.object(o.Get("workQueue"))
-	s.each(s.object(o.Get("workers")), func(worker oops.Object) bool {
-		// A worker is a lock, which it holds while it runs a task.
-		if completed += s.number(worker.Get("completedTasks")); s.number(worker.Get("state")) > 0 {
-			pool.Active++
-		}
-		return true
-	})
-	switch queue := pool.queue; {
-	case queue.Is("java.util.concurrent.SynchronousQueue"):
-	case queue.Has("count"):
-		pool.Queued = s.number(queue.Get("count"))
-	case queue.IsCollection():
-		s.each(queue, func(oops.Object) bool { pool.Queued++; return true })
-	default:
-		pool.Queued = -1
-	}
-	// Its queue has no bound, so it never grows past its core.
-	if o.Is("java.util.concurrent.ScheduledThreadPoolExecutor") {
-		pool.Maximum = max(1, s.number(o.Get("corePoolSize")))
-	}
-}
-
-func (s *Subject) readForkJoin(pool *Pool) {
-	o := pool.Object
-	// The parallelism has moved from one field's low bits to another's, and then to its own.
-	for _, field := range []string{"parallelism", "mode", "config"} {
-		if value := o.Get(field); value.Err() == nil {
-			pool.Maximum = s.number(value) & 0xffff
-			break
-		}
-	}
-	s.each(cmp.Or(s.object(o.Get("queues")), s.object(o.Get("workQueues"))), func(queue oops.Object) bool {
-		pool.Queued += max(0, int(int32(s.number(queue.Get("top"))-s.number(queue.Get("base")))))
-		return true
-	})
-	for _, t := range pool.Workers {
-		if t.Mounted != nil || slices.ContainsFunc(s.frames(t), func(f runtime.Frame) bool { return f.Method == "doExec" }) {
-			pool.Active++
-		}
-	}
 }

@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"slices"
+	"sync"
+
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -18,20 +21,41 @@ type readWriteLock struct {
 
 type readWriteLocks struct {
 	*Subject
-	edges []runtime.Edge
 	known map[Address]*readWriteLock
+	// parked has the threads that are parked on each object.
+	parked map[Address][]thread
+	// counters has each thread's value of every ThreadLocal that counts read holds.
+	counters func() map[oops.Object][]holdCount
+	// changing means that some thread is between the two steps in which it changes a lock's state and its own count.
+	changing func() bool
+}
+
+type holdCount struct {
+	reader thread
+	holds  int
+}
+
+func (s *Subject) newReadWriteLocks(edges []runtime.Edge) *readWriteLocks {
+	l := &readWriteLocks{Subject: s, known: map[Address]*readWriteLock{}, parked: map[Address][]thread{}}
+	l.counters, l.changing = sync.OnceValue(l.readHoldCounts), sync.OnceValue(l.anyChanging)
+	for _, edge := range edges {
+		if edge.State == runtime.ParkedFor {
+			l.parked[edge.Address] = append(l.parked[edge.Address], edge.Thread)
+		}
+	}
+	return l
 }
 
 // complete fills in a wait, if it is for a lock that readers hold.
-func (l readWriteLocks) complete(w *wait) {
-	sync := l.objectAt(w.object.Address)
-	if !sync.Is(readWriteClass + "$Sync") {
+func (l *readWriteLocks) complete(w *wait) {
+	synchronizer := l.objectAt(w.object.Address)
+	if !synchronizer.Is(readWriteClass + "$Sync") {
 		return
 	}
-	lock := l.known[sync.Address]
+	lock := l.known[synchronizer.Address]
 	if lock == nil {
-		lock = l.read(sync)
-		l.known[sync.Address] = lock
+		lock = l.read(synchronizer)
+		l.known[synchronizer.Address] = lock
 	}
 	if l.wantsToWrite(w.thread) {
 		w.need, w.owners, w.abandoned, w.ended = needsWriteLock, lock.readers, lock.abandoned, lock.ended
@@ -40,13 +64,13 @@ func (l readWriteLocks) complete(w *wait) {
 	}
 }
 
-func (l readWriteLocks) wantsToWrite(t thread) bool {
+func (l *readWriteLocks) wantsToWrite(t thread) bool {
 	return !in(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock")
 }
 
-func (l readWriteLocks) read(sync oops.Object) *readWriteLock {
+func (l *readWriteLocks) read(synchronizer oops.Object) *readWriteLock {
 	// The upper half of the state counts the read holds.
-	state := sync.Get("state")
+	state := synchronizer.Get("state")
 	holds := l.number(state) >> 16 & 0xffff
 	if state.Type == oops.Long {
 		holds = l.number(state) >> 32
@@ -55,28 +79,41 @@ func (l readWriteLocks) read(sync oops.Object) *readWriteLock {
 	if holds == 0 {
 		return lock
 	}
-	first := l.object(sync.Get("firstReader"))
+	first := l.object(synchronizer.Get("firstReader"))
 	if reader := l.vm.ThreadOf(first.Address); reader != nil {
-		lock.readers, holds = append(lock.readers, reader), holds-l.number(sync.Get("firstReaderHoldCount"))
+		lock.readers, holds = append(lock.readers, reader), holds-l.number(synchronizer.Get("firstReaderHoldCount"))
 	} else {
 		lock.ended = first
 	}
-	counters, changing := l.object(sync.Get("readHolds")), false
-	for _, t := range l.threads() {
-		l.fieldGap(l.objectAt(t.Object).EachThreadLocal("threadLocals", func(key oops.Object, counter oops.Value) {
-			if key == counters && l.number(counter.Get("count")) > 0 {
-				lock.readers, holds = append(lock.readers, t), holds-l.number(counter.Get("count"))
-			}
-		}))
-		// A thread changes the state and its own count in two steps.
-		changing = changing || t.Status.State() == runtime.StateRunnable &&
-			in(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
+	for _, counter := range l.counters()[l.object(synchronizer.Get("readHolds"))] {
+		lock.readers, holds = append(lock.readers, counter.reader), holds-counter.holds
 	}
-	lock.abandoned = holds > 0 && !changing && len(l.hasGap) == 0
-	for _, edge := range l.edges {
-		if edge.Address == sync.Address && edge.State == runtime.ParkedFor && l.wantsToWrite(edge.Thread) {
-			lock.writers = append(lock.writers, edge.Thread)
+	lock.abandoned = holds > 0 && !l.changing() && len(l.hasGap) == 0
+	for _, t := range l.parked[synchronizer.Address] {
+		if l.wantsToWrite(t) {
+			lock.writers = append(lock.writers, t)
 		}
 	}
 	return lock
+}
+
+func (l *readWriteLocks) readHoldCounts() map[oops.Object][]holdCount {
+	counters := map[oops.Object][]holdCount{}
+	for _, t := range l.threads() {
+		l.fieldGap(l.objectAt(t.Object).EachThreadLocal("threadLocals", func(key oops.Object, counter oops.Value) {
+			if !key.Is(readWriteClass + "$Sync$ThreadLocalHoldCounter") {
+				return
+			}
+			if holds := l.number(counter.Get("count")); holds > 0 {
+				counters[key] = append(counters[key], holdCount{t, holds})
+			}
+		}))
+	}
+	return counters
+}
+
+func (l *readWriteLocks) anyChanging() bool {
+	return slices.ContainsFunc(l.threads(), func(t thread) bool {
+		return t.Status.State() == runtime.StateRunnable && in(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
+	})
 }

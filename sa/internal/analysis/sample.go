@@ -33,7 +33,7 @@ type runner struct {
 // Sample keeps what a later diagnosis compares with.
 func (s *Subject) Sample() *Sample {
 	sample := &Sample{
-		time: time.Now(), collections: s.model.Heap.Collections, safepoint: s.safepoint(),
+		time: s.time, collections: s.model.Heap.Collections, safepoint: s.safepoint(),
 		owners: map[int64]int64{}, running: map[int64]runner{}, backlogs: map[int64]int{}, busy: map[int64]bool{},
 	}
 	for _, t := range s.threads() {
@@ -90,8 +90,8 @@ func (s *Subject) always(held func(*Sample) bool) bool {
 
 func (s *Subject) watched() bool { return len(s.History) > 0 }
 
-// window is how long the target has been watched.
-func (s *Subject) window() time.Duration { return time.Since(s.History[0].time) }
+// window is how long the target was watched. It leaves out this last stop, which a scan of the heap makes long.
+func (s *Subject) window() time.Duration { return s.time.Sub(s.History[0].time) }
 
 // cpuUsed is a thread's over the window, and 0 for a virtual thread that is not mounted.
 func (s *Subject) cpuUsed(t thread) time.Duration {

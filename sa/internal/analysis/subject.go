@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/model"
@@ -31,6 +32,7 @@ type Subject struct {
 	// Events are those of all the VM's logs, oldest first.
 	Events func() ([]Event, error)
 
+	time    time.Time
 	target  debugger.Target
 	stop    *debugger.Stop
 	vm      *runtime.VM
@@ -52,7 +54,7 @@ type Subject struct {
 // NewSubject takes a function that is told of whatever cannot be read.
 func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *model.Model, scanner Scanner, gap func(what string, err error)) *Subject {
 	s := &Subject{
-		target: target, stop: stop, vm: vm, model: m, scanner: scanner, report: gap,
+		time: time.Now(), target: target, stop: stop, vm: vm, model: m, scanner: scanner, report: gap,
 		stacks: map[thread][]runtime.Frame{}, statics: map[string]map[string]Address{}, hasGap: map[string]bool{},
 	}
 	s.Pools, s.Death, s.Events = sync.OnceValue(s.findPools), sync.OnceValue(s.findDeath), sync.OnceValues(s.readEvents)
@@ -67,6 +69,9 @@ func (s *Subject) gap(what string, err error) {
 		s.report(what, err)
 	}
 }
+
+// isOwnVM reports whether the target is this project's jvm, by a type that HotSpot does not have.
+func (s *Subject) isOwnVM() bool { return s.model.DB.Has("FrameAnchor") }
 
 // listThreads has the platform threads, and then the virtual ones.
 func (s *Subject) listThreads() []thread {

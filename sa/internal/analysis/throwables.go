@@ -33,7 +33,7 @@ func (s *Subject) Throwables(class string) ([]*Throwable, error) {
 	var throwables []*Throwable
 	for _, o := range objects {
 		// The VM and the JDK make some ahead of need, and give them a trace only when they are thrown.
-		if t := reader.throwable(o, maxCauses); len(t.Frames) > 0 || !isJDKClass(t.Class) {
+		if t := reader.throwable(o, nil); len(t.Frames) > 0 || !isJDKClass(t.Class) {
 			throwables = append(throwables, t)
 		}
 	}
@@ -72,7 +72,8 @@ type traceReader struct {
 	sites map[traceSite]runtime.Frame
 }
 
-func (r traceReader) throwable(o oops.Object, causes int) *Throwable {
+// throwable is given those that led to it, since a cause may lead back to any of them.
+func (r traceReader) throwable(o oops.Object, chain []oops.Object) *Throwable {
 	field := func(name string) oops.Value { return o.GetFrom(throwableClass, name) }
 	t := &Throwable{Address: o.Address, Class: o.Klass.Name, Message: r.text(field("detailMessage"))}
 	// Once a program has asked for the trace, or set it, it is in Java objects.
@@ -87,8 +88,8 @@ func (r traceReader) throwable(o oops.Object, causes int) *Throwable {
 	if o.Is("java.lang.reflect.InvocationTargetException") {
 		cause = r.object(o.Get("target"))
 	}
-	if !cause.IsNull() && cause != o && causes > 0 {
-		t.Cause = r.throwable(cause, causes-1)
+	if chain = append(chain, o); !cause.IsNull() && !slices.Contains(chain, cause) && len(chain) <= maxCauses {
+		t.Cause = r.throwable(cause, chain)
 	}
 	return t
 }
@@ -111,7 +112,7 @@ func (r traceReader) element(o oops.Object) runtime.Frame {
 // classes, and others that vary by release. The next chunk is the first Object[] among those.
 func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 	const methods, indexes, classes = 0, 1, 2
-	if !chunk.IsNull() && r.model.DB.Has("FrameAnchor") {
+	if !chunk.IsNull() && r.isOwnVM() {
 		return r.packedTrace(r.object(chunk.At(0)))
 	}
 	var frames []runtime.Frame

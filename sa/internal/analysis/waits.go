@@ -90,7 +90,7 @@ func (s *Subject) buildWaitGraph() *waitGraph {
 	edges, err := s.vm.Waits()
 	s.gap("what some threads wait for", err)
 	g := &waitGraph{of: map[thread]*wait{}, behind: map[thread][]thread{}}
-	locks := readWriteLocks{Subject: s, edges: edges, known: map[Address]*readWriteLock{}}
+	locks := s.newReadWriteLocks(edges)
 	for _, edge := range edges {
 		w := s.waitOf(edge)
 		if w.need == 0 && edge.State == runtime.ParkedFor {
