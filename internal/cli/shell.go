@@ -33,7 +33,7 @@ var clhsdbCommand = command.Command{
 func prepareShell(flags *pflag.FlagSet) command.Run {
 	scripts := flags.StringArrayP("command", "c", nil, "run these `COMMANDS`, and exit")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
-		session := shell.New(call.JVM, call.Console)
+		session := shell.New(call)
 		defer session.Close()
 		session.JSON, _ = flags.GetBool("json") // every command has that flag
 		switch {

@@ -4,7 +4,6 @@ package command
 
 import (
 	"context"
-	"io"
 
 	"github.com/spf13/pflag"
 
@@ -79,6 +78,8 @@ type Call struct {
 	// Target is as it was typed, and empty in the shell.
 	Target string
 	Args   []string
+	// Options are those of the global flags.
+	Options sa.Options
 	*Console
 }
 
@@ -102,13 +103,6 @@ func Show[T answer](text func(*report.Printer, T)) func(T, error) (Result, error
 
 // WithoutFlags is Prepare for a command that has none.
 func WithoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
-
-// A Console is where a command's output goes.
-type Console struct {
-	Out, Err io.Writer
-	// OutIsTerminal and ErrIsTerminal allow colour and progress bars.
-	OutIsTerminal, ErrIsTerminal bool
-}
 
 // All lists the commands as the help orders them.
 func All() []Command {

@@ -19,7 +19,7 @@ func (t *Tree) addCompletions(built *cobra.Command, c Command, namesTarget bool)
 		return func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			jvm := t.open
 			if jvm == nil && len(args) > 0 && kind != NoNames {
-				if jvm, _ = sa.Open(cmd.Context(), args[0], t.Options); jvm != nil { // then there is nothing to offer
+				if jvm, _ = sa.Open(cmd.Context(), args[0], t.options); jvm != nil { // then there is nothing to offer
 					defer jvm.Close()
 				}
 			}

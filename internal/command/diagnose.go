@@ -14,7 +14,7 @@ var diagnoseCommand = Command{
 	Name: "diagnose", Group: Why,
 	Summary: "Say why the JVM hangs or died, likeliest cause first",
 	Details: `It looks at locks, thread pools, CPU, memory and crashes. Each finding comes with its evidence and
-the next command to run. A running JVM is watched for about a second. A healthy one gets no findings.`,
+the next command to run. A running JVM is watched for 0.6 s. A healthy one gets no findings.`,
 	Examples: []string{"diagnose TARGET", "diagnose CORE --exit-code --json"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		exitCode := flags.Bool("exit-code", false, "exit with status 4 if there is a finding")
@@ -30,7 +30,7 @@ the next command to run. A running JVM is watched for about a second. A healthy 
 var poolsCommand = Command{
 	Name: "pools", Group: Why,
 	Summary:  "List the executors, with their threads and queues",
-	Details:  "These are the ThreadPoolExecutors, Tomcat's too, and the ForkJoinPools that have at least one thread.",
+	Details:  "These are the JDK's, Tomcat's and Jetty's pools, and Netty's event loop groups, that have at least one thread.",
 	Examples: []string{"pools TARGET"},
 	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		return Show(report.Pools)(call.JVM.Pools(ctx))
@@ -73,13 +73,18 @@ var exceptionsCommand = Command{
 	Name: "exceptions", Group: Why, Args: "[TEXT]",
 	Summary: "Show the throwables on the heap, with their traces",
 	Details: `One that was swallowed stays until it is collected. Identical ones are shown once, with a count.
-TEXT keeps those whose class or message contains it.`,
+TEXT keeps those whose class or message contains it, or whose cause's does.`,
 	Examples: []string{"exceptions CORE", "exceptions TARGET timeout"},
 	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Exceptions(ctx)
 		if err == nil {
-			list.Exceptions = slices.DeleteFunc(list.Exceptions, func(e sa.Exception) bool { return call.excludes(e.Class) && call.excludes(e.Message) })
+			list.Exceptions = slices.DeleteFunc(list.Exceptions, func(e sa.Exception) bool { return call.excludesChain(&e) })
 		}
 		return Show(report.Exceptions)(list, err)
 	}),
+}
+
+// excludesChain looks at the causes too, which are listed nowhere else.
+func (c *Call) excludesChain(e *sa.Exception) bool {
+	return e == nil || c.excludes(e.Class) && c.excludes(e.Message) && c.excludesChain(e.Cause)
 }

@@ -18,7 +18,7 @@ var objectsCommand = Command{
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.ObjectsOptions
 		flags.BoolVar(&options.Live, "live", false, liveUsage)
-		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of its subclasses")
+		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of the classes that extend or implement it")
 		limit := countFlag(flags, "limit", 0, "stop after `N` objects")
 		loaderFlag(flags, &options.Class.Loader)
 		return func(ctx context.Context, call *Call) (Result, error) {

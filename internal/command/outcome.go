@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -53,31 +52,17 @@ func (t *Tree) Execute(ctx context.Context, args []string) Status {
 	if status, reported := errors.AsType[Status](err); reported {
 		return status
 	}
-	kind, message := debugger.KindOf(err), err.Error()
 	switch {
 	case errors.Is(err, syscall.EPIPE):
 		// Whoever was reading has had enough.
-		return Whole
+		return t.status
 	case ctx.Err() != nil:
-		kind, message = debugger.Interrupted, "interrupted"
+		err = debugger.Errorf(debugger.Interrupted, "interrupted")
 	case !t.started:
-		kind, message = debugger.Usage, strings.Join(strings.Fields(message), " ")+"; see `"+t.helpFor(cmd.Name())+"`"
+		err = Usagef("%s; see `%s`", strings.Join(strings.Fields(err.Error()), " "), t.helpFor(cmd.Name()))
 	}
-	t.console.Warn(message)
 	// A command line that is wrong may not have been parsed as far as the flag.
-	if t.json || slices.Contains(args, "--json") {
-		type failure struct {
-			Kind    debugger.ErrorKind `json:"kind"`
-			Message string             `json:"message"`
-		}
-		_ = report.JSON(t.console.Out, &struct { // it has been said on stderr
-			Error failure `json:"error"`
-		}{failure{kind, message}})
-	}
-	if kind == debugger.Usage {
-		return WrongUsage
-	}
-	return NoAnswer
+	return t.console.Fail(err, t.json || slices.Contains(args, "--json"))
 }
 
 // commandFirst lets a command's own flags stand before its name, where cobra would take the name for a flag's value.
@@ -141,11 +126,3 @@ func (t *Tree) print(result Result) error {
 	}
 	return err
 }
-
-// Printer returns one for the results.
-func (c *Console) Printer() *report.Printer {
-	return report.NewPrinter(c.Out, c.OutIsTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
-}
-
-// Warn writes a line that is not part of the result.
-func (c *Console) Warn(message string) { fmt.Fprintf(c.Err, "sa: %s\n", report.Safe(message)) }

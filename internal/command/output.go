@@ -5,9 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/klauspost/pgzip"
@@ -44,9 +42,6 @@ type writtenFile struct {
 
 // write runs fill into the file, compressed if its name says so.
 func (o *output) write(ctx context.Context, call *Call, fill func(io.Writer) (*sa.Written, error)) (Result, error) {
-	// Ending by the usual way out removes the unfinished file.
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
 	result := &writtenFile{File: o.path}
 	plain := func(w io.Writer) (err error) {
 		result.Written, err = fill(cancellable{ctx, w})

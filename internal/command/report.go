@@ -40,7 +40,11 @@ property values, arguments, and local variables with their strings only with --i
 					return nil, err
 				}
 				withhold(p, included)
-				return &sa.Written{Partial: p.Partial}, p.Write(w)
+				html, err := p.Render()
+				if err == nil {
+					_, err = w.Write(html)
+				}
+				return &sa.Written{Bytes: int64(len(html)), Partial: p.Partial}, err
 			})
 		}
 	},
@@ -85,6 +89,7 @@ func part[T answer](p *page.Page, what string, read func() (T, error)) (none T) 
 
 // withhold takes from the page the private data that was not asked for.
 func withhold(p *page.Page, included map[string]bool) {
+	const commandProperty = "sun.java.command"
 	for _, kind := range slices.Sorted(maps.Keys(private)) {
 		if !included[kind] {
 			p.LeftOut = append(p.LeftOut, private[kind])
@@ -98,5 +103,9 @@ func withhold(p *page.Page, included map[string]bool) {
 	if !included["args"] {
 		p.Info.Command, _, _ = strings.Cut(p.Info.Command, " ")
 		p.Info.Options = nil
+		// The launcher repeats the arguments in a property.
+		if p.Properties[commandProperty] != "" {
+			p.Properties[commandProperty] = p.Info.Command
+		}
 	}
 }

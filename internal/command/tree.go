@@ -15,9 +15,9 @@ import (
 // A Tree is the commands, ready to run one command line.
 type Tree struct {
 	Root *cobra.Command
-	// Options are those of the global flags, once they are parsed.
-	Options sa.Options
 
+	// options are those of the global flags, once they are parsed.
+	options sa.Options
 	console *Console
 	// open is the shell's target. Without one, each command line names its own.
 	open *sa.JVM
@@ -38,13 +38,13 @@ func NewTree(console *Console, open *sa.JVM, more ...Command) *Tree {
 	flags := t.Root.PersistentFlags()
 	flags.BoolVar(&t.json, "json", false, "print one JSON object")
 	if open != nil {
-		t.Options = open.Options
+		t.options = open.Options
 		t.Root.CompletionOptions.DisableDefaultCmd = true
 	} else {
-		flags.StringVar(&t.Options.Sysroot, "sysroot", "", "`DIR` has the root file system of a moved core")
-		flags.StringVar(&t.Options.JDK, "jdk", "", "`DIR` has the JDK of a moved core")
+		flags.StringVar(&t.options.Sysroot, "sysroot", "", "`DIR` has the root file system of a moved core")
+		flags.StringVar(&t.options.JDK, "jdk", "", "`DIR` has the JDK of a moved core")
 	}
-	flags.DurationVar(&t.Options.MaxPause, "max-pause", t.Options.MaxPause, "let a live target go after this `duration`, with whatever answer there is")
+	flags.DurationVar(&t.options.MaxPause, "max-pause", t.options.MaxPause, "let a live target go after this `duration`, with whatever answer there is")
 	for _, group := range groups {
 		t.Root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
 	}
@@ -114,13 +114,13 @@ func checkOperands(operands []string) cobra.PositionalArgs {
 const noticeablePause = 100 * time.Millisecond
 
 func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string) error {
-	if t.Options.MaxPause < 0 {
+	if t.options.MaxPause < 0 {
 		return Usagef("--max-pause cannot be negative")
 	}
-	call := &Call{JVM: t.open, Args: args, Console: t.console}
+	call := &Call{JVM: t.open, Args: args, Options: t.options, Console: t.console}
 	if namesTarget {
 		var err error
-		if call.JVM, err = sa.Open(ctx, args[0], t.Options); err != nil {
+		if call.JVM, err = sa.Open(ctx, args[0], t.options); err != nil {
 			return err
 		}
 		defer call.JVM.Close()
@@ -130,7 +130,7 @@ func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string
 	progress := newProgress(t.console)
 	if call.JVM != nil {
 		defer func(before sa.Options) { call.JVM.Options = before }(call.JVM.Options)
-		call.JVM.Options.MaxPause, call.JVM.Options.OnProgress = t.Options.MaxPause, progress.update
+		call.JVM.Options.MaxPause, call.JVM.Options.OnProgress = t.options.MaxPause, progress.update
 		call.JVM.Options.OnPause = func(d time.Duration) { pause = max(pause, d) }
 	}
 	result, err := run(ctx, call)

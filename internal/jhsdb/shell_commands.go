@@ -20,25 +20,39 @@ var ShellCommands = []command.Command{
 }
 
 func dumpClass(ctx context.Context, call *command.Call) (command.Result, error) {
-	name := strings.ReplaceAll(call.Args[0], "/", ".")
-	if addr, err := debugger.ParseAddress(name); err == nil {
-		list, err := call.JVM.Identify(ctx, addr)
-		if err != nil {
-			return command.Result{}, err
-		}
-		if list.Places[0].Type != "InstanceKlass" {
-			return command.Result{}, command.Usagef("%v is no class: it is %s", addr, list.Places[0].Summary)
-		}
-		name = list.Places[0].Name
-	} else if _, err := call.JVM.AddressOf(ctx, name); err != nil {
-		// A mistyped name must leave no directories.
+	// The class is found first, so that a mistyped name leaves no directories.
+	name, err := className(ctx, call.JVM, strings.ReplaceAll(call.Args[0], "/", "."))
+	if err != nil {
 		return command.Result{}, err
 	}
-	file := filepath.Join(append(call.Args[1:], strings.ReplaceAll(name, ".", "/")+".class")...)
+	// With the dot, not even a name from a hostile core makes an absolute path.
+	dir := "."
+	if len(call.Args) > 1 {
+		dir = call.Args[1]
+	}
+	file := filepath.Join(dir, strings.ReplaceAll(name, ".", "/")+".class")
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return command.Result{}, err
 	}
 	return delegate(ctx, call, "bytecode", "--force", "--output", file, "--", name)
+}
+
+// className returns the JVM's own spelling of a class that is given by a name or an address.
+func className(ctx context.Context, jvm *sa.JVM, typed string) (string, error) {
+	addr, err := debugger.ParseAddress(typed)
+	if err != nil {
+		if addr, err = jvm.AddressOf(ctx, typed); err != nil {
+			return "", err
+		}
+	}
+	list, err := jvm.Identify(ctx, addr)
+	if err != nil {
+		return "", err
+	}
+	if place := list.Places[0]; place.Type != "InstanceKlass" {
+		return "", command.Usagef("%s is no class: it is %s", typed, place.Summary)
+	}
+	return list.Places[0].Name, nil
 }
 
 func constants(_ context.Context, call *command.Call) (command.Result, error) {

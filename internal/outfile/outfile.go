@@ -24,12 +24,17 @@ func Write(path string, force bool, fill func(io.Writer) error) error {
 		return writeThrough(path, fill)
 	case err == nil && !force:
 		return exists(path)
+	case err == nil:
+		// Nor may it replace a link, such as /dev/stdout.
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), ".sa-*.part")
+	temp, remove, err := createTemp(filepath.Dir(path))
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	defer os.Remove(temp.Name())
+	defer remove()
 	if err := cmp.Or(fill(temp), temp.Close()); err != nil {
 		return err
 	}

@@ -25,7 +25,7 @@ func Events(p *Printer, list *sa.EventList) {
 // Exceptions prints each as printStackTrace does.
 func Exceptions(p *Printer, list *sa.ExceptionList) {
 	if len(list.Exceptions) == 0 {
-		p.Printf("No throwables on the heap.\n")
+		p.Printf("No throwables found.\n")
 	}
 	for _, e := range list.Exceptions {
 		p.Printf("%s\n", p.paint(faint, fmt.Sprintf("%d like the one at %v:", e.Count, e.Address)))

@@ -46,8 +46,10 @@ func emptyNotNull(v reflect.Value) {
 		if v.IsNil() && v.CanSet() {
 			v.Set(reflect.MakeSlice(v.Type(), 0, 0))
 		}
-		for i := 0; i < v.Len() && v.Type().Elem().Kind() == reflect.Struct; i++ {
-			emptyNotNull(v.Index(i))
+		if kind := v.Type().Elem().Kind(); kind == reflect.Struct || kind == reflect.Pointer {
+			for i := range v.Len() {
+				emptyNotNull(v.Index(i))
+			}
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {

@@ -56,17 +56,22 @@ func Pools(p *Printer, list *sa.PoolList) {
 	}
 	t := newTable("POOL", ">THREADS", ">ACTIVE", ">MAXIMUM", ">QUEUED", ">COMPLETED", "ADDRESS", "CLASS")
 	for _, pool := range list.Pools {
-		maximum, queued, completed := fmt.Sprint(pool.Maximum), fmt.Sprint(pool.Queued), "-"
-		if pool.Maximum == math.MaxInt32 {
-			maximum = "any"
-		}
+		queued, completed := fmt.Sprint(pool.Queued), "-"
 		if pool.Queued < 0 {
 			queued = "?"
 		}
 		if pool.Completed != nil {
 			completed = fmt.Sprint(*pool.Completed)
 		}
-		t.row(pool.Name, pool.Threads, pool.Active, maximum, queued, completed, pool.Address, pool.Class)
+		t.row(pool.Name, pool.Threads, pool.Active, PoolMaximum(pool), queued, completed, pool.Address, pool.Class)
 	}
 	t.print(p)
+}
+
+// PoolMaximum is the most threads that a pool may have.
+func PoolMaximum(pool sa.Pool) string {
+	if pool.Maximum == math.MaxInt32 {
+		return "any"
+	}
+	return fmt.Sprint(pool.Maximum)
 }

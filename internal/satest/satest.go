@@ -103,3 +103,11 @@ func Contains(t testing.TB, text string, phrases ...string) {
 func Recorded(release jdktest.Release) string {
 	return filepath.Join(jdktest.Root(), "testdata", "cores", fmt.Sprintf("deadlock-jdk%d.core.zst", release))
 }
+
+// Snapshot saves a process as a core, and returns its path.
+func Snapshot(t testing.TB, p *jdktest.Process, flags ...string) string {
+	t.Helper()
+	file := filepath.Join(t.TempDir(), "snapshot")
+	Text(t, append([]string{"snapshot", p.Target(), "-o", file}, flags...)...)
+	return file
+}

@@ -24,8 +24,7 @@ func (s *Shell) routed(st statement, run func(*command.Console) command.Status) 
 	}
 	out, err := s.openRoute(st)
 	if err != nil {
-		console.Warn(err.Error())
-		return command.NoAnswer
+		return console.Fail(err, s.JSON)
 	}
 	// A progress bar would draw over a program such as less.
 	console.Out, console.OutIsTerminal, console.ErrIsTerminal = out, false, console.ErrIsTerminal && st.route != toPipe

@@ -16,7 +16,6 @@ import (
 	"example.com/jvmsa/internal/jhsdb"
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
-	"example.com/jvmsa/sa/debugger"
 )
 
 // maxLine is the longest line of a script.
@@ -36,8 +35,9 @@ type Shell struct {
 	jvm *sa.JVM
 	// attached is the target that the session itself opened, if it did.
 	attached *sa.JVM
-	options  sa.Options
-	console  *command.Console
+	// options are those of the command line, for each target that is attached.
+	options sa.Options
+	console *command.Console
 	// cursor is nil until a thread is chosen.
 	cursor  *cursor
 	history []string
@@ -49,13 +49,9 @@ type Shell struct {
 	echo, paging, done bool
 }
 
-// New starts a session, which is detached if jvm is nil. The caller closes both.
-func New(jvm *sa.JVM, console *command.Console) *Shell {
-	s := &Shell{jvm: jvm, console: console}
-	if jvm != nil {
-		s.options = jvm.Options
-	}
-	return s
+// New starts a session on the call's target, or detached if it has none. The caller closes both.
+func New(call *command.Call) *Shell {
+	return &Shell{jvm: call.JVM, options: call.Options, console: call.Console}
 }
 
 // Close lets go of the target.
@@ -116,7 +112,7 @@ func (s *Shell) endScript(ctx context.Context, err error) command.Status {
 func (s *Shell) runLine(ctx context.Context, line string) {
 	statements, err := parse(line)
 	if err != nil {
-		s.status = s.refuse(command.Usagef("%w", err))
+		s.status = s.console.Fail(command.Usagef("%w", err), s.JSON)
 	}
 	if len(statements) > 0 {
 		if s.history = append(s.history, line); s.echo {
@@ -141,24 +137,15 @@ func (s *Shell) run(ctx context.Context, st statement) command.Status {
 	if err == nil && len(words) > 0 && s.jvm == nil && !slices.Contains(needNoTarget, words[0]) {
 		err = command.Usagef("there is no target; open one with `attach TARGET`")
 	}
-	if err != nil || len(words) == 0 {
-		return s.refuse(err)
-	}
-	if s.JSON {
+	switch {
+	case err != nil:
+		return s.console.Fail(err, s.JSON || slices.Contains(st.words, "--json"))
+	case len(words) == 0:
+		return command.Whole
+	case s.JSON:
 		words = slices.Insert(words, 1, "--json")
 	}
 	return s.routed(st, func(console *command.Console) command.Status { return s.tree(console).Execute(ctx, words) })
-}
-
-// refuse reports why a statement was not run, if there is a reason.
-func (s *Shell) refuse(err error) command.Status {
-	if err == nil {
-		return command.Whole
-	}
-	if s.console.Warn(err.Error()); debugger.KindOf(err) == debugger.Usage {
-		return command.WrongUsage
-	}
-	return command.NoAnswer
 }
 
 func (s *Shell) tree(console *command.Console) *command.Tree {

@@ -2,12 +2,13 @@
 package page
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed" // for the page's parts
 	"encoding/base64"
 	"fmt"
 	"html/template"
-	"io"
+	"slices"
 	"strings"
 	"sync"
 
@@ -70,6 +71,7 @@ var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"safe": report.Safe, "size": report.Size, "name": nameOf, "search": searchFor, "plural": plural, "join": strings.Join,
 		"number": number, "lower": strings.ToLower, "lock": report.LockLine, "ownCode": ownCode, "class": report.SourceName,
+		"maximum": report.PoolMaximum,
 		"percent": func(part, whole int64) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
 		"int64":   func(n int) int64 { return int64(n) },
 		"fixed":   func(x float64) string { return fmt.Sprintf("%.3f", x) },
@@ -77,8 +79,8 @@ var parsed = sync.OnceValue(func() *template.Template {
 	}).Parse(markup))
 })
 
-// Write renders the page.
-func (p *Page) Write(w io.Writer) error {
+// Render returns the page's HTML.
+func (p *Page) Render() ([]byte, error) {
 	hash := sha256.Sum256([]byte(script))
 	v := &view{
 		Page: p, Title: "JVM", States: map[string]int{},
@@ -99,17 +101,21 @@ func (p *Page) Write(w io.Writer) error {
 	if p.Histogram != nil {
 		v.Tiles, v.Largest = treemap(p.Histogram.Classes), p.Histogram.Classes[:min(len(p.Histogram.Classes), largestListed)]
 	}
-	return parsed().Execute(w, v)
+	var html bytes.Buffer
+	err := parsed().Execute(&html, v)
+	return html.Bytes(), err
 }
 
 func locksByThread(threads []sa.ThreadStack) map[int64]string {
 	locks := map[int64]string{}
 	for _, t := range threads {
+		var addresses []string
 		for _, frame := range t.Frames {
 			for _, lock := range frame.Locks {
-				locks[t.ID] += lock.Address.String() + " "
+				addresses = append(addresses, lock.Address.String())
 			}
 		}
+		locks[t.ID] = strings.Join(slices.Compact(addresses), " ")
 	}
 	return locks
 }
