@@ -17,6 +17,8 @@ import (
 
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/runtime"
+	"example.com/jvmsa/sa/types"
 )
 
 // results has the type of what each command prints.
@@ -41,8 +43,8 @@ With ` + "`--json`" + `, a command prints one object, with ` + "`\"schema\": 1`"
 - A partial answer has ` + "`gaps`" + `, a list of strings. A failure is ` + "`{\"error\": {\"kind\", \"message\"}}`" + `. The kinds are
   ` + "`not-found`, `permission`, `not-a-core`, `not-a-jvm`, `unsupported`, `unreadable`, `corrupt`, `interrupted`, `usage` and `failed`" + `.
 - An address is a string such as ` + "`\"0x00007f3c5c012340\"`" + `. Class names are as ` + "`Class.getName()`" + ` gives them.
-- A key marked "optional" is left out when it would be empty, zero or false.
-- The objects are the types of the Go package ` + "`sa`" + `, and the notes name its fields.
+- A key marked "optional" may be left out when it would be empty, zero or false.
+- The objects are the types of the Go library, and the notes name their fields.
 
 | Command | Prints |
 |---|---|
@@ -62,24 +64,33 @@ func TestJSONReference(t *testing.T) {
 		fmt.Fprintf(page, "| %s | %s |\n", result.commands, page.name(reflect.TypeOf(result.value)))
 	}
 	for i := 0; i < len(page.queue); i++ {
-		fmt.Fprintf(page, "\n## %s\n\n| Key | Value | Notes |\n|---|---|---|\n", page.queue[i].Name())
-		page.keys(page.queue[i])
+		if strings.Contains(page.String(), "\n## "+title(page.queue[i])+"\n") {
+			t.Errorf("%v needs a title of its own", page.queue[i])
+		}
+		fmt.Fprintf(page, "\n## %s\n\n| Key | Value | Notes |\n|---|---|---|\n", title(page.queue[i]))
+		page.keys(page.queue[i], false)
 	}
 	samePage(t, "json.md", page.String())
 }
 
-func (p *jsonPage) keys(object reflect.Type) {
+// title tells apart the types that have the name of one in package sa.
+func title(t reflect.Type) string {
+	return cmp.Or(map[reflect.Type]string{reflect.TypeFor[runtime.Frame](): "TraceFrame", reflect.TypeFor[types.Field](): "TypeField"}[t], t.Name())
+}
+
+// keys lists those of an object. All are optional in one that is embedded by a pointer.
+func (p *jsonPage) keys(object reflect.Type, optional bool) {
 	for field := range object.Fields() {
 		key, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
 		case field.Type == reflect.TypeFor[sa.Partial]() || key == "-" || !field.IsExported():
 		case field.Anonymous && key == "" && field.Type.Kind() == reflect.Pointer:
-			p.keys(field.Type.Elem())
+			p.keys(field.Type.Elem(), true)
 		case field.Anonymous && key == "":
-			p.keys(field.Type)
+			p.keys(field.Type, optional)
 		default:
 			value := p.name(field.Type)
-			if options != "" {
+			if options != "" || optional {
 				value += ", optional"
 			} else if field.Type.Kind() == reflect.Pointer {
 				value += " or null"
@@ -92,7 +103,7 @@ func (p *jsonPage) keys(object reflect.Type) {
 func (p *jsonPage) name(t reflect.Type) string {
 	special := map[reflect.Type]string{
 		reflect.TypeFor[sa.Address](): "address", reflect.TypeFor[time.Time](): "RFC 3339 time", reflect.TypeFor[time.Duration](): "nanoseconds",
-		reflect.TypeFor[netip.AddrPort](): "host:port",
+		reflect.TypeFor[netip.AddrPort](): "host:port", reflect.TypeFor[[]byte](): "base64 string",
 	}
 	switch kind := t.Kind(); {
 	case special[t] != "":
@@ -107,7 +118,7 @@ func (p *jsonPage) name(t reflect.Type) string {
 		if !slices.Contains(p.queue, t) {
 			p.queue = append(p.queue, t)
 		}
-		return fmt.Sprintf("[%s](#%s)", t.Name(), strings.ToLower(t.Name()))
+		return fmt.Sprintf("[%s](#%s)", title(t), strings.ToLower(title(t)))
 	}
 	return cmp.Or(map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean"}[t.Kind()], "number")
 }

@@ -49,7 +49,7 @@ func TestAddressesLiveAndInACore(t *testing.T) {
 		dump := regexp.MustCompile(`(?s)"compiled-blocked".*? tid=(\S+).*?at (Hung.leaf)\(Hung.java(:\d+).*?lock <(\S+)>.*?at (Hung.middle)\(Hung.java(:\d+).*?at (Hung.hot)\(Hung.java(:\d+)`).
 			FindStringSubmatch(p.Jcmd(t, "Thread.print"))
 		thread, lock, inlined := dump[1], dump[4], []string{dump[2] + dump[3], dump[5] + dump[6], dump[7] + dump[8]}
-		for name, target := range map[string]string{"live": p.Target(), "core": snapshotOf(t, p)} {
+		for name, target := range map[string]string{"live": p.Target(), "core": satest.Snapshot(t, p)} {
 			t.Run(name, func(t *testing.T) {
 				checkPlaces(t, target, thread, lock, inlined)
 				checkStructures(t, target, thread)
@@ -163,7 +163,7 @@ func TestMemoryThatEndsGivesAPartialAnswer(t *testing.T) {
 	p := jdktest.Require(t, 25).Start(t, "Deadlock")
 	maps := string(jdktest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/maps", p.PID)))(t))
 	end := "0x" + regexp.MustCompile(`-(\w+) .*\[stack\]`).FindStringSubmatch(maps)[1]
-	core := snapshotOf(t, p)
+	core := satest.Snapshot(t, p)
 	got := satest.Run(t, "peek", core, end+"-16", "100000")
 	if got.Fails(t, command.PartialAnswer, "the last"); !strings.Contains(got.Stdout, "0x0000000000000000\n") {
 		t.Errorf("the stack does not end in a zero:\n%s", got.Stdout)
@@ -182,7 +182,7 @@ func TestObjectsUnderEveryCollector(t *testing.T) {
 		inner   string
 	}{{25, "Z", "heap"}, {17, "Z", "heap"}, {21, "Shenandoah", "heap"}, {11, "ConcMarkSweep", "object"}, {25, "Parallel", "object"}} {
 		p := jdktest.Require(t, c.release).Start(t, "-XX:+Use"+c.gc+"GC", "Deadlock")
-		for _, target := range []string{p.Target(), snapshotOf(t, p)} {
+		for _, target := range []string{p.Target(), satest.Snapshot(t, p)} {
 			places := inFrame[sa.PlaceList](t, target, "audit", "whatis $thread $thread+12").Places
 			if places[0].Name != "Deadlock$2" || string(places[1].Kind) != c.inner {
 				t.Errorf("under %+v, a thread and one of its fields are %+v", c, places)

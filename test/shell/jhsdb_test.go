@@ -81,7 +81,8 @@ func TestJhsdbCommandsOnEveryRelease(t *testing.T) {
 			{"whatis " + array + "+3200016", "element 400000 of " + array}, {"revptrs " + array, "large"},
 			{"universe", "G1"}, {"jhisto", "Finalizing$Queued"}, {"class java/lang/Thread", "java.lang.Thread"},
 			{"flags -nd", "UseG1GC"}, {"sysprops", "java.home = "}, {"vmstructsdump", "_threadObj"}, {"intConstant oopSize", "oopSize = 8"},
-			{"dumpheap gz=1 " + dir + "/b.gz", "b.gz"}, {"dumpclass java/lang/Object " + dir, "java/lang/Object.class"}, {"help findpc", "whatis ADDRESS"},
+			{"dumpheap gz=1 " + dir + "/b.gz", "b.gz"}, {"dumpclass java/lang/Object " + dir, "java/lang/Object.class"},
+			{"dumpclass java.lang.Thread.State " + dir, "java/lang/Thread$State.class"}, {"help findpc", "whatis ADDRESS"},
 			{"detach", ""}, {"history", "  1  attach"},
 		}
 		var lines strings.Builder

@@ -1,8 +1,6 @@
 package shell
 
 import (
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"example.com/jvmsa/internal/jdktest"
@@ -11,11 +9,8 @@ import (
 
 func TestOnOurOwnVM(t *testing.T) {
 	t.Parallel()
-	jdk, jvm := jdktest.Require(t, 25), filepath.Join(t.TempDir(), "jvm")
-	jdktest.Output(t, exec.Command("go", "build", "-trimpath", "-o", jvm, "example.com/jvmsa/cmd/jvm"))
-	p := jdk.Launch(t, exec.Command(jvm, "--java-home", jdk.Home, "-Xmx64m", "-cp", jdk.ClassPath(t), "Deadlock"))
-	p.Await(t, "READY")
-	for _, target := range []string{p.Target(), snapshotOf(t, p)} {
+	p := jdktest.BuildOwnVM(t).Start(t, "Deadlock")
+	for _, target := range []string{p.Target(), satest.Snapshot(t, p)} {
 		for line, phrase := range map[string]string{
 			"up; where":                "> #1\tat Deadlock$1.run",
 			"whatis $thread+16":        "an object of class Deadlock$1",

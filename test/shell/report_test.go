@@ -20,8 +20,11 @@ import (
 func reportOf(t *testing.T, target string, flags ...string) (file, html string) {
 	t.Helper()
 	file = filepath.Join(t.TempDir(), "report.html")
-	satest.Text(t, append([]string{"report", target, "-o", file}, flags...)...)
-	return file, string(jdktest.Must(os.ReadFile(file))(t))
+	written := satest.JSON[sa.Written](t, append([]string{"report", target, "-o", file}, flags...)...)
+	if html = string(jdktest.Must(os.ReadFile(file))(t)); written.Bytes != int64(len(html)) {
+		t.Errorf("the report has %d bytes, and is said to have %d", len(html), written.Bytes)
+	}
+	return file, html
 }
 
 func (b *browser) shows(selector string, want ...string) {
@@ -76,7 +79,7 @@ func TestTheReportInABrowser(t *testing.T) {
 	})
 
 	t.Run("of deadlocks", func(t *testing.T) {
-		core := snapshotOf(t, jdk.Start(t, "Hung"))
+		core := satest.Snapshot(t, jdk.Start(t, "Hung"))
 		file, _ := reportOf(t, core)
 		b := openBrowser(t)
 		b.open(file)
@@ -106,7 +109,7 @@ func TestTheReportInABrowser(t *testing.T) {
 func TestTheReportKeepsSecretsUnlessAsked(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "-Ddb.password=secret-property", "Secretive", "secret-argument")
-		core := snapshotOf(t, p)
+		core := satest.Snapshot(t, p)
 		for target, flags := range map[string][]string{p.Target(): nil, core: {"--no-heap"}} {
 			_, html := reportOf(t, target, flags...)
 			if satest.Contains(t, html, "db.password", "Secretive.holdUp"); strings.Contains(html, "secret-") {
@@ -116,6 +119,10 @@ func TestTheReportKeepsSecretsUnlessAsked(t *testing.T) {
 		_, html := reportOf(t, core, "--include", "strings")
 		if got := slices.Compact(matches(html, `(secret-\w+)`)); !slices.Contains(got, "secret-string") || slices.Contains(got, "secret-property") {
 			t.Errorf("with strings, the report has %q", got)
+		}
+		_, html = reportOf(t, core, "--include", "props")
+		if got := slices.Compact(matches(html, `(secret-\w+)`)); !slices.Equal(got, []string{"secret-property"}) {
+			t.Errorf("with props, the report has %q", got)
 		}
 		_, html = reportOf(t, core, "--include", "props,args")
 		satest.Contains(t, html, "db.password=secret-property", "Secretive secret-argument")

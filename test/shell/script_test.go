@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -17,13 +18,6 @@ import (
 	"example.com/jvmsa/internal/satest"
 )
 
-func snapshotOf(t *testing.T, p *jdktest.Process) string {
-	t.Helper()
-	core := filepath.Join(t.TempDir(), "core")
-	satest.Text(t, "snapshot", p.Target(), "-o", core)
-	return core
-}
-
 func withStdin(t *testing.T, script string, args ...string) satest.Outcome {
 	t.Helper()
 	cmd := satest.Command(t, args...)
@@ -33,7 +27,7 @@ func withStdin(t *testing.T, script string, args ...string) satest.Outcome {
 
 func TestScripts(t *testing.T) {
 	t.Parallel()
-	core := snapshotOf(t, jdktest.Require(t, 17).Start(t, "-Xbatch", "Hung"))
+	core := satest.Snapshot(t, jdktest.Require(t, 17).Start(t, "-Xbatch", "Hung"))
 	run := func(t *testing.T, script string) satest.Outcome { return withStdin(t, script, "shell", core) }
 
 	t.Run("however they are saved", func(t *testing.T) {
@@ -75,6 +69,13 @@ func TestScripts(t *testing.T) {
 			"info | absent-program": "not found", "peek 0x10": "0x0000000000000010",
 		} {
 			run(t, script).Fails(t, command.NoAnswer, phrase)
+		}
+	})
+
+	t.Run("with --json, a failure is an object too", func(t *testing.T) {
+		got := withStdin(t, "stack 'open\nthread audit > /dev/null; whatis $nothing; printmdo; info > /absent/file; detach; info", "shell", core, "--json")
+		if kinds := matches(got.Stdout, `"kind": "(.*)"`); !slices.Equal(kinds, []string{"failed", "not-found", "unsupported", "usage", "usage"}) {
+			t.Errorf("the failures are %q in:\n%s", kinds, got.Stdout)
 		}
 	})
 
@@ -122,4 +123,11 @@ func TestAFrozenJVMRunsOnHoweverAScriptEnds(t *testing.T) {
 			t.Errorf("after %v, sa ends with %v, and stopped is %v", signal, err, stopped(t, p))
 		}
 	}
+}
+
+func TestAShellWithoutATargetKeepsItsFlags(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "Deadlock")
+	got := withStdin(t, "attach "+p.Target()+"; snapshot -o core", "clhsdb", "--max-pause", "1us")
+	got.Fails(t, command.NoAnswer, "longest pause")
 }

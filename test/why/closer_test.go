@@ -25,6 +25,11 @@ func showsTheRequest(t *testing.T, p *jdktest.Process) {
 	if len(found) != 1 || found[0].Count != 4 || found[0].Cause.Message != "disk full" {
 		t.Fatalf("want the four failures as one; got %+v", found)
 	}
+	satest.Contains(t, satest.Text(t, "exceptions", p.Target(), "disk full"), "4 like the one", "Caused by: java.io.IOException: disk full")
+	ring := satest.JSON[sa.ExceptionList](t, "exceptions", p.Target(), "chicken").Exceptions
+	if len(ring) != 1 || ring[0].Cause == nil || ring[0].Cause.Message == ring[0].Message || ring[0].Cause.Cause != nil {
+		t.Errorf("want each of two that cause each other once; got %+v", ring)
+	}
 	// Nobody has asked for the cause's trace, which is the same.
 	for _, e := range []sa.Exception{found[0], *found[0].Cause} {
 		var got []string
@@ -59,7 +64,24 @@ func TestGroupsCountIdenticalStacks(t *testing.T) {
 		t.Errorf("%d of %d threads; the first group is %+v", total, len(dump.Threads), top)
 	}
 	satest.Contains(t, satest.Text(t, "stack", "--group", "--count", "2", "--interval", "0", p.Target()), `5 threads: "contention-0"`, "Did not move", "- waiting to lock")
+	if twice := satest.Text(t, "stack", "--count", "2", "--interval", "0", "--json", p.Target()); strings.Contains(twice, "null") {
+		t.Errorf("an empty list is null: %q", matches(twice, `(.*null)`)[0])
+	}
 	satest.Run(t, "stack", "--group", "--locals", p.Target()).Fails(t, command.WrongUsage, "--locals")
+}
+
+func TestTheInstancesOfAnInterface(t *testing.T) {
+	t.Parallel()
+	for _, release := range jdktest.Releases {
+		classes := map[string]bool{}
+		for _, o := range satest.JSON[sa.ObjectList](t, "objects", satest.Recorded(release), "java.util.Collection", "--subclasses").Objects {
+			classes[o.Class] = true
+		}
+		// These reach it only through List and Set, or through a superclass.
+		if !classes["java.util.ArrayList"] || !classes["java.util.Collections$EmptySet"] || classes["java.util.HashMap"] {
+			t.Errorf("on %d the collections are %v", release, classes)
+		}
+	}
 }
 
 func TestRecordedSnapshots(t *testing.T) {

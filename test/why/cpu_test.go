@@ -1,10 +1,7 @@
 package why
 
 import (
-	"errors"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"example.com/jvmsa/internal/command"
@@ -48,33 +45,6 @@ func TestSeveralDumpsMarkWhatDidNotMove(t *testing.T) {
 	if len(dump.Earlier) != 3 || !dump.Threads[0].Unmoved || !slices.ContainsFunc(dump.Threads, func(t sa.ThreadStack) bool { return !t.Unmoved && t.CPUSinceFirst > 0 }) {
 		t.Errorf("%d earlier dumps, and then %+v", len(dump.Earlier), dump.Threads)
 	}
-	satest.Run(t, "stack", snapshot(t, p), "--count", "2").Fails(t, command.WrongUsage, "not running")
+	satest.Run(t, "stack", satest.Snapshot(t, p), "--count", "2").Fails(t, command.WrongUsage, "not running")
 	satest.Run(t, "stack", p.Target(), "--count", "0").Fails(t, command.WrongUsage, "at least 1")
-}
-
-func server(t *testing.T, name string) *jdktest.Process {
-	t.Helper()
-	jdk := jdktest.Require(t, 21)
-	jars, _ := filepath.Glob(filepath.Join(jdktest.Must(jdktest.CacheDir())(t), "servers/usr/share/java", name+"*.jar"))
-	if len(jars) == 0 {
-		jdktest.Unavailable(t, errors.New(name+" is not installed; run make setup"))
-	}
-	return jdk.Start(t, "-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", strings.Join(append(jars, jdk.ClassPath(t)), ":"), "Healthy", name)
-}
-
-func TestRealServersGetNoFalseAlarm(t *testing.T) {
-	t.Parallel()
-	for _, name := range []string{"tomcat", "h2"} {
-		t.Run(name, func(t *testing.T) {
-			p := server(t, name)
-			if name == "tomcat" {
-				satest.Contains(t, satest.Text(t, "pools", p.Target()), "-exec-*", " 200 ", "org.apache.tomcat.util.threads.ThreadPoolExecutor")
-			}
-			for _, target := range []string{p.Target(), snapshot(t, p)} {
-				if findings := diagnose(t, target); len(findings) > 0 {
-					t.Errorf("%+v", findings)
-				}
-			}
-		})
-	}
 }

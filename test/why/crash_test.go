@@ -165,6 +165,18 @@ func TestOtherWaysToDie(t *testing.T) {
 	}
 }
 
+// The compiler is given too few nodes for a method, and told to make that fatal.
+func TestACrashInTheCompilerNamesTheMethod(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Launch(t, jdk.Command(t, "-XX:-TieredCompilation", "-Xcomp", "-XX:CompileCommand=compileonly,Stuck::healthy", "-XX:MaxNodeLimit=1000",
+			"-XX:NodeLimitFudgeFactor=400", "-XX:+UnlockDiagnosticVMOptions", "-XX:+AbortVMOnCompilationFailure", "Stuck", "healthy"))
+		core := p.Core(t)
+		log := string(jdktest.Must(os.ReadFile(filepath.Join(p.Dir, fmt.Sprintf("hs_err_pid%d.log", p.PID))))(t))
+		summary := fmt.Sprintf(`thread "C2 CompilerThread0": %s (compileBroker.cpp:`, matches(log, `(fatal error: .*)`)[0])
+		runNext(t, first(t, diagnose(t, core), "crash", summary, "-XX:CompileCommand=exclude,Stuck::healthy"), core)
+	})
+}
+
 func TestAStrippedLibraryIsNamedByItsDebugFile(t *testing.T) {
 	t.Parallel()
 	whole, library := jdktest.Library(t, "crash"), filepath.Join(t.TempDir(), "libcrash.so")
@@ -183,7 +195,7 @@ func TestAStrippedLibraryIsNamedByItsDebugFile(t *testing.T) {
 func TestEveryMixedStackReachesItsBottom(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "Hung")
-		for _, target := range []string{p.Target(), snapshot(t, p)} {
+		for _, target := range []string{p.Target(), satest.Snapshot(t, p)} {
 			for _, thread := range satest.JSON[sa.ThreadDump](t, "stack", "--mixed", "--locals", "--thread-locals", "--all", target).Threads {
 				frames := thread.Frames
 				if len(frames) < 3 || frames[0].Kind != runtime.C || frames[len(frames)-1].Kind != runtime.C || !strings.Contains(frames[len(frames)-1].Library, "libc") {

@@ -2,15 +2,11 @@
 package why
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jdktest"
@@ -68,11 +64,18 @@ func first(t *testing.T, findings []sa.Finding, kind string, phrases ...string) 
 	return findings[0]
 }
 
-func snapshot(t *testing.T, p *jdktest.Process, flags ...string) string {
+// runNext checks that each command that a finding suggests gives a whole answer, and returns what they print.
+func runNext(t *testing.T, f sa.Finding, target string) (printed string) {
 	t.Helper()
-	file := filepath.Join(t.TempDir(), "snapshot")
-	satest.Text(t, append([]string{"snapshot", p.Target(), "-o", file}, flags...)...)
-	return file
+	for _, next := range f.Next {
+		cmd := satest.Command(t, strings.Fields(strings.Replace(next, "TARGET", target, 1))...)
+		cmd.Dir = t.TempDir()
+		outcome := satest.Finish(t, cmd)
+		if printed += outcome.Stdout; outcome.Status != command.Whole {
+			t.Errorf("%s: %v\n%s", next, outcome.Status, outcome.Stderr)
+		}
+	}
+	return printed
 }
 
 // findsEveryHang checks that each gets one finding, with its own threads, and that there are no others.
@@ -99,8 +102,8 @@ func TestEveryHangIsFoundLiveAndInCores(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, everyHang()...)
 		t.Run("live", func(t *testing.T) { findsEveryHang(t, p, p.Target()) })
-		t.Run("snapshot", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p)) })
-		t.Run("snapshot without the heap", func(t *testing.T) { findsEveryHang(t, p, snapshot(t, p, "--no-heap")) })
+		t.Run("snapshot", func(t *testing.T) { findsEveryHang(t, p, satest.Snapshot(t, p)) })
+		t.Run("snapshot without the heap", func(t *testing.T) { findsEveryHang(t, p, satest.Snapshot(t, p, "--no-heap")) })
 		t.Run("kernel core", func(t *testing.T) { findsEveryHang(t, p, p.Abort(t)) })
 	})
 }
@@ -123,14 +126,12 @@ func TestEachHangComesFirstAndItsNextCommandsRun(t *testing.T) {
 		t.Run(h.way, func(t *testing.T) {
 			t.Parallel()
 			p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", h.way)
-			target := snapshot(t, p)
+			target := satest.Snapshot(t, p)
 			outcome := satest.Run(t, "diagnose", target, "--exit-code", "--json")
 			if outcome.Status != command.Found {
 				t.Errorf("--exit-code gives %v", outcome.Status)
 			}
-			for _, next := range first(t, satest.Decode[sa.Diagnosis](t, outcome.Stdout).Findings, h.kind).Next {
-				satest.Text(t, strings.Fields(strings.Replace(next, "TARGET", target, 1))...)
-			}
+			runNext(t, first(t, satest.Decode[sa.Diagnosis](t, outcome.Stdout).Findings, h.kind), target)
 		})
 	}
 }
@@ -163,19 +164,4 @@ func TestAStoppedJVMStillShowsItsTroubleFirst(t *testing.T) {
 	findings := diagnose(t, p.Target())
 	first(t, findings, "contention")
 	first(t, findings[1:], "stopped", "kill -CONT "+p.Target())
-}
-
-func TestPoolsEqualWhatWasSubmitted(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
-		p := jdk.Start(t, "-Xint", "Stuck", "healthy")
-		var got []string
-		for _, pool := range satest.JSON[sa.PoolList](t, "pools", p.Target()).Pools {
-			got = append(got, fmt.Sprint(pool.Name, " ", pool.Threads, pool.Active, pool.Maximum, pool.Queued))
-		}
-		want := []string{"idle-* 3 0 3 0", "gated-* 2 2 2 4", "timer-* 1 0 1 1", "ForkJoinPool-1-worker-* 2 2 2 3"}
-		if diff := cmp.Diff(want, got); diff != "" {
-			t.Error(diff)
-		}
-		satest.Contains(t, satest.Text(t, "diagnose", "--exit-code", p.Abort(t)), "No findings.", "SIGABRT, sent by process")
-	})
 }

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
 	"example.com/jvmsa/sa"
@@ -18,13 +20,13 @@ func TestWhichResourceRanOut(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		for way, phrases := range map[string][]string{
 			"heap":      {"the Java heap ran out", "java.util.ArrayList", "the static field Exhausted.hoard"},
-			"huge":      {"one huge request", "Exhausted.main(Exhausted.java:19)"},
+			"huge":      {"one huge request", "Exhausted.main(Exhausted.java:20)"},
 			"direct":    {"direct buffers ran out", "30.0 MiB of at most 32.0 MiB"},
 			"metaspace": {"metaspace ran out", "loaders: Exhausted$PluginLoader"},
 		} {
 			t.Run(way, func(t *testing.T) {
 				p := jdk.Start(t, "-Xmx32m", "-XX:MaxMetaspaceSize=10m", "-XX:-UseCompressedClassPointers", "-XX:TieredStopAtLevel=1", "Exhausted", way)
-				findings := diagnose(t, snapshot(t, p))
+				findings := diagnose(t, satest.Snapshot(t, p))
 				if first(t, findings, "out-of-memory", phrases...); len(findings) > 1 {
 					t.Errorf("false alarms: %+v", findings[1:])
 				}
@@ -38,6 +40,27 @@ func TestCrashOnOutOfMemoryBlamesTheHeap(t *testing.T) {
 		findings := diagnose(t, jdk.Launch(t, jdk.Command(t, "-Xmx32m", "-XX:+CrashOnOutOfMemoryError", "Exhausted", "heap")).Core(t))
 		first(t, findings, "out-of-memory", "the static field Exhausted.hoard", "Exhausted.main")
 		first(t, findings[1:], "crash", "a fatal error of the VM", "OutOfMemory encountered: Java heap space")
+	})
+}
+
+// The limit is on the address space of this process alone. It leaves room for two more stacks, and for malloc after them.
+func TestRunningOutOfThreads(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Launch(t, jdk.Command(t, "-Xint", "-XX:+UseSerialGC", "Exhausted", "threads"))
+		p.Await(t, "UNLIMITED")
+		status := string(jdktest.Must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.PID)))(t))
+		limit := uint64(kilobytes(t, status, `VmSize:\s+(\d+)`) + 320<<20)
+		jdktest.Check(t, unix.Prlimit(p.PID, unix.RLIMIT_AS, &unix.Rlimit{Cur: limit, Max: limit}, nil))
+		p.Send(t, "")
+		p.Await(t, "READY")
+		tasks := jdktest.Must(os.ReadDir(fmt.Sprintf("/proc/%d/task", p.PID)))(t)
+		for _, target := range []func() string{p.Target, func() string { return p.Abort(t) }} {
+			findings := diagnose(t, target())
+			first(t, findings, "out-of-memory", "could not start another thread", fmt.Sprintf("It has %d threads.", len(tasks)), "Exhausted.startThreads")
+			if len(findings) > 1 {
+				t.Errorf("false alarms: %+v", findings[1:])
+			}
+		}
 	})
 }
 
@@ -61,7 +84,7 @@ func TestMemoryEqualsTheKernelsAndTheVMsOwnAccounts(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "-Xms64m", "-XX:+AlwaysPreTouch", "-Xshare:off", "-XX:NativeMemoryTracking=detail", "Request")
 		tracked := p.Jcmd(t, "VM.native_memory", "detail")
-		for _, target := range []string{p.Target(), snapshot(t, p)} {
+		for _, target := range []string{p.Target(), satest.Snapshot(t, p)} {
 			use, areas := satest.JSON[sa.MemoryUse](t, "memory", target), map[string]sa.MemoryArea{}
 			for _, area := range use.Areas {
 				areas[area.Name] = area
@@ -89,7 +112,7 @@ func TestMemoryEqualsTheKernelsAndTheVMsOwnAccounts(t *testing.T) {
 func TestASnapshotKeepsWhatOnlyTheKernelKnows(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", "sockets")
-	file, live := snapshot(t, p), satest.JSON[sa.MemoryUse](t, "memory", "--files", p.Target())
+	file, live := satest.Snapshot(t, p), satest.JSON[sa.MemoryUse](t, "memory", "--files", p.Target())
 	p.Abort(t)
 	saved := satest.JSON[sa.MemoryUse](t, "memory", "--files", file)
 	connections := slices.DeleteFunc(saved.Files, func(f debugger.OpenFile) bool {

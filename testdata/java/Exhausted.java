@@ -3,6 +3,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 
 /** Runs out of the resource that its argument names, swallows the error, and lives on. */
 public class Exhausted {
@@ -18,6 +19,7 @@ public class Exhausted {
                 case "heap": for (;;) hoard.add(new long[1000]);
                 case "huge": hoard.add(new long[1 << 28]); break;
                 case "direct": for (;;) hoard.add(ByteBuffer.allocateDirect(3 << 20));
+                case "threads": startThreads(); break;
                 default: loadForEver();
             }
         } catch (OutOfMemoryError swallowed) {
@@ -26,6 +28,13 @@ public class Exhausted {
         System.out.write(ready, 0, ready.length);
         System.out.flush();
         System.in.read();
+    }
+
+    /** Waits for the test to limit its address space. Without a limit, so few threads do no harm. */
+    static void startThreads() throws Exception {
+        System.out.println("UNLIMITED");
+        System.in.read();
+        for (int i = 0; i < 32; i++) new Thread(null, () -> { for (;;) LockSupport.park(); }, "hoarded-" + i, 128 << 20).start();
     }
 
     static final class Plugin {}

@@ -1,3 +1,8 @@
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+
 /** Burns CPU in the way that its argument names. */
 public class Hot {
     static volatile boolean done;
@@ -18,6 +23,17 @@ public class Hot {
 
     static void spin() throws Exception {
         Fixture.start("spinner", Hot::poll);
+        while (sink == 0) Thread.sleep(1);
+    }
+
+    /** A pool with a backlog, whose one worker keeps reading a channel that does not block. */
+    static void eventLoop() throws Exception {
+        ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
+        SocketChannel channel = SocketChannel.open(server.getLocalAddress());
+        channel.configureBlocking(false);
+        garbage = server;
+        ByteBuffer buffer = ByteBuffer.allocateDirect(1);
+        Stuck.fill(Stuck.pool("loop", 1), 2, () -> { for (;;) sink += 1 + channel.read(buffer); });
         while (sink == 0) Thread.sleep(1);
     }
 

@@ -41,6 +41,8 @@ public class Request {
                 failures.add(e);
             }
         }
+        Throwable chicken = new IllegalStateException("chicken");
+        failures.add(chicken.initCause(new IllegalStateException("egg", chicken)));
         // Asking for a trace changes the form that it is kept in.
         for (StackTraceElement e : failures.get(0).getStackTrace()) Fixture.fact("trace", e.getClassName() + "." + e.getMethodName() + ":" + e.getLineNumber());
         Fixture.start("handler", () -> {
