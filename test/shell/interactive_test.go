@@ -82,7 +82,8 @@ func TestTyping(t *testing.T) {
 		term.ends(`sa> stack.*1h`)
 		// Until the command has started, the key only abandons the next line.
 		term.repeatUntil("C-c", "sa: interrupted")
-		term.enter("info | (echo started && exec sleep 3600); deadlocks")
+		// The program waits for a line, so that the key cannot come while info is still at work.
+		term.enter("info | (read line && echo started && exec sleep 3600); deadlocks")
 		term.ends(`started`)
 		term.press("C-c")
 		term.ends(`started`, `sa>`)
