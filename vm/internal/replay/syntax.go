@@ -16,6 +16,7 @@ const (
 	absent = "-"
 	// primitivePrefix has a dot, which no class name can have.
 	primitivePrefix = "primitive."
+	byteOrderMark   = "\ufeff"
 )
 
 // A line is words with a space before each but the first.
@@ -24,7 +25,7 @@ type line []byte
 func (l line) word(text string) line {
 	l = append(l, ' ')
 	for i := range len(text) {
-		if text[i] <= ' ' || text[i] > '~' || text[i] == '"' || text[i] == '#' {
+		if text[i]-'$' > '~'-'$' { // one test for controls, space, quote, # and all beyond ASCII
 			return strconv.AppendQuoteToASCII(l, text)
 		}
 	}
