@@ -29,8 +29,7 @@ type Retainer struct {
 	Retained, Live int64
 }
 
-// heapUse returns the bytes in use, and the most that there may be.
-func (s *Subject) heapUse() (used, limit int64) {
+func (s *Subject) readHeapUse() (used, limit int64) {
 	spaces, err := s.model.Heap.Spaces()
 	s.gap("the heap's spaces", err)
 	for _, space := range spaces {

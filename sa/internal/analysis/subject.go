@@ -44,7 +44,9 @@ type Subject struct {
 	waits    func() *waitGraph
 	counters func() map[string]runtime.Counter
 	stats    func() map[debugger.ThreadID]debugger.ThreadStat
-	stacks   map[thread][]runtime.Frame
+	// heapUse returns the bytes in use, and the most that there may be.
+	heapUse func() (used, limit int64)
+	stacks  map[thread][]runtime.Frame
 	// statics are the VM's own variables, by class and then by symbol.
 	statics map[string]map[string]Address
 	// hasGap keeps a damaged target to one gap of each kind.
@@ -60,6 +62,7 @@ func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *
 	s.Pools, s.Death, s.Events = sync.OnceValue(s.findPools), sync.OnceValue(s.findDeath), sync.OnceValues(s.readEvents)
 	s.threads, s.waits = sync.OnceValue(s.listThreads), sync.OnceValue(s.buildWaitGraph)
 	s.counters, s.stats = sync.OnceValue(s.readCounters), sync.OnceValue(target.ThreadStats)
+	s.heapUse = sync.OnceValues(s.readHeapUse)
 	return s
 }
 
