@@ -88,6 +88,7 @@ func (j *JVM) Live() bool { return j.target.Live() }
 
 // Freeze holds a live target still until Thaw, so that several calls see one moment.
 func (j *JVM) Freeze(ctx context.Context) (err error) {
+	defer contain(&err)()
 	if j.frozen == nil {
 		j.frozen, _, err = j.stopBetweenCollections(ctx, 0)
 	}
@@ -105,3 +106,6 @@ func (j *JVM) Thaw() time.Duration {
 
 // Frozen reports whether a Freeze is in force.
 func (j *JVM) Frozen() bool { return j.frozen != nil }
+
+// moving reports whether a later look could see something else.
+func (j *JVM) moving() bool { return j.Live() && !j.Frozen() }

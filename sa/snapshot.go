@@ -6,9 +6,9 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -20,13 +20,6 @@ type SnapshotOptions struct {
 	NoHeap bool
 	// ScratchDir holds the uncompressed copy while the target is stopped. The default is os.TempDir.
 	ScratchDir string
-}
-
-// Written is the result of a call that writes a file.
-type Written struct {
-	// Bytes counts what was written, before any compression.
-	Bytes int64 `json:"bytes"`
-	Partial
 }
 
 // Snapshot writes a live JVM as an ELF core. The target runs again before the first byte is written to w.
@@ -96,9 +89,8 @@ func (j *JVM) withoutHeap(stop *debugger.Stop, db *types.Database, keep keeper) 
 	reserved := m.model.Heap.Reserved()
 	return func(m debugger.Mapping) []debugger.Range {
 		ranges := keep(m)
-		// ZGC's heap is a file in memory.
 		heap := debugger.Range{Start: max(m.Start, reserved.Start), End: min(m.End, reserved.End)}
-		if strings.Contains(m.Path, "java_heap") {
+		if analysis.IsHeapView(m) {
 			heap = m.Range
 		} else if heap.Start >= heap.End || len(ranges) == 0 {
 			return ranges

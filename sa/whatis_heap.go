@@ -3,17 +3,16 @@ package sa
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
 func (l *locator) inHeap(addr Address) *Place {
-	// ZGC's heap is a file in memory, with views outside the range that it says it has reserved.
-	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !strings.Contains(mapping.Path, "java_heap") {
+	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !analysis.IsHeapView(mapping) {
 		return nil
 	}
 	// Numbers within an object can pass for a header, and only a walk tells them from one.
@@ -74,7 +73,9 @@ func objectPlace(o oops.Object, addr Address) *Place {
 	const maxText = 40
 	place := &Place{Kind: InObject, Start: o.Address, Name: o.Klass.Name, Summary: "object of class " + o.Klass.Name}
 	if text, cut, plain := inspect.Plain(o, maxText); plain {
-		place.Summary += fmt.Sprintf(" %q%s", text, map[bool]string{true: "…"}[cut])
+		if place.Summary += fmt.Sprintf(" %q", text); cut {
+			place.Summary += "…"
+		}
 	}
 	if addr != o.Address {
 		place.Summary = fmt.Sprintf("%s of %v, an %s", partAt(o, int(addr-o.Address)), o.Address, place.Summary)

@@ -4,8 +4,6 @@ package command
 
 import (
 	"context"
-	"io"
-	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -80,6 +78,8 @@ type Call struct {
 	// Target is as it was typed, and empty in the shell.
 	Target string
 	Args   []string
+	// Options are those of the global flags.
+	Options sa.Options
 	*Console
 }
 
@@ -101,25 +101,17 @@ func Show[T answer](text func(*report.Printer, T)) func(T, error) (Result, error
 	}
 }
 
-// withoutFlags is Prepare for a command that has none.
-func withoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
-
-// optional returns the first argument, or "".
-func (c *Call) optional() string {
-	if len(c.Args) == 0 {
-		return ""
-	}
-	return c.Args[0]
-}
-
-// A Console is where a command's output goes.
-type Console struct {
-	Out, Err io.Writer
-	// OutIsTerminal and ErrIsTerminal allow colour and progress bars.
-	OutIsTerminal, ErrIsTerminal bool
-}
+// WithoutFlags is Prepare for a command that has none.
+func WithoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet) Run { return run } }
 
 // All lists the commands as the help orders them.
 func All() []Command {
-	return slices.Concat(whyCommands, aboutCommands, heapCommands, insideCommands, keepingCommands)
+	return []Command{
+		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
+		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
+		heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
+		handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
+		whatisCommand, peekCommand, disasmCommand, typesCommand,
+		replayCommand, reportCommand, snapshotCommand,
+	}
 }

@@ -1,8 +1,8 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
+	"math"
 	"strings"
 
 	"example.com/jvmsa/sa"
@@ -48,11 +48,30 @@ func threadNotes(t sa.Thread) string {
 	return strings.Join(notes, ", ")
 }
 
-// Processes prints a line for each JVM.
-func Processes(p *Printer, list *sa.ProcessList) {
-	t := newTable(">PID", ">IN CONTAINER", "USER", "VERSION", "COMMAND")
-	for _, process := range list.Processes {
-		t.row(process.PID, orDash(process.ContainerPID), process.User, cmp.Or(process.Version, "unreadable"), process.Command)
+// Pools prints a line for each executor.
+func Pools(p *Printer, list *sa.PoolList) {
+	if len(list.Pools) == 0 {
+		p.Printf("No executor has a thread.\n")
+		return
+	}
+	t := newTable("POOL", ">THREADS", ">ACTIVE", ">MAXIMUM", ">QUEUED", ">COMPLETED", "ADDRESS", "CLASS")
+	for _, pool := range list.Pools {
+		queued, completed := fmt.Sprint(pool.Queued), "-"
+		if pool.Queued < 0 {
+			queued = "?"
+		}
+		if pool.Completed != nil {
+			completed = fmt.Sprint(*pool.Completed)
+		}
+		t.row(pool.Name, pool.Threads, pool.Active, PoolMaximum(pool), queued, completed, pool.Address, pool.Class)
 	}
 	t.print(p)
+}
+
+// PoolMaximum is the most threads that a pool may have.
+func PoolMaximum(pool sa.Pool) string {
+	if pool.Maximum == math.MaxInt32 {
+		return "any"
+	}
+	return fmt.Sprint(pool.Maximum)
 }
