@@ -132,6 +132,14 @@ func (m machine) succeed(t testing.TB, args ...string) string {
 	return result.Stdout
 }
 
+// expect is for a program that must print exactly this, where HotSpot is no oracle.
+func (m machine) expect(t testing.TB, stdout string, args ...string) {
+	t.Helper()
+	if got := m.run(t, args...); got != (outcome{Stdout: stdout}) {
+		t.Errorf("want %q, got %+v", stdout, got)
+	}
+}
+
 func expectSame(t testing.TB, want, got outcome) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {

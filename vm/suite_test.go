@@ -49,9 +49,7 @@ func TestJNIFromCompiledCode(t *testing.T) {
 // HotSpot is no oracle here, since it prints a warning for each use of its reserve.
 func TestStackOverflowSparesTheInsideOfALock(t *testing.T) {
 	t.Parallel()
-	if got := ours(t).with("-Xint").run(t, "-cp", programPath(t), "LocksAtTheLimit"); got != (outcome{Stdout: "0\n"}) {
-		t.Errorf("%+v", got)
-	}
+	ours(t).with("-Xint").expect(t, "0\n", "-cp", programPath(t), "LocksAtTheLimit")
 }
 
 func TestNothingPilesUp(t *testing.T) {
@@ -74,7 +72,11 @@ func TestLoadingIntoAFullHeap(t *testing.T) {
 // HotSpot is no oracle here, since it can crash.
 func TestStackTraceOutlivesItsClasses(t *testing.T) {
 	t.Parallel()
-	if got := ours(t).with("-XX:ScavengeALotInterval=5").run(t, "-cp", classes(t, "suite"), "Visitors"); got != (outcome{Stdout: "visits: [done]\n"}) {
-		t.Errorf("%+v", got)
-	}
+	ours(t).with("-XX:ScavengeALotInterval=5").expect(t, "visits: [done]\n", "-cp", classes(t, "suite"), "Visitors")
+}
+
+// HotSpot is no oracle here, since it takes too long to fill such a stack.
+func TestRecursionThroughTheVMOverflows(t *testing.T) {
+	t.Parallel()
+	ours(t).expect(t, "java.lang.StackOverflowError\n", "-cp", programPath(t), "Delegation")
 }

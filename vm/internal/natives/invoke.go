@@ -19,11 +19,6 @@ func init() {
 		"setCallSiteTargetVolatile": setCallSiteTarget,
 		"getNamedCon":               nop,
 	})
-	notReflectively := func(t *rt.Thread, _ rt.Args) rt.Value {
-		t.Throw(rt.UnsupportedOperationException, "cannot reflectively invoke MethodHandle")
-		return rt.Void
-	}
-	register("java/lang/invoke/MethodHandle", table{"invoke": notReflectively, "invokeExact": notReflectively})
 }
 
 func initMember(t *rt.Thread, a rt.Args) rt.Value {

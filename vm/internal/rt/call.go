@@ -57,6 +57,9 @@ func (a Args) Value(i int) Value {
 	return primitiveValue(*a.slot(i).U64(), a.m.Kinds[i])
 }
 
+// deepestNesting keeps Go's stack within its limit, however large a thread's own is.
+const deepestNesting = 1 << 15
+
 // Call runs exactly the given method, after initialising the class of a static one.
 func (t *Thread) Call(m *Method, args ...Value) Value {
 	if len(args) != len(m.Kinds) {
@@ -68,6 +71,11 @@ func (t *Thread) Call(m *Method, args ...Value) Value {
 	} else if args[0].Ref().Oop() == 0 {
 		t.Throw(NullPointerException, "")
 	}
+	if t.nesting == deepestNesting {
+		t.ThrowStackOverflow()
+	}
+	t.nesting++
+	defer func() { t.nesting-- }()
 	raw := t.Java.Arguments[:len(args)]
 	for i, arg := range args {
 		raw[i] = arg.Bits(m.Kinds[i])

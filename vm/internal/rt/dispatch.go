@@ -16,9 +16,17 @@ func (m *Method) isVirtual() bool {
 	return !m.Flags.Has(classfile.Static|classfile.Private) && m.Name[0] != '<'
 }
 
-func (m *Method) overrides(super *Method) bool {
-	return m.Name == super.Name && m.Descriptor == super.Descriptor &&
-		(super.Flags.Has(classfile.Public|classfile.Protected) || m.Class.inSamePackage(super.Class))
+func (m *Method) isPackagePrivate() bool { return !m.Flags.Has(classfile.Public | classfile.Protected) }
+
+// isOpenSlot reports whether a method of any package can override a slot of the
+// vtable. That stays so when a package-private method takes the slot.
+func (c *Class) isOpenSlot(slot int) bool {
+	for ; c != nil && slot < len(c.vtable); c = c.Super {
+		if !c.vtable[slot].isPackagePrivate() {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Thread) buildVtable(c *Class) (overridden []*Method) {
@@ -40,13 +48,20 @@ func (t *Thread) buildVtable(c *Class) (overridden []*Method) {
 			continue
 		}
 		for i, super := range inherited {
-			if !m.overrides(super) {
+			if m.Name != super.Name || m.Descriptor != super.Descriptor {
 				continue
 			}
-			if super.Flags.Has(classfile.Final) {
+			open, directly := c.Super.isOpenSlot(i), !super.isPackagePrivate() || c.inSamePackage(super.Class)
+			if !open && !directly {
+				continue
+			}
+			if directly && super.Flags.Has(classfile.Final) {
 				t.Throw(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, super.Class, m.Name, m.Descriptor)
 			}
-			c.vtable[i], m.Arena.Index, overridden = m, int32(i), append(overridden, super)
+			c.vtable[i], overridden = m, append(overridden, super)
+			if !open || !m.isPackagePrivate() { // else fewer methods override m than the slot, and it needs its own
+				m.Arena.Index = int32(i)
+			}
 		}
 		if m.Arena.Index == notVirtual {
 			m.Arena.Index, c.vtable = int32(len(c.vtable)), append(c.vtable, m)

@@ -109,6 +109,9 @@ func (t *Thread) NativeBody(m *Method) Native {
 	if body := m.native.Load(); body != nil {
 		return *body
 	}
+	if m.IsSignaturePolymorphic() {
+		t.Throw(UnsupportedOperationException, "%s.%s cannot be called through reflection", m.Class, m.Name)
+	}
 	body := t.VM.goNative(m)
 	if body == nil {
 		body = t.VM.LinkNative(t, m)

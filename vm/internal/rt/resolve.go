@@ -161,14 +161,19 @@ func (t *Thread) ResolveCall(at Location) Call {
 	}
 	classIndex, name, descriptor := c.File.Pool.Ref(index)
 	named := t.ResolveClass(c, classIndex)
+	inInterface := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref
+	polymorphic := !inInterface && isSignaturePolymorphic(named, name)
+	if polymorphic && op == classfile.OpInvokestatic && !polymorphicDeclaration(named, name).IsStatic() {
+		t.throwNoSuchMethod(named, name, descriptor) // its adapter is static, and would pass for the method
+	}
 	linked := t.resolve(c, index, func() resolution {
-		if isSignaturePolymorphic(named, name) {
+		if polymorphic {
 			return t.linkPolymorphic(c, named, name, descriptor)
 		}
-		return resolution{method: t.linkMethod(c, named, name, descriptor, c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref)}
+		return resolution{method: t.linkMethod(c, named, name, descriptor, inInterface)}
 	})
 	m := linked.method
-	if m.Class != named && isSignaturePolymorphic(named, name) {
+	if polymorphic && m.Class != named {
 		return Call{Dispatch: Static, Method: m, Appendix: linked.appendix}
 	}
 	t.checkStatic(m, op == classfile.OpInvokestatic)

@@ -24,6 +24,7 @@ type Thread struct {
 	daemon      bool
 	handleFloor layout.Address
 	allocations int
+	nesting     int  // of calls from Go into Java
 	outOfMemory bool // an OutOfMemoryError is being made
 	speculating bool
 	loading     []pendingClass

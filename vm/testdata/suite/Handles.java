@@ -65,6 +65,8 @@ public class Handles {
             small.getAndSet(h, (short) -3), small.getVolatile(h), thing.compareAndExchange(h, null, "a"), thing.getAndSet(h, "b"), h.count});
         Show.value("view", () -> { byte[] b = new byte[9]; view.set(b, 1, 0x0102030405060708L); return b; });
         Show.value("mistyped", () -> (String) count.get(h));
+        Show.value("handle by reflection", () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(mix, (Object) args));
+        Show.value("variable by reflection", () -> VarHandle.class.getMethod("get", Object[].class).invoke(count, (Object) args));
         Show.value("direct buffer", () -> ByteBuffer.allocateDirect(16).asIntBuffer().put(new int[] {1, 2, 3}).get(2));
         Show.value("arena", () -> {
             MemorySegment segment;

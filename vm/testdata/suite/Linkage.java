@@ -53,6 +53,10 @@ public class Linkage {
             .run("no override across packages", c -> newA(c).invokevirtual(ClassDesc.of("B"), "m", M));
         new Assembler().addClass("B", Assembler.method(0, 1)).add("C", ACC_PUBLIC, "B", Assembler.method(ACC_PUBLIC, 2)).add("p.A", ACC_PUBLIC, "C", Assembler.method(ACC_PUBLIC, 3))
             .run("override through a wider method", c -> newA(c).invokevirtual(ClassDesc.of("B"), "m", M));
+        for (String named : new String[] {"B", "C"}) {
+            new Assembler().addClass("B", Assembler.method(ACC_PUBLIC, 1)).add("C", ACC_PUBLIC, "B", Assembler.method(0, 2)).add("p.A", ACC_PUBLIC, "C", Assembler.method(ACC_PUBLIC, 3))
+                .run("override past a narrower method", c -> newA(c).invokevirtual(ClassDesc.of(named), "m", M));
+        }
         new Assembler().addClass("B", Assembler.method(ACC_PRIVATE | ACC_STATIC, 1).andThen(c -> c.with(NestHostAttribute.of(ClassDesc.of("Main")))))
             .run("false nestmate", c -> c.invokestatic(ClassDesc.of("B"), "m", M));
         Assembler renamed = new Assembler().addClass("B", EMPTY);
@@ -109,6 +113,9 @@ public class Linkage {
         }
         new Assembler().run("null constant", c -> c.ldc(NULL).instanceOf(CD_Object));
         new Assembler().run("method type", c -> c.ldc(MethodTypeDesc.of(A)).pop().iconst_0());
+        new Assembler().run("handle without a receiver", c -> c.invokestatic(CD_MethodHandle, "invoke", M));
+        new Assembler().run("variable without a receiver", c -> c.invokestatic(CD_VarHandle, "get", M));
+        new Assembler().run("handle as interface", c -> c.aconst_null().invokeinterface(CD_MethodHandle, "invoke", M));
         new Assembler().run("unbalanced exit", c -> c.ldc("lock").monitorexit().iconst_0());
         new Assembler().run("unbalanced entry", c -> Assembler.create(c, "java.lang.Object").monitorenter().iconst_0());
     }
