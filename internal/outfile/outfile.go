@@ -35,7 +35,7 @@ func Write(path string, force bool, fill func(io.Writer) error) error {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
 	defer remove()
-	if err := cmp.Or(fill(temp), temp.Close()); err != nil {
+	if err := cmp.Or(fillAndFlush(temp, fill), temp.Close()); err != nil {
 		return err
 	}
 	if !force {

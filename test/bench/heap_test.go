@@ -28,7 +28,6 @@ func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (
 			measure(t, "sa histo", times, sa("histo", p.Target())),
 			measure(t, "sa heapdump", times, fresh(sa("heapdump", p.Target(), "-o", file))),
 			measure(t, "sa retained", times, sa("retained", p.Target())),
-			// A large file outgrows the page cache, and then measures the disk.
 			measure(t, "sa heapdump, output discarded", times, sa("heapdump", p.Target(), "-o", "-")),
 		}
 		ratio("retained, bytes an object", float64(runs[2].private)/float64(objects), "40 or less")
