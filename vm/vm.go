@@ -7,6 +7,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -35,9 +36,11 @@ func New(args []string) (*VM, error) {
 	}
 	vm := &VM{command: command}
 	if command.Action != launcher.ShowHelp {
-		vm.jdk, err = launcher.FindJDK(command.JavaHome, os.Getenv)
+		if vm.jdk, err = launcher.FindJDK(command.JavaHome, os.Getenv); err != nil {
+			return nil, err
+		}
 	}
-	return vm, err
+	return vm, nil
 }
 
 // Run runs the command, and exits the process with its status. It returns only
@@ -66,6 +69,7 @@ func (vm *VM) run() error {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
 	}
+	debug.SetMaxThreads(math.MaxInt32) // each platform thread has one
 	runtime.LockOSThread()
 	fatal.Install()
 	defer fatal.OnPanic()
@@ -79,7 +83,7 @@ func (vm *VM) run() error {
 		status = 1
 	}
 	t.Destroy()
-	t.VM.Halt(status)
+	t.Halt(status)
 	return nil
 }
 

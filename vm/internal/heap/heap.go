@@ -119,9 +119,6 @@ func (h *Heap) GrowEden(size int) {
 	}
 }
 
-// Contains reports whether an address is in the heap's address space.
-func (h *Heap) Contains(a address) bool { return a >= h.all.Bottom && a < h.all.End }
-
 func (h *Heap) smallestEden() int { return min(h.limit/32, 4*megabyte) &^ (layout.PageSize - 1) }
 
 // grow commits a space up to end.

@@ -28,7 +28,7 @@ func init() {
 		"getStackTrace0":       stackTraceOfThread,
 		"dumpThreads":          dumpThreads,
 
-		"getNextThreadIdOffset":          func(*rt.Thread, rt.Args) rt.Value { return rt.Value(nextThreadID) },
+		"getNextThreadIdOffset":          returning(rt.Value(nextThreadID)),
 		"findScopedValueBindings":        findScopedValueBindings,
 		"ensureMaterializedForStackWalk": nop,
 		"setPriority0":                   setPriority,
@@ -45,7 +45,7 @@ func init() {
 		"notifyJvmtiUnmount":             nop,
 		"notifyJvmtiDisableSuspend":      nop,
 	})
-	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(true) }})
+	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": returning(rt.Bool(true))})
 	register("jdk/internal/vm/Continuation", table{
 		"pin":       func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, 1) },
 		"unpin":     func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, -1) },
@@ -70,19 +70,20 @@ func setNativeName(t *rt.Thread, a rt.Args) rt.Value {
 // setPriority only records it: Linux gives an ordinary process no use for priorities.
 func setPriority(t *rt.Thread, a rt.Args) rt.Value {
 	holder := t.VM.Known.ThreadHolder.Get(t, a.Ref(0)).Ref()
-	holder.Class().Field("priority").Set(holder, a.Value(1))
+	rt.Set(holder, "priority", a.Value(1))
 	return rt.Void
 }
 
 func park(t *rt.Thread, a rt.Args) rt.Value {
 	absolute, when := a.Bool(1), a.Long(2)
+	const longest = thread.Forever - 1 // it still counts as a timed wait
 	switch {
 	case absolute:
-		t.Park(time.Until(time.UnixMilli(when)))
+		t.Park(min(time.Until(time.UnixMilli(when)), longest))
 	case when == 0:
 		t.Park(thread.Forever)
 	default:
-		t.Park(time.Duration(when))
+		t.Park(min(time.Duration(when), longest))
 	}
 	return rt.Void
 }
@@ -127,6 +128,7 @@ func traceOf(t *rt.Thread, object rt.Ref) (locations []rt.Location, found bool) 
 			break
 		}
 	}
+	t.KeepLoaded(locations)
 	return locations, true
 }
 
@@ -172,7 +174,7 @@ func findScopedValueBindings(t *rt.Thread, _ rt.Args) rt.Value {
 
 func takeUnblocked(t *rt.Thread, _ rt.Args) rt.Value {
 	object := t.NextUnblocked()
-	object.Class().Field("onWaitingList").Set(object, rt.Bool(true))
+	rt.Set(object, "onWaitingList", rt.Bool(true))
 	return object.Value()
 }
 

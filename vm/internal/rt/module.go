@@ -10,15 +10,14 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 )
 
-const (
-	javaBase = "java.base"
-)
+const javaBase = "java.base"
 
 // A Module is the VM's side of a java.lang.Module.
 type Module struct {
 	Name, Version, Location string // Name is empty for an unnamed module
 
 	object       Ref
+	loader       *Loader
 	open         bool
 	reads        map[*Module]bool
 	readsUnnamed bool
@@ -54,22 +53,18 @@ func (m *Module) String() string {
 }
 
 func (t *Thread) assignModule(c *Class) {
-	element := c
-	for element.Component != nil {
-		element = element.Component
-	}
-	all, own := &t.VM.modules, &c.Loader.modules
+	all, own, element := &t.VM.modules, &c.Loader.modules, c.Element()
 	all.Lock()
 	defer all.Unlock()
 	switch c.Module = own.byPackage[element.Package()]; {
-	case all.base.object == 0:
+	case all.base.object == Null:
 		all.base.Name, c.Module, all.early = javaBase, &all.base, append(all.early, c)
 		return
 	case element.Primitive != 0:
 		c.Module = &all.base
 	case c.Module == nil:
 		c.Module = &own.unnamed
-		if loader := c.Loader.Object(); own.unnamed.object == 0 && loader != 0 {
+		if loader := c.Loader.Object(); own.unnamed.object == Null && loader != Null {
 			own.unnamed.object = c.Loader.Keep(t.Get(loader, "unnamedModule").Ref())
 		}
 	}
@@ -87,18 +82,17 @@ type ModuleDefinition struct {
 // DefineModule makes a named module known, with the packages that its loader defines in it.
 func (t *Thread) DefineModule(d ModuleDefinition) {
 	nameObject := t.Get(d.Object, "name").Ref()
-	if nameObject == 0 {
+	if nameObject == Null {
 		t.Throw(IllegalArgumentException, "Module name cannot be null")
 	}
 	name, loader := StringOf(nameObject), t.LoaderOf(t.Get(d.Object, "loader").Ref())
-	all, own := &t.VM.modules, &loader.modules
-	kept := loader.Keep(d.Object)
-	if conflict := all.define(own, name, kept, d); conflict != "" {
+	if conflict := t.VM.modules.define(loader, name, loader.Keep(d.Object), d); conflict != "" {
 		t.Throw(IllegalStateException, "%s", conflict)
 	}
 }
 
-func (all *modules) define(own *loaderModules, name string, object Ref, d ModuleDefinition) (conflict string) {
+func (all *modules) define(loader *Loader, name string, object Ref, d ModuleDefinition) (conflict string) {
+	own := &loader.modules
 	all.Lock()
 	defer all.Unlock()
 	if slices.ContainsFunc(own.named, func(m *Module) bool { return m.Name == name }) {
@@ -113,14 +107,14 @@ func (all *modules) define(own *loaderModules, name string, object Ref, d Module
 		exports[pkg] = &export{}
 	}
 	m := &Module{}
-	if name == javaBase && all.base.object == 0 {
+	if name == javaBase && all.base.object == Null {
 		m = &all.base
 		for _, c := range all.early {
 			Set(c.Mirror(), "module", object.Value())
 		}
 		all.early = nil
 	}
-	*m = Module{Name: name, Version: d.Version, Location: d.Location, object: object, open: d.Open, exports: exports, reads: map[*Module]bool{}}
+	*m = Module{Name: name, Version: d.Version, Location: d.Location, object: object, loader: loader, open: d.Open, exports: exports, reads: map[*Module]bool{}}
 	if own.byPackage == nil {
 		own.byPackage = map[string]*Module{}
 	}
@@ -139,7 +133,7 @@ func (t *Thread) SetBootUnnamedModule(object Ref) {
 
 // ModuleOf returns the Module of a java.lang.Module, and nil for null.
 func (t *Thread) ModuleOf(object Ref) *Module {
-	if object == 0 {
+	if object == Null {
 		return nil
 	}
 	own := &t.LoaderOf(t.Get(object, "loader").Ref()).modules
@@ -184,6 +178,17 @@ func (vm *VM) AddExports(from *Module, pkg string, to Audience) bool {
 		e.to[to.Module] = true
 	}
 	return true
+}
+
+// forgetUnloaded drops what the modules of a live loader have granted to those of dead ones. It needs a safepoint.
+func (own *loaderModules) forgetUnloaded() {
+	dead := func(m *Module, _ bool) bool { return m.loader.Unloaded() }
+	for _, m := range own.named {
+		maps.DeleteFunc(m.reads, dead)
+		for _, e := range m.exports {
+			maps.DeleteFunc(e.to, dead)
+		}
+	}
 }
 
 // moduleAccessError says why c may not use the public class target, or is empty.

@@ -67,12 +67,21 @@ func StringOf(s Ref) string {
 	return string(classfile.AppendModifiedUTF8(classfile.AppendModifiedUTF8(nil, latin1), units))
 }
 
-// UTF16Of returns a copy of a string's code units.
-func UTF16Of(s Ref) []uint16 {
+// StringLength is String.length.
+func StringLength(s Ref) int {
 	latin1, units := stringContent(s)
-	units = append(make([]uint16, 0, len(units)+len(latin1)), units...)
-	for _, unit := range latin1 {
-		units = append(units, uint16(unit))
+	return len(latin1) + len(units)
+}
+
+// UTF16Of returns a copy of a range of a string's code units.
+func UTF16Of(s Ref, start, end int) []uint16 {
+	latin1, units := stringContent(s)
+	if units != nil {
+		return slices.Clone(units[start:end])
+	}
+	units = make([]uint16, end-start)
+	for i, unit := range latin1[start:end] {
+		units[i] = uint16(unit)
 	}
 	return units
 }
@@ -82,6 +91,8 @@ type stringTable struct {
 	mu     sync.Mutex
 	slots  thread.Storage
 	byText map[string]Ref
+	// live is the size of the table after the last purge.
+	live int
 }
 
 // intern returns the table's string, which is candidate if it had none.
@@ -100,7 +111,12 @@ func (s *stringTable) intern(text string, candidate layout.Oop) layout.Oop {
 	return candidate
 }
 
-func (s *stringTable) purge() {
+// purge forgets the strings that have died. After a young collection it waits
+// until there may be enough of them to pay for the search.
+func (s *stringTable) purge(afterFull bool) {
+	if !afterFull && len(s.byText) <= 2*s.live {
+		return
+	}
 	maps.DeleteFunc(s.byText, func(_ string, entry Ref) bool {
 		dead := entry.Oop() == 0
 		if dead {
@@ -108,6 +124,7 @@ func (s *stringTable) purge() {
 		}
 		return dead
 	})
+	s.live = len(s.byText)
 }
 
 // Intern returns the canonical string with a text.
@@ -120,27 +137,3 @@ func (t *Thread) Intern(text string) Ref {
 
 // InternString is String.intern.
 func (t *Thread) InternString(s Ref) Ref { return t.Local(t.VM.strings.intern(StringOf(s), s.Oop())) }
-
-var boxNames = map[byte]string{
-	'Z': "java/lang/Boolean", 'B': "java/lang/Byte", 'C': "java/lang/Character", 'S': "java/lang/Short",
-	'I': "java/lang/Integer", 'J': "java/lang/Long", 'F': "java/lang/Float", 'D': "java/lang/Double",
-}
-
-// Box wraps a primitive in a new object.
-func (t *Thread) Box(kind byte, v Value) Ref {
-	box := t.New(t.BootClass(boxNames[kind]))
-	box.Class().Field("value").Set(box, v)
-	return box
-}
-
-// Unbox is the inverse of Box. The kind is 0 for any other object.
-func Unbox(box Ref) (kind byte, v Value) {
-	if box.Oop() == 0 {
-		return 0, 0
-	}
-	c := box.Class()
-	if f := c.Field("value"); f != nil && boxNames[f.Kind()] == c.Name {
-		return f.Kind(), loadPrimitive(f.Kind(), f.Address(box))
-	}
-	return 0, 0
-}
