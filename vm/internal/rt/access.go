@@ -6,25 +6,19 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 )
 
-// classAccessError returns "" if c may use target. It is "package" for a class that is not public.
-func (c *Class) classAccessError(target *Class) string {
-	switch target = target.Element(); {
-	case target.Primitive != 0 || c.inSamePackage(target):
-		return ""
-	case !target.Flags.Has(classfile.Public):
-		return notPublic
-	}
-	return c.moduleAccessError(&c.Loader.vm.modules, target)
+// maySee reports whether a class's own modifiers let c use it. Its module has a say too.
+func (c *Class) maySee(target *Class) bool {
+	return target.Flags.Has(classfile.Public) || c.inSamePackage(target)
 }
 
-const notPublic = "package"
-
 func (t *Thread) checkClassAccess(from, target *Class) {
-	switch problem := from.classAccessError(target); problem {
-	case "":
-	case notPublic:
-		t.Throw(IllegalAccessError, "failed to access class %s from class %s (%s)", target.Element(), from, t.placesOf(target.Element(), from))
-	default:
+	if target = target.Element(); target.Primitive != 0 {
+		return
+	}
+	if !from.maySee(target) {
+		t.Throw(IllegalAccessError, "failed to access class %s from class %s (%s)", target, from, t.placesOf(target, from))
+	}
+	if problem := from.moduleAccessError(&t.VM.modules, target); problem != "" {
 		t.Throw(IllegalAccessError, "%s", problem)
 	}
 }
@@ -41,14 +35,13 @@ func (t *Thread) checkSupertypeAccess(c *Class) {
 		if !super.permits(c) {
 			t.Throw(IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super)
 		}
-		switch problem := c.classAccessError(super); problem {
-		case "":
-		case notPublic:
+		if !c.maySee(super) {
 			if super.kindName() == "abstract class" {
 				relation = "abstract superclass"
 			}
 			t.Throw(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, relation, super, t.placesOf(c, super))
-		default:
+		}
+		if problem := c.moduleAccessError(&t.VM.modules, super); problem != "" {
 			t.Throw(IllegalAccessError, "%s access check failed: %s", relation, problem)
 		}
 	}
@@ -58,8 +51,7 @@ func (c *Class) permits(subclass *Class) bool {
 	if c.File.PermittedSubclasses == nil {
 		return true
 	}
-	return c.Module == subclass.Module && (subclass.Flags.Has(classfile.Public) || c.inSamePackage(subclass)) &&
-		c.lists(c.File.PermittedSubclasses, subclass)
+	return c.Module == subclass.Module && c.maySee(subclass) && c.lists(c.File.PermittedSubclasses, subclass)
 }
 
 func (c *Class) lists(entries []classfile.Index, other *Class) bool {

@@ -191,10 +191,10 @@ func (own *loaderModules) forgetUnloaded() {
 	}
 }
 
-// moduleAccessError says why c may not use the public class target, or is empty.
+// moduleAccessError says why c may not use a class that it can see, or is empty.
 func (c *Class) moduleAccessError(all *modules, target *Class) string {
 	from, to := c.Module, target.Module
-	if from == to {
+	if from == to || c.inSamePackage(target) {
 		return ""
 	}
 	all.RLock()
