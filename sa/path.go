@@ -48,9 +48,20 @@ type Path struct {
 // Path finds a shortest chain of strong references from a root to an object,
 // which is given by its address, or by a path as for Inspect.
 func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
+	return j.PathWith(ctx, object, PathOptions{})
+}
+
+// PathOptions say how to find the object.
+type PathOptions struct {
+	// Loader chooses among classes of one name, as in ClassName.
+	Loader *Address
+}
+
+// PathWith is Path with options.
+func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) (*Path, error) {
 	path := &Path{}
 	return whole(path, j.examine(ctx, &path.Partial, func(m *moment) error {
-		value, err := m.evaluate(object, nil)
+		value, err := m.evaluate(object, options.Loader)
 		goal, goalErr := value.Object()
 		if err := cmp.Or(err, goalErr); err != nil {
 			return err

@@ -59,9 +59,13 @@ var pathCommand = Command{
 	Summary:  "Show why an object is alive",
 	Details:  "It finds a shortest chain of strong references from a GC root. A path, as for inspect, may stand for the address.",
 	Examples: []string{"path CORE 0x7ff012340"},
-	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
-		return Show(report.Path)(call.JVM.Path(ctx, call.Args[0]))
-	}),
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var options sa.PathOptions
+		loaderFlag(flags, &options.Loader)
+		return func(ctx context.Context, call *Call) (Result, error) {
+			return Show(report.Path)(call.JVM.PathWith(ctx, call.Args[0], options))
+		}
+	},
 }
 
 var heapdumpCommand = Command{

@@ -110,6 +110,10 @@ func checkLoaders(t *testing.T, p *jdktest.Process) {
 	if found := satest.JSON[sa.ObjectList](t, "objects", p.Target(), "Leak.Loaded", "--loader", loaders[0].Address.String()).Objects; len(found) != 1 {
 		t.Errorf("one loader's class has %d instances", len(found))
 	}
+	satest.Run(t, "path", p.Target(), "Leak.Loaded").Fails(t, command.WrongUsage, "--loader")
+	if steps := satest.JSON[sa.Path](t, "path", p.Target(), "Leak.Loaded", "--loader", loaders[0].Address.String()).Steps; steps[len(steps)-1].Class != "java.lang.Class" {
+		t.Errorf("the path to one loader's class is %+v", steps)
+	}
 }
 
 func checkBytecode(t *testing.T, p *jdktest.Process) {
