@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/code"
 	"example.com/jvmsa/sa/internal/x86"
 )
 
@@ -111,11 +110,6 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineI
 		at = addr
 	}
 	home := l.locate(addr)
-	var compiled *code.Compiled
-	if cache, err := code.Of(l.db); err == nil && home.Kind == InCompiled && len(home.Frames) > 0 {
-		blob, _ := cache.Find(addr) // it has just been found
-		compiled = blob.Compiled
-	}
 	var list []MachineInstruction
 	for after := 0; after < span.After && int(at-start) < len(text); {
 		decoded := x86.Decode(text[at-start:], at)
@@ -126,8 +120,8 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineI
 		if at >= addr {
 			after++
 		}
-		if at = at.Plus(decoded.Length); compiled != nil {
-			inst.Frames = l.callsAt(compiled, at, true)
+		if at = at.Plus(decoded.Length); home.Kind == InCompiled && len(home.Frames) > 0 {
+			inst.Frames = l.callsAt(home.Start, at, true)
 		}
 		list = append(list, inst)
 	}

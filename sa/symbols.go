@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/code"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -97,21 +96,19 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 	if err != nil {
 		return 0, err
 	}
-	var nmethod Address
+	var entry Address
 	var named bool
 	var compiled []string
 	for _, method := range methods {
 		if method.Name != name || !strings.HasPrefix(method.Descriptor, descriptor) {
 			continue
 		}
-		raw, err := types.Read[struct {
-			Code Address `vm:"Method::_code"`
-		}](m.db, method.Address)
+		start, err := m.codeOf(method)
 		if err != nil {
 			return 0, err
 		}
-		if named = true; raw.Code != 0 {
-			nmethod, compiled = raw.Code, append(compiled, name+method.Descriptor)
+		if named = true; start != 0 {
+			entry, compiled = start, append(compiled, name+method.Descriptor)
 		}
 	}
 	switch {
@@ -122,11 +119,25 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 	case len(compiled) > 1:
 		return 0, debugger.Errorf(debugger.Usage, "add a descriptor to choose among %s", strings.Join(compiled, ", "))
 	}
-	cache, err := code.Of(m.db)
-	if err != nil {
+	return entry, nil
+}
+
+// codeOf returns the first instruction of a method, or 0 if it is not compiled.
+func (m *moment) codeOf(method *oops.Method) (Address, error) {
+	if finder := m.codeFinder(); finder != nil {
+		routine, err := finder.RoutineOf(method.Address)
+		if routine == nil {
+			return 0, err
+		}
+		return routine.Code.Start, nil
+	}
+	raw, err := types.Read[struct {
+		Code Address `vm:"Method::_code"`
+	}](m.db, method.Address)
+	if raw.Code == 0 {
 		return 0, err
 	}
-	blob, err := cache.Find(nmethod)
+	blob, err := m.blobAt(raw.Code)
 	if err != nil {
 		return 0, err
 	}

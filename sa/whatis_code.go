@@ -7,6 +7,7 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/code"
+	"example.com/jvmsa/sa/internal/frames"
 	"example.com/jvmsa/sa/runtime"
 	"example.com/jvmsa/sa/types"
 )
@@ -18,6 +19,9 @@ func (l *locator) inCode(addr Address) *Place {
 
 // codeAt also returns the instructions of the piece of generated code that addr is in.
 func (l *locator) codeAt(addr Address) (*Place, debugger.Range) {
+	if finder := l.codeFinder(); finder != nil {
+		return l.routineAt(finder, addr)
+	}
 	cache, err := code.Of(l.db)
 	if debugger.KindOf(err) != debugger.Unsupported {
 		l.gap("the code cache", err)
@@ -43,47 +47,95 @@ func (l *locator) codeAt(addr Address) (*Place, debugger.Range) {
 			return place, debugger.Range{Start: addr, End: blob.Code.End}
 		}
 	} else {
-		l.describeCompiled(place, blob, addr)
+		compiled := blob.Compiled
+		place = l.compiledPlace(compiled.Method, fmt.Sprintf("compilation %d, tier %d", compiled.CompileID, compiled.Tier), blob.Code, addr)
 	}
-	if blob.Code.Contains(addr) {
+	if !blob.Code.Contains(addr) {
+		place.Start = blob.Address
+	}
+	return within(place, blob.Code, addr), blob.Code
+}
+
+// codeFinder returns nil for HotSpot.
+func (m *moment) codeFinder() frames.CodeFinder {
+	walker, _ := m.model.Walker() // what it lacks is named when the code cache is opened
+	finder, _ := walker.(frames.CodeFinder)
+	return finder
+}
+
+func (l *locator) routineAt(finder frames.CodeFinder, addr Address) (*Place, debugger.Range) {
+	if !finder.Cache().Contains(addr) {
+		return nil, debugger.Range{}
+	}
+	routine, err := finder.RoutineAt(addr)
+	if l.gap("the code at "+addr.String(), err); routine == nil {
+		return &Place{Kind: InCodeCache, Summary: "in the code cache, but in no compiled method"}, debugger.Range{}
+	}
+	return within(l.compiledPlace(routine.Method, fmt.Sprint("compilation ", routine.CompileID), routine.Code, addr), routine.Code, addr), routine.Code
+}
+
+// within says in the summary where an address is, relative to the instructions.
+func within(place *Place, instructions debugger.Range, addr Address) *Place {
+	if instructions.Contains(addr) {
 		place.Summary = strings.Replace(place.Summary, place.Name, offsetFrom(place.Name, place.Start, addr), 1)
 	} else {
-		place.Start, place.Summary = blob.Address, "data of the "+place.Summary
+		place.Summary = "data of the " + place.Summary
 	}
-	return place, blob.Code
+	return place
 }
 
-func (l *locator) describeCompiled(place *Place, blob *code.Blob, addr Address) {
-	compiled := blob.Compiled
-	method, err := l.model.Method(compiled.Method)
-	if place.Kind, place.Name = InCompiled, "<unloaded>"; err == nil {
-		place.Name = method.String()
+func (l *locator) compiledPlace(methodAddress Address, compilation string, instructions debugger.Range, addr Address) *Place {
+	place := &Place{Kind: InCompiled, Start: instructions.Start, Name: "<unloaded>"}
+	if method, err := l.model.Method(methodAddress); err == nil {
+		if place.Name = method.String(); !method.IsNative() && instructions.Contains(addr) {
+			place.Frames = l.callsAt(instructions.Start, addr, false)
+		}
 	}
-	place.Summary = fmt.Sprintf("compiled method %s (compilation %d, tier %d)", place.Name, compiled.CompileID, compiled.Tier)
-	if err == nil && !method.IsNative() && blob.Code.Contains(addr) {
-		place.Frames = l.callsAt(compiled, addr, false)
-	}
+	place.Summary = fmt.Sprintf("compiled method %s (%s)", place.Name, compilation)
+	return place
 }
 
-// callsAt returns the Java calls that compiled code records at an address, or unless exact, at the nearest.
-func (l *locator) callsAt(compiled *code.Compiled, pc Address, exact bool) []Frame {
-	point, found, err := compiled.PointAt(pc)
-	var scopes []code.Scope
-	if found && (point.Exact || !exact) {
-		scopes, err = point.Scopes()
-	}
-	var frames []Frame
+// callsAt returns the Java calls that the compiled code from start records at pc, or unless exact, at the nearest.
+func (l *locator) callsAt(start, pc Address, exact bool) (calls []Frame) {
+	scopes, err := l.scopesAt(start, pc, exact)
 	for i := 0; i < len(scopes) && err == nil; i++ {
 		frame := Frame{Frame: runtime.Frame{Kind: runtime.Inlined, BCI: scopes[i].BCI, PC: pc}}
 		if i == len(scopes)-1 {
 			frame.Kind = runtime.Compiled
 		}
 		if err = l.nameFrame(&frame.Frame, scopes[i].Method); err == nil {
-			frames = append(frames, frame)
+			calls = append(calls, frame)
 		}
 	}
 	l.gap("the Java calls at "+pc.String(), err)
-	return frames
+	return calls
+}
+
+func (l *locator) scopesAt(start, pc Address, exact bool) ([]code.Scope, error) {
+	if finder := l.codeFinder(); finder != nil {
+		routine, err := finder.RoutineAt(start)
+		if routine == nil {
+			return nil, err
+		}
+		return finder.ScopesAt(routine, pc, exact)
+	}
+	blob, err := l.blobAt(start)
+	if err != nil {
+		return nil, err
+	}
+	point, found, err := blob.Compiled.PointAt(pc)
+	if !found || exact && !point.Exact {
+		return nil, err
+	}
+	return point.Scopes()
+}
+
+func (m *moment) blobAt(addr Address) (*code.Blob, error) {
+	cache, err := code.Of(m.db)
+	if err != nil {
+		return nil, err
+	}
+	return cache.Find(addr)
 }
 
 func (l *locator) nameFrame(frame *runtime.Frame, methodAddress Address) error {

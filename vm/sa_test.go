@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
 	"example.com/jvmsa/sa"
@@ -157,4 +158,34 @@ func TestSaWalksRunningCompiledCode(t *testing.T) {
 	if stacks < dumps || whole*100 < stacks*98 || kinds["compiled"] == 0 || kinds["inlined"] == 0 {
 		t.Errorf("%d of %d stacks reach their bottom frame, with these frames: %v", whole, stacks, kinds)
 	}
+}
+
+func TestSaNamesCompiledCode(t *testing.T) {
+	t.Parallel()
+	const only = "-XX:CompileCommand=compileonly,Hung::hot"
+	p := ours(t).hang(t, "-Xbatch", only, "-cp", jdktest.Require(t, 25).ClassPath(t), "Hung")
+	liveAndDead(t, p, func(t *testing.T, target string) {
+		names := func(frames []sa.Frame) (names []string) {
+			for _, frame := range frames {
+				names = append(names, fmt.Sprint(frame.Kind, " ", frame.Method, ":", frame.Line))
+			}
+			return names
+		}
+		jvm := jdktest.Must(sa.Open(t.Context(), target, sa.Options{}))(t)
+		defer jvm.Close()
+		threads := jdktest.Must(jvm.Stack(t.Context(), sa.StackOptions{}))(t).Threads
+		blocked := threads[slices.IndexFunc(threads, func(thread sa.ThreadStack) bool { return thread.Name == "compiled-blocked" })].Frames[:3]
+		place := satest.JSON[sa.PlaceList](t, "whatis", target, blocked[0].PC.String()).Places[0]
+		if place.Kind != sa.InCompiled || place.Name != "Hung.hot" || !slices.Equal(names(place.Frames), names(blocked)) {
+			t.Errorf("the place of %v is %+v", names(blocked), place)
+		}
+		listing := satest.JSON[sa.Disassembly](t, "disasm", target, "Hung.hot", "--whole")
+		atLock := func(in sa.MachineInstruction) bool {
+			return strings.HasPrefix(in.Text, "call") && slices.Equal(names(in.Frames), names(blocked))
+		}
+		if listing.Instructions[0].Address != place.Start || !slices.ContainsFunc(listing.Instructions, atLock) {
+			t.Errorf("no call from %v in the code at %v", names(blocked), listing.Instructions[0].Address)
+		}
+		satest.Run(t, "disasm", target, "Hung.leaf").Fails(t, command.NoAnswer, "is not compiled")
+	})
 }

@@ -25,6 +25,8 @@ type machineCode struct {
 	_         types.Struct `vm:"CompiledMethod"`
 	Method    Address      `vm:"_method"`
 	Start     Address      `vm:"_code_begin"`
+	End       Address      `vm:"_code_end"`
+	CompileID int          `vm:"_compile_id"`
 	Sites     Address      `vm:"_sites"`
 	SiteCount int          `vm:"_site_count"`
 	Data      Address      `vm:"_data"`
@@ -105,10 +107,10 @@ func (w *anchoredWalk) stepCompiled(at frameAnchor, running bool) (frameAnchor, 
 	}
 	for index := site.Scope; index >= 0; {
 		f := machine
-		f.header, err = types.Read[scopeHeader](w.u.DB, code.Data.Plus(dataWord*index))
+		f.header, err = w.scopeAt(code, index)
 		method, methodErr := w.u.Method(f.header.Method)
-		if err := cmp.Or(err, methodErr); err != nil || f.header.Caller >= index {
-			return frameAnchor{}, cmp.Or(err, corrupt("the scopes of the code at %v loop", at.PC))
+		if err := cmp.Or(err, methodErr); err != nil {
+			return frameAnchor{}, err
 		}
 		f.locations, index = code.Data.Plus(dataWord*index+f.header.Size), f.header.Caller
 		kind := Compiled

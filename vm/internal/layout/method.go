@@ -50,7 +50,7 @@ type Method struct {
 	// interpreted frame, and otherwise 0.
 	Entry Address
 	// CompiledEntry is where compiled code calls the method.
-	CompiledEntry Address
+	CompiledEntry Address `vm:"_from_compiled_entry"`
 	// Countdown falls with each call and loop iteration. Below 0 the compiler is asked.
 	Countdown int32
 	// The sizes are in bytes. FrameSize is all that the method puts on the stack.
