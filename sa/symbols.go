@@ -2,12 +2,9 @@ package sa
 
 import (
 	"context"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/code"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -99,21 +96,19 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 	if err != nil {
 		return 0, err
 	}
-	var nmethod Address
+	var entry Address
 	var named bool
 	var compiled []string
 	for _, method := range methods {
 		if method.Name != name || !strings.HasPrefix(method.Descriptor, descriptor) {
 			continue
 		}
-		raw, err := types.Read[struct {
-			Code Address `vm:"Method::_code"`
-		}](m.db, method.Address)
+		start, err := m.codeOf(method)
 		if err != nil {
 			return 0, err
 		}
-		if named = true; raw.Code != 0 {
-			nmethod, compiled = raw.Code, append(compiled, name+method.Descriptor)
+		if named = true; start != 0 {
+			entry, compiled = start, append(compiled, name+method.Descriptor)
 		}
 	}
 	switch {
@@ -124,48 +119,27 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 	case len(compiled) > 1:
 		return 0, debugger.Errorf(debugger.Usage, "add a descriptor to choose among %s", strings.Join(compiled, ", "))
 	}
-	cache, err := code.Of(m.db)
-	if err != nil {
+	return entry, nil
+}
+
+// codeOf returns the first instruction of a method, or 0 if it is not compiled.
+func (m *moment) codeOf(method *oops.Method) (Address, error) {
+	if finder := m.codeFinder(); finder != nil {
+		routine, err := finder.RoutineOf(method.Address)
+		if routine == nil {
+			return 0, err
+		}
+		return routine.Code.Start, nil
+	}
+	raw, err := types.Read[struct {
+		Code Address `vm:"Method::_code"`
+	}](m.db, method.Address)
+	if raw.Code == 0 {
 		return 0, err
 	}
-	blob, err := cache.Find(nmethod)
+	blob, err := m.blobAt(raw.Code)
 	if err != nil {
 		return 0, err
 	}
 	return blob.Code.Start, nil
-}
-
-// inLibrary falls back on the VM's tables, which name its globals where a stripped library does not.
-func (l *locator) inLibrary(addr Address) *Place {
-	frame := l.unwinder.Describe(addr)
-	if vm := l.db.Module(); frame.Library == "" && vm.Contains(addr) {
-		// Variables that start as zero lie past the end of the file.
-		frame.Library, frame.Offset = vm.Mapping.File(), int(addr-vm.Bias)
-	}
-	if frame.Library == "" {
-		return nil
-	}
-	place := &Place{Kind: InSymbol, Start: addr.Plus(-frame.Offset), Name: frame.Symbol, File: frame.Library}
-	if frame.Symbol == "" {
-		place.Name, place.Start = l.globalAt(addr), addr
-	}
-	if place.Name == "" {
-		return &Place{Kind: InMapping, Start: addr.Plus(-frame.Offset), File: frame.Library, Summary: frame.String()}
-	}
-	place.Summary = fmt.Sprintf("%s in %s", offsetFrom(place.Name, place.Start, addr), filepath.Base(frame.Library))
-	return place
-}
-
-func (l *locator) globalAt(addr Address) string {
-	if !l.db.Module().Contains(addr) {
-		return ""
-	}
-	for _, vmType := range l.db.Types() {
-		for _, field := range vmType.Fields {
-			if field.Static && field.Address == addr {
-				return vmType.Name + "::" + field.Name
-			}
-		}
-	}
-	return ""
 }

@@ -8,16 +8,7 @@ import (
 
 	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
-	"example.com/jvmsa/sa/debugger"
 )
-
-func loaderFlag(flags *pflag.FlagSet, loader **sa.Address) {
-	flags.Func("loader", "where several loaders have the class, the `ADDRESS` of one; 0 is the boot loader", func(text string) error {
-		addr, err := debugger.ParseAddress(text)
-		*loader = &addr
-		return err
-	})
-}
 
 var objectsCommand = Command{
 	Name: "objects", Group: Heap, Args: "CLASS", Completes: ClassNames,
@@ -27,7 +18,7 @@ var objectsCommand = Command{
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.ObjectsOptions
 		flags.BoolVar(&options.Live, "live", false, liveUsage)
-		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of its subclasses")
+		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of the classes that extend or implement it")
 		limit := countFlag(flags, "limit", 0, "stop after `N` objects")
 		loaderFlag(flags, &options.Class.Loader)
 		return func(ctx context.Context, call *Call) (Result, error) {
@@ -86,7 +77,7 @@ var classesCommand = Command{
 	Summary:  "List the loaded classes, by loader",
 	Details:  "PATTERN keeps those whose name contains it, or matches it as a regular expression.",
 	Examples: []string{"classes TARGET com.example"},
-	Prepare: withoutFlags(func(ctx context.Context, call *Call) (Result, error) {
+	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Classes(ctx, call.optional())
 		if err == nil && len(list.Loaders) == 0 {
 			call.Warn("no class matches")

@@ -5,9 +5,7 @@ import (
 	"context"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
-	"syscall"
 
 	"github.com/klauspost/compress/zstd"
 	"github.com/klauspost/pgzip"
@@ -44,9 +42,6 @@ type writtenFile struct {
 
 // write runs fill into the file, compressed if its name says so.
 func (o *output) write(ctx context.Context, call *Call, fill func(io.Writer) (*sa.Written, error)) (Result, error) {
-	// Ending by the usual way out removes the unfinished file.
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGTERM, syscall.SIGHUP)
-	defer stop()
 	result := &writtenFile{File: o.path}
 	plain := func(w io.Writer) (err error) {
 		result.Written, err = fill(cancellable{ctx, w})
@@ -54,9 +49,9 @@ func (o *output) write(ctx context.Context, call *Call, fill func(io.Writer) (*s
 	}
 	switch {
 	case o.path == "":
-		return Result{}, usage("say where to write with -o FILE")
+		return Result{}, Usagef("say where to write with -o FILE")
 	case o.path == "-" && call.OutIsTerminal:
-		return Result{}, usage("stdout is a terminal; redirect it, or give -o a file")
+		return Result{}, Usagef("stdout is a terminal; redirect it, or give -o a file")
 	case o.path == "-":
 		return Result{value: result}, plain(call.Out)
 	}

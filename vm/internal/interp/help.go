@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"encoding/binary"
 	"math"
 	"sort"
 
@@ -17,7 +16,7 @@ func (e *engine) help(in *instruction) {
 	switch op := in.Op; op {
 	case cf.OpInvokevirtual, cf.OpInvokespecial, cf.OpInvokestatic, cf.OpInvokeinterface, cf.OpInvokedynamic:
 		e.linkCall(in)
-	case opCallStatic, opCallDirect, opCallVirtual, opCallInterface, opCallAppendix:
+	case opCallStatic, opCallDirect, opCallVirtual, opCallInterface, opCallChecked, opCallAppendix:
 		e.call(in)
 	case cf.OpReturn, cf.OpIreturn, cf.OpLreturn:
 		e.leaveFrame(*e.operand(0).U64(), int(in.A)/layout.WordSize)
@@ -152,7 +151,7 @@ func (e *engine) accessElement(op uint8) {
 func (e *engine) newMultiArray() {
 	at := e.location()
 	code := at.Method.File.Code.Bytes
-	class := e.ResolveClass(at.Method.Class, cf.Index(binary.BigEndian.Uint16(code[at.BCI+1:])))
+	class := e.ResolveClass(at.Method.Class, bytecode.PoolIndex(code, at.BCI))
 	lengths := make([]int32, code[at.BCI+3])
 	for i := range lengths {
 		lengths[i] = *e.operand(len(lengths) - 1 - i).I32()

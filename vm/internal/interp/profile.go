@@ -6,12 +6,16 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
+// usualSiteSpacing is how many instructions there are for each that has a profile.
+const usualSiteSpacing = 4
+
 // ProfileOf returns a snapshot of what a method's instructions have recorded.
 func ProfileOf(m *rt.Method) (sites profile.Method) {
 	code := m.Decoded.Load()
 	if code == nil {
 		return nil
 	}
+	sites = make(profile.Method, 0, len(*code)/usualSiteSpacing)
 	for _, in := range *code {
 		site := profile.Site{BCI: int(in.BCI)}
 		switch op := in.Op; {
@@ -25,7 +29,7 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 			continue
 		case op < cf.OpcodeCount && cf.Opcode(op).IsBranch():
 			site.Taken, site.NotTaken = in.B, in.C
-		case op == opCallVirtual || op == opCallInterface || op == opCast || op == opInstanceOf:
+		case profilesReceiver(op):
 			site.Taken, site.Many = uint32(in.Flags), in.C == manyReceivers
 			for _, k := range [...]address{address(in.B), address(in.C)} {
 				if k > manyReceivers && k.Klass().LoaderData.Peer != nil { // else unloaded
@@ -47,7 +51,7 @@ func forgetUnloaded(c *rt.Class) {
 		code := m.Decoded.Load()
 		for i := 0; code != nil && i < len(*code); i++ {
 			in := &(*code)[i]
-			if in.Op != opCallVirtual && in.Op != opCallInterface && in.Op != opCast && in.Op != opInstanceOf {
+			if !profilesReceiver(in.Op) {
 				continue
 			}
 			// A site that has outlived a class is likely to see its successors too.

@@ -17,7 +17,9 @@ import (
 // A toolset is what one compiler thread keeps from one compilation to the next.
 type toolset struct {
 	parser   frontend.Frontend
+	emitter  backend.Backend
 	recorder replay.Recorder
+	unloaded int64 // classes, when it was made
 }
 
 // serve is the life of a compiler thread.
@@ -26,6 +28,9 @@ func (c *Compiler) serve(t *rt.Thread) {
 	exported := layout.New[layout.CompileTask]()
 	for {
 		next := c.take(t)
+		if unloaded := c.vm.ClassCounts.Unloaded.Load(); unloaded != tools.unloaded {
+			tools = toolset{unloaded: unloaded} // or it would keep their class files
+		}
 		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
 		t.Java.Task = exported
 		mark := t.Mark()
@@ -39,15 +44,13 @@ func (c *Compiler) serve(t *rt.Thread) {
 	}
 }
 
-// take waits for a task, and picks the one whose method has been busiest of late.
+// take waits for a task.
 func (c *Compiler) take(t *rt.Thread) *task {
 	for {
 		c.mu.Lock()
 		if len(c.queue) > 0 {
 			defer c.mu.Unlock()
-			busiest := slices.MaxFunc(c.queue, func(a, b *task) int { return a.demand - b.demand })
-			c.queue = slices.DeleteFunc(c.queue, func(other *task) bool { return other == busiest })
-			return busiest
+			return c.queue.take()
 		}
 		c.idle = append(c.idle, &t.Wakeup)
 		c.mu.Unlock()
@@ -79,7 +82,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 		c.printInlining(result.Decisions)
 		t.Block(func() {
 			result.Graph.Optimize()
-			compiled, err = code.Install(backend.Generate(result.Graph), *t.Java.Task)
+			compiled, err = code.Install(tools.emitter.Generate(result.Graph), *t.Java.Task)
 		})
 	}
 	c.crashIfAsked(next)

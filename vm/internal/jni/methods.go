@@ -2,14 +2,13 @@ package jni
 
 import (
 	"math"
-	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func methodID(m *rt.Method) rt.Value { return rt.Value(uintptr(unsafe.Pointer(m.Arena))) }
+func methodID(m *rt.Method) rt.Value { return rt.Value(layout.AddressOf(m.Arena)) }
 
 func (a *arguments) method() *rt.Method { return rt.MethodOf(layout.At[layout.Method](a.pointer())) }
 
@@ -19,7 +18,11 @@ func getMethodID(static bool) body {
 		t.Initialize(class)
 		m := class.LookupMethod(name, descriptor)
 		if m == nil || m.IsStatic() != static || name[0] == '<' && m.Class != class {
-			t.Throw(rt.NoSuchMethodError, "%s%s.%s%s", map[bool]string{true: "static "}[static], class.Descriptor(), name, descriptor)
+			modifier := ""
+			if static {
+				modifier = "static "
+			}
+			t.Throw(rt.NoSuchMethodError, "%s%s.%s%s", modifier, class.Descriptor(), name, descriptor)
 		}
 		return methodID(m)
 	}
@@ -32,7 +35,7 @@ func fromReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
 }
 
 func toReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
-	a.word()
+	a.word() // the class, which the id names too
 	return t.ReflectMethod(a.method()).Value()
 }
 
@@ -47,7 +50,8 @@ const (
 )
 
 // read returns the receiver, if there is one, and the arguments that remain in a.
-func (f form) read(a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
+func (f form) read(t *rt.Thread, a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
+	checkStack(t, a)
 	values := make([]rt.Value, len(m.Kinds))
 	first := 0
 	if !m.IsStatic() {
@@ -75,7 +79,7 @@ func (f form) read(a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
 func newObject(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		object, constructor := t.Instantiate(a.class(t)), a.method()
-		t.Call(constructor, f.read(a, constructor, object)...)
+		t.Call(constructor, f.read(t, a, constructor, object)...)
 		return object.Value()
 	}
 }
@@ -84,22 +88,22 @@ func callMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		receiver, m := a.nonNull(t), a.method()
 		if m.Name == classfile.ConstructorName {
-			return t.Call(m, f.read(a, m, receiver)...)
+			return t.Call(m, f.read(t, a, m, receiver)...)
 		}
-		return t.CallVirtual(m, f.read(a, m, receiver)...)
+		return t.CallVirtual(m, f.read(t, a, m, receiver)...)
 	}
 }
 
 func callNonvirtualMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		receiver, _, m := a.nonNull(t), a.word(), a.method()
-		return t.Call(m, f.read(a, m, receiver)...)
+		return t.Call(m, f.read(t, a, m, receiver)...)
 	}
 }
 
 func callStaticMethod(f form) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
 		_, m := a.word(), a.method()
-		return t.Call(m, f.read(a, m, 0)...)
+		return t.Call(m, f.read(t, a, m, rt.Null)...)
 	}
 }

@@ -26,8 +26,8 @@ func init() {
 		"initOptionalSupportFields": declareManagementSupport,
 		"getProcessId":              func(*rt.Thread, rt.Args) rt.Value { return rt.Int(int32(os.Getpid())) },
 		"getVmArguments0":           runtimeArguments,
-		"getStartupTime":            func(*rt.Thread, rt.Args) rt.Value { return rt.Long(startTime.UnixMilli()) },
-		"getUptime0":                func(*rt.Thread, rt.Args) rt.Value { return rt.Long(time.Since(startTime).Milliseconds()) },
+		"getStartupTime":            func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(time.Now().Add(-t.VM.Uptime()).UnixMilli()) },
+		"getUptime0":                func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(t.VM.Uptime().Milliseconds()) },
 		"getAvailableProcessors":    availableProcessors,
 		"getVerboseClass":           func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Bool(t.VM.Options.VerboseClass) },
 		"getVerboseGC":              func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Bool(t.VM.Options.VerboseGC) },
@@ -106,16 +106,11 @@ func totalUsage(t *rt.Thread, a rt.Args) rt.Value {
 	if h := t.VM.Heap; a.Bool(1) {
 		return newUsage(t, min(h.Used(), h.Max()), h.Committed(), h.Max())
 	}
-	return newUsage(t, metaspaceUsed(), 0, unknownAmount)
+	return newUsage(t, layout.MetaspaceUsage(), 0, unknownAmount)
 }
 
 func poolUsage(t *rt.Thread, a rt.Args) rt.Value {
 	h := t.VM.Heap
 	space := map[string]layout.Space{edenPool: h.Eden, survivorPool: h.From, oldPool: h.Old}[beanName(t, a.Ref(0))]
 	return newUsage(t, space.Used(), int(space.End-space.Bottom), unknownAmount)
-}
-
-func metaspaceUsed() int {
-	used, _, _ := layout.MetaspaceUsage()
-	return used
 }

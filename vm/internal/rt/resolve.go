@@ -22,7 +22,7 @@ func (t *Thread) attempt(c *Class, resolver func() resolution) *resolution {
 	defer t.Release(t.Mark())
 	var outcome resolution
 	if thrown := t.Try(func() { outcome = resolver() }); thrown != Null {
-		if !thrown.IsA(t.BootClass(LinkageError)) {
+		if !t.IsA(thrown, LinkageError) {
 			t.ThrowRef(thrown)
 		}
 		outcome.failure = c.Loader.Keep(thrown)
@@ -132,6 +132,13 @@ type Call struct {
 	Appendix Ref
 }
 
+// NeedsReceiverCheck reports whether an invokeinterface could reach its method
+// through a receiver that lacks the named interface, since the itable knows only the
+// declaring one. As in HotSpot, the methods of Object are exempt.
+func (c Call) NeedsReceiverCheck() bool {
+	return c.Method.Class.IsInterface() && (c.Dispatch == Direct || c.Method.Class != c.Named)
+}
+
 // DispatchOf says how a virtual call of a method goes.
 func DispatchOf(m *Method) Dispatch {
 	switch {
@@ -154,14 +161,19 @@ func (t *Thread) ResolveCall(at Location) Call {
 	}
 	classIndex, name, descriptor := c.File.Pool.Ref(index)
 	named := t.ResolveClass(c, classIndex)
+	inInterface := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref
+	polymorphic := !inInterface && isSignaturePolymorphic(named, name)
+	if polymorphic && op == classfile.OpInvokestatic && !polymorphicDeclaration(named, name).IsStatic() {
+		t.throwNoSuchMethod(named, name, descriptor) // its adapter is static, and would pass for the method
+	}
 	linked := t.resolve(c, index, func() resolution {
-		if isSignaturePolymorphic(named, name) {
+		if polymorphic {
 			return t.linkPolymorphic(c, named, name, descriptor)
 		}
-		return resolution{method: t.linkMethod(c, named, name, descriptor, c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref)}
+		return resolution{method: t.linkMethod(c, named, name, descriptor, inInterface)}
 	})
 	m := linked.method
-	if m.Class != named && isSignaturePolymorphic(named, name) {
+	if polymorphic && m.Class != named {
 		return Call{Dispatch: Static, Method: m, Appendix: linked.appendix}
 	}
 	t.checkStatic(m, op == classfile.OpInvokestatic)

@@ -7,6 +7,7 @@ import java.util.*;
 
 public class Handles {
     static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
+    static final VarHandle BYTES = ValueLayout.JAVA_BYTE.varHandle();
     static long total;
     volatile int count;
     short small;
@@ -15,6 +16,19 @@ public class Handles {
     static double mix(int a, long b, String c) { return a + b * 0.5 + c.length(); }
     private String secret() { return "secret"; }
     public static class Guest { public static Object visit() throws Exception { return MethodHandles.classData(MethodHandles.lookup(), "_", String.class); } }
+
+    /** The loop does nothing that would make a compiler look at the arena's state again. */
+    static Object closeWhileReading() throws Exception {
+        Arena arena = Arena.ofShared();
+        MemorySegment segment = arena.allocate(64 << 20);
+        var reading = new java.util.concurrent.FutureTask<>(() -> {
+            for (long i = 0, sum = 0; ; i++) if ((sum += (byte) BYTES.get(segment, i & 0xffff)) != 0) return sum;
+        });
+        Thread.ofPlatform().daemon().start(reading);
+        Thread.sleep(200);
+        arena.close();
+        return reading.get();
+    }
 
     public static void main(String[] args) throws Throwable {
         MethodHandle mix = LOOKUP.findStatic(Handles.class, "mix", methodType(double.class, int.class, long.class, String.class));
@@ -51,12 +65,15 @@ public class Handles {
             small.getAndSet(h, (short) -3), small.getVolatile(h), thing.compareAndExchange(h, null, "a"), thing.getAndSet(h, "b"), h.count});
         Show.value("view", () -> { byte[] b = new byte[9]; view.set(b, 1, 0x0102030405060708L); return b; });
         Show.value("mistyped", () -> (String) count.get(h));
+        Show.value("handle by reflection", () -> MethodHandle.class.getMethod("invoke", Object[].class).invoke(mix, (Object) args));
+        Show.value("variable by reflection", () -> VarHandle.class.getMethod("get", Object[].class).invoke(count, (Object) args));
         Show.value("direct buffer", () -> ByteBuffer.allocateDirect(16).asIntBuffer().put(new int[] {1, 2, 3}).get(2));
         Show.value("arena", () -> {
             MemorySegment segment;
             try (Arena arena = Arena.ofShared()) { segment = arena.allocate(64).fill((byte) 1); System.out.println(segment.get(ValueLayout.JAVA_LONG, 8)); }
             return segment.get(ValueLayout.JAVA_BYTE, 0);
         });
+        Show.value("closed while reading", Handles::closeWhileReading);
 
         byte[] guest = Handles.class.getResourceAsStream("Handles$Guest.class").readAllBytes();
         Class<?> hidden = LOOKUP.defineHiddenClassWithClassData(guest, "data", true, MethodHandles.Lookup.ClassOption.NESTMATE).lookupClass();

@@ -53,6 +53,10 @@ public class Linkage {
             .run("no override across packages", c -> newA(c).invokevirtual(ClassDesc.of("B"), "m", M));
         new Assembler().addClass("B", Assembler.method(0, 1)).add("C", ACC_PUBLIC, "B", Assembler.method(ACC_PUBLIC, 2)).add("p.A", ACC_PUBLIC, "C", Assembler.method(ACC_PUBLIC, 3))
             .run("override through a wider method", c -> newA(c).invokevirtual(ClassDesc.of("B"), "m", M));
+        for (String named : new String[] {"B", "C"}) {
+            new Assembler().addClass("B", Assembler.method(ACC_PUBLIC, 1)).add("C", ACC_PUBLIC, "B", Assembler.method(0, 2)).add("p.A", ACC_PUBLIC, "C", Assembler.method(ACC_PUBLIC, 3))
+                .run("override past a narrower method", c -> newA(c).invokevirtual(ClassDesc.of(named), "m", M));
+        }
         new Assembler().addClass("B", Assembler.method(ACC_PRIVATE | ACC_STATIC, 1).andThen(c -> c.with(NestHostAttribute.of(ClassDesc.of("Main")))))
             .run("false nestmate", c -> c.invokestatic(ClassDesc.of("B"), "m", M));
         Assembler renamed = new Assembler().addClass("B", EMPTY);
@@ -75,6 +79,31 @@ public class Linkage {
         }
     }
 
+    /** One site names J, and meets a class that has only J's parent after any number of right ones. */
+    @SuppressWarnings("unchecked")
+    static void receivers(String method, int rightClasses) throws Exception {
+        ClassDesc caller = ClassDesc.of("Caller"), j = ClassDesc.of("J");
+        Assembler loader = new Assembler().addInterface("I", Assembler.method(ACC_PUBLIC, 1)).addClass("Wrong", Assembler.implementing("I"))
+            .addInterface("J", Assembler.implementing("I").andThen(c -> c.with(NestHostAttribute.of(caller))
+                .withMethodBody("own", M, ACC_PRIVATE, code -> code.iconst_2().ireturn())))
+            .addClass("Caller", Assembler.implementing("java.util.function.ToIntFunction").andThen(c -> c.with(NestMembersAttribute.ofSymbols(j))
+                .withMethodBody("applyAsInt", MethodTypeDesc.of(CD_int, CD_Object), ACC_PUBLIC, code -> code.aload(1).invokeinterface(j, method, M).ireturn())));
+        Object[] right = new Object[rightClasses];
+        for (int i = 0; i < right.length; i++) right[i] = loader.addClass("Right" + i, Assembler.implementing("J")).loadClass("Right" + i).getConstructor().newInstance();
+        Object wrong = loader.loadClass("Wrong").getConstructor().newInstance();
+        var site = (java.util.function.ToIntFunction<Object>) loader.loadClass("Caller").getConstructor().newInstance();
+        for (int calls : new int[] {10, 3000}) {
+            for (int i = 0; i < calls; i++) site.applyAsInt(right[i % right.length]);
+            for (int i = 0; i < 2; i++) Show.kind("wrong receiver of " + method, () -> site.applyAsInt(wrong));
+        }
+    }
+
+    /** Its field has the name of one that the VM reads in every loader. */
+    static class Shadowing extends ClassLoader {
+        final Object unnamedModule = "no module";
+        Class<?> define(byte[] file) { return defineClass(null, file, 0, file.length); }
+    }
+
     static void dynamic() {
         var missing = ConstantDescs.ofCallsiteBootstrap(CD_Object, "missing", CD_CallSite);
         new Assembler().run("no bootstrap", c -> c.invokedynamic(DynamicCallSiteDesc.of(missing, M)));
@@ -84,6 +113,9 @@ public class Linkage {
         }
         new Assembler().run("null constant", c -> c.ldc(NULL).instanceOf(CD_Object));
         new Assembler().run("method type", c -> c.ldc(MethodTypeDesc.of(A)).pop().iconst_0());
+        new Assembler().run("handle without a receiver", c -> c.invokestatic(CD_MethodHandle, "invoke", M));
+        new Assembler().run("variable without a receiver", c -> c.invokestatic(CD_VarHandle, "get", M));
+        new Assembler().run("handle as interface", c -> c.aconst_null().invokeinterface(CD_MethodHandle, "invoke", M));
         new Assembler().run("unbalanced exit", c -> c.ldc("lock").monitorexit().iconst_0());
         new Assembler().run("unbalanced entry", c -> Assembler.create(c, "java.lang.Object").monitorenter().iconst_0());
     }
@@ -101,10 +133,16 @@ public class Linkage {
         }
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
         members();
         classes();
         interfaces();
+        for (String method : new String[] {"m", "own"}) {
+            receivers(method, 1);
+            receivers(method, 4);
+        }
+        Shadowing loader = new Shadowing();
+        Show.value("shadowed field", () -> loader.define(new Assembler().addClass("B", EMPTY).files.get("B")).getModule() == loader.getUnnamedModule());
         dynamic();
         constraints();
     }
