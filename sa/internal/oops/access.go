@@ -7,6 +7,7 @@ type AccessFlags uint16
 const (
 	AccStatic    AccessFlags = 0x0008
 	AccNative    AccessFlags = 0x0100
+	AccInterface AccessFlags = 0x0200
 	AccSynthetic AccessFlags = 0x1000
 )
 
