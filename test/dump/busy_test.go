@@ -31,15 +31,7 @@ func dumpBusy(t *testing.T, jdk jdktest.JDK, dumps int, options ...string) {
 			} else {
 				t.Logf("not whole: %s: %s", thread.Gap, calls(thread.Frames))
 			}
-			for i, frame := range thread.Frames {
-				if level, ok := strings.CutPrefix(frame.Method, "level"); ok && i+1 < len(thread.Frames) {
-					inWork++
-					want := fmt.Sprintf("level%c", level[0]-1)
-					if caller := thread.Frames[i+1].Method; caller != want && (level != "1" || caller != "run") {
-						t.Errorf("%s cannot call %s: %s", caller, frame.Method, calls(thread.Frames))
-					}
-				}
-			}
+			inWork += checkCalls(t, "in "+thread.Name, thread.Frames)
 		}
 	}
 	t.Logf("%d of %d running stacks are whole", whole, stacks)
@@ -50,6 +42,21 @@ func dumpBusy(t *testing.T, jdk jdktest.JDK, dumps int, options ...string) {
 	if p.Await(t, "READY"); p.Fact(t, "wrong") != "0" {
 		t.Errorf("the program computed %s wrong results", p.Fact(t, "wrong"))
 	}
+}
+
+// checkCalls looks for a call that Busy cannot make, and returns how many it checked.
+func checkCalls(t *testing.T, where string, frames []sa.Frame) (checked int) {
+	t.Helper()
+	for i, frame := range frames {
+		if level, ok := strings.CutPrefix(frame.Method, "level"); ok && i+1 < len(frames) {
+			checked++
+			want := fmt.Sprintf("level%c", level[0]-1)
+			if caller := frames[i+1].Method; caller != want && (level != "1" || caller != "run") {
+				t.Errorf("%s, %s cannot call %s: %s", where, caller, frame.Method, calls(frames))
+			}
+		}
+	}
+	return checked
 }
 
 func calls(frames []sa.Frame) string {

@@ -86,10 +86,11 @@ var quickened = []Op{
 	getfield, putfield, aload0, iload,
 }
 
-// The quickened opcodes whose operand differs from that of the one they stand for.
+// The quickened opcodes that do not mean quite the same as the one they stand for.
 const (
-	fastAldc  Op = 230
-	fastAldcW Op = 231
+	fastAldc     Op = 230
+	fastAldcW    Op = 231
+	invokehandle Op = 233
 )
 
 // length returns the size of an instruction whose size is fixed.

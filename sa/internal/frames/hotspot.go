@@ -37,6 +37,7 @@ type javaThread struct {
 	StackBase Address      `vm:"_stack_base"`
 	StackSize int          `vm:"_stack_size"`
 	Mounted   Address      `vm:"_vthread,optional"`
+	Polled    Address      `vm:"_saved_exception_pc,optional"`
 	InJava    int          `vm:"_thread_in_Java"`
 }
 

@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/bytecode"
 )
 
 // A thread that is running Java code has recorded nothing about its top frame,
 // which may be half built or half gone. So each place that the frame could be
-// is tried, likeliest first, and one is believed only if it leads through
-// recorded call sites to the bottom of the stack.
+// is tried, likeliest first. One is believed only if its caller calls a method
+// of its name, and recorded call sites lead on to the bottom of the stack.
 
 // maxLeafDepth is how many stubs may call each other without recording a frame.
 const maxLeafDepth = 3
@@ -43,13 +44,16 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 	case blob.Compiled != nil:
 		guesses, leafDepth = w.trace(here, blob), 0
 	case strings.Contains(blob.Name, "adapters"):
-		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob)), 0
+		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob), w.guessPatching(r)), 0
+	case blob.Name == "SafepointBlob":
+		guesses, leafDepth = slices.Concat(w.trace(here, blob), w.guessLinked(r)), 0
+		guesses = append(guesses, w.guessPolling(r, guesses)...)
 	default:
 		guesses = slices.Concat(w.trace(here, blob), w.guessLinked(r))
 	}
 	for _, top := range guesses {
 		if top.registers != nil || w.isCallSite(top.pc) {
-			if stack := w.run(top, nil); stack.Err == nil {
+			if stack := w.run(top, nil); stack.Err == nil && callerAgrees(stack) {
 				return stack, true
 			}
 		}
@@ -61,6 +65,19 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 		}
 	}
 	return Stack{}, false
+}
+
+// callerAgrees rules out a top frame that was made of a stale or copied return
+// address, which happens to lie one frame below a real one.
+func callerAgrees(stack Stack) bool {
+	depth := 1 + slices.IndexFunc(stack.Frames, func(f Frame) bool { return f.Kind != Inlined })
+	calledByVM := depth == stack.Mounted || len(stack.CCallers) > 0 && stack.CCallers[0].Depth == depth
+	if depth == 0 || depth == len(stack.Frames) || calledByVM {
+		return true
+	}
+	caller := stack.Frames[depth]
+	name, _ := bytecode.CalleeName(caller.Method, caller.BCI) // what cannot be read rules nothing out
+	return name == "" || name == stack.Frames[depth-1].Method.Name
 }
 
 // isCallSite rules out a guess at a caller whose address no call returns to.
@@ -100,6 +117,26 @@ func (w *walk) guessTransition(here cursor) []cursor {
 		caller(word(r.RSP), r.RBX, r.RBP),
 		caller(r.R13, r.RBX, r.RBP),
 	}
+}
+
+// guessPatching is for an adapter that has saved every register, to have the VM redirect its caller. r13 points at the return address.
+func (w *walk) guessPatching(r *debugger.Registers) []cursor {
+	pc, _ := w.u.Memory.Pointer(r.R13) // a guess of 0 fails
+	return []cursor{{pc: pc, sp: r.R13.Word(1), base: r.R13.Word(1), fp: r.RBP}}
+}
+
+// guessPolling is for code that a signal has sent from a safepoint poll to a stub. Until the stub
+// has saved the registers, its callers have no return address, and only the thread has the poll's.
+func (w *walk) guessPolling(r *debugger.Registers, callers []cursor) []cursor {
+	var guesses []cursor
+	for _, at := range callers {
+		polling := *r
+		polling.RIP, polling.RSP, polling.RBP = w.thread.Polled, at.sp, at.fp
+		if at.registers == nil && w.isCallSite(polling.RIP) {
+			guesses = append(guesses, cursor{pc: polling.RIP, sp: at.sp, base: at.sp, fp: at.fp, registers: &polling})
+		}
+	}
+	return guesses
 }
 
 // guessLinked is for a frame that has its link to the caller, and perhaps nothing else.

@@ -44,7 +44,7 @@ func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
 		case inst.Op == x86asm.RET, inst.Op == x86asm.JMP && !direct && blob.Compiled == nil:
 			return w.returningTo(here, blob, p, p.sp)
 		case inst.Op == x86asm.CALL:
-			if blob.Compiled != nil && w.isCallSite(p.pc) {
+			if isRecorded(blob, p.pc) {
 				return w.returningTo(here, blob, p, p.sp.Plus(blob.FrameSize).Word(-1))
 			}
 		case inst.Op == x86asm.JMP && direct:
@@ -61,6 +61,15 @@ func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
 		return append(leaving, here)
 	}
 	return leaving
+}
+
+// isRecorded is false for every call in the wrapper of a native method, which makes some with more on its stack than its frame.
+func isRecorded(blob *code.Blob, pc Address) bool {
+	if blob.Compiled == nil {
+		return false
+	}
+	point, _, _ := blob.Compiled.PointAt(pc) // the walk reports what cannot be read
+	return point.Exact
 }
 
 func (w *walk) decode(pc Address) (x86asm.Inst, bool) {

@@ -40,6 +40,19 @@ func (p *ConstantPool) Text(index int) (string, error) {
 	return p.u.Symbol(symbol)
 }
 
+// MemberName reads the name from an entry that refers to a field or a method.
+func (p *ConstantPool) MemberName(index int) (string, error) {
+	member, err := p.Entry(index)
+	if err != nil {
+		return "", err
+	}
+	nameAndType, err := p.Entry(int(uint16(member >> 16)))
+	if err != nil {
+		return "", err
+	}
+	return p.Text(int(uint16(nameAndType)))
+}
+
 // Tags returns the VM's tag for each entry, which for a class or a string also says whether it is resolved.
 func (p *ConstantPool) Tags() ([]byte, error) {
 	raw, err := types.Read[struct {
