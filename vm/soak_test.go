@@ -4,8 +4,13 @@ package vm_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
+
+	"example.com/jvmsa/internal/jdktest"
 )
 
 func TestSoakGeneratedPrograms(t *testing.T) {
@@ -45,4 +50,22 @@ func TestSoakMetaspaceComesBack(t *testing.T) {
 // Go's runtime allows 10,000 unless it is told otherwise.
 func TestSoakManyThreads(t *testing.T) {
 	expectAsHotSpot(t, []mode{mixed}, 0, asIs, "-cp", programPath(t), "Crowd", "10500")
+}
+
+// Go puts its heap at a random address. This build of its runtime always chooses one that the VM needs.
+func TestSoakGoHeapInLowMemory(t *testing.T) {
+	source := filepath.Join(strings.TrimSpace(machine{"go"}.succeed(t, "env", "GOROOT")), "src/runtime/malloc.go")
+	text, err := os.ReadFile(source)
+	jdktest.Check(t, err)
+	choice := regexp.MustCompile(`randHeapBase = alignUp.*`)
+	if !choice.Match(text) {
+		t.Fatal(source, "no longer chooses the heap's address in the way that this test knows")
+	}
+	dir := t.TempDir()
+	changed, overlay, jvm := filepath.Join(dir, "malloc.go"), filepath.Join(dir, "overlay.json"), filepath.Join(dir, "jvm")
+	jdktest.Check(t, os.WriteFile(changed, choice.ReplaceAll(text, []byte("randHeapBase = 0x58000000")), 0o600))
+	jdktest.Check(t, os.WriteFile(overlay, fmt.Appendf(nil, `{"Replace": {%q: %q}}`, source, changed), 0o600))
+	build(t, "go", "build", "-overlay", overlay, "-o", jvm, "../cmd/jvm")
+	hello := []string{"-cp", programPath(t), "Hello"}
+	machine{jvm}.with(ours(t)[1:]...).expect(t, hotSpot(t).succeed(t, hello...), hello...)
 }

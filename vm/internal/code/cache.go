@@ -13,10 +13,7 @@ import (
 
 type address = layout.Address
 
-const (
-	cacheSize = 192 << 20
-	granule   = 1 << layout.CodeGranuleShift
-)
+const granule = 1 << layout.CodeGranuleShift
 
 // ErrFull means that the code cache has no room.
 var ErrFull = errors.New("the code cache is full")
@@ -28,7 +25,6 @@ type span struct {
 
 func (s span) end() address { return s.start.Plus(s.size) }
 
-// The cache lies below 2 GB with the metaspace, so every call in it is a near one.
 var cache struct {
 	sync.Mutex
 	layout.Region
@@ -36,14 +32,11 @@ var cache struct {
 	free []span // in order, and none next to another
 }
 
-func reserveCache() (err error) {
-	if cache.Region, err = layout.Reserve(cacheSize, syscall.MAP_32BIT); err != nil {
-		return err
-	}
+func openCache() {
+	cache.Region = layout.CodeCacheRegion()
 	cache.top = cache.Start
-	layout.Shared.CodeMap = layout.Allocate(cacheSize / granule * 4)
+	layout.Shared.CodeMap = layout.Allocate(int(cache.End-cache.Start) / granule * 4)
 	layout.Shared.CodeStart, layout.Shared.CodeEnd = cache.Start, cache.End
-	return nil
 }
 
 func allocate(size int) (span, error) {

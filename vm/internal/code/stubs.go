@@ -89,11 +89,9 @@ var stubs Stubs
 // Routines returns the stubs.
 func Routines() *Stubs { return &stubs }
 
-// Init reserves the cache and generates the stubs.
+// Init opens the cache and generates the stubs.
 func Init() error {
-	if err := reserveCache(); err != nil {
-		return err
-	}
+	openCache()
 	for _, stub := range []struct {
 		name     string
 		entry    *address

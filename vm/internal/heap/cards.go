@@ -66,7 +66,7 @@ func (h *Heap) mapSideTables() error {
 		bytesPerCard int
 	}{{&CardBase, 1}, {&h.starts.base, 4}, {&h.marks.bits, 8}, {&h.marks.destinations, 8}} {
 		size := layout.AlignUp(count*table.bytesPerCard, layout.PageSize)
-		region, err := layout.Reserve(size, 0)
+		region, err := layout.Reserve(size)
 		if err == nil {
 			err = syscall.Mprotect(region.Start.Bytes(size), syscall.PROT_READ|syscall.PROT_WRITE)
 		}

@@ -43,6 +43,7 @@ type Heap struct {
 	marks     markBitmap
 
 	limit      int // on the bytes in all spaces together
+	initial    int
 	edenSize   int
 	oldGoal    int // the size of the old generation that calls for a full collection
 	lastFinish time.Time
@@ -55,10 +56,14 @@ type Stats struct {
 	YoungTime, FullTime time.Duration
 }
 
-// New reserves a heap of at most limit bytes. A young size of 0 lets it adapt.
-func New(limit, young int) (*Heap, error) {
+// New reserves a heap of at most limit bytes. Its old generation grows to the
+// initial size without a full collection. A young size of 0 lets eden adapt.
+func New(limit, initial, young int) (*Heap, error) {
 	edenLimit := min(limit/4, largestEden)
-	h := &Heap{GenerationalHeap: layout.New[layout.GenerationalHeap](), limit: limit, edenSize: min(edenLimit, firstEden), lastFinish: time.Now()}
+	h := &Heap{
+		GenerationalHeap: layout.New[layout.GenerationalHeap](),
+		limit:            limit, initial: initial, edenSize: min(edenLimit, firstEden), lastFinish: time.Now(),
+	}
 	if young != 0 {
 		edenLimit = min(young, limit/2)
 		h.edenSize = edenLimit
@@ -69,7 +74,7 @@ func New(limit, young int) (*Heap, error) {
 		sizes[i] = layout.AlignUp(sizes[i], hugePage)
 		total += sizes[i]
 	}
-	reserved, err := layout.Reserve(total+hugePage, 0)
+	reserved, err := layout.Reserve(total + hugePage)
 	if err != nil {
 		return nil, fmt.Errorf("no room for the object heap: %w", err)
 	}
@@ -132,7 +137,7 @@ func grow(space *layout.Space, region *layout.Region, end address) {
 // resize fits the empty eden into what the limit leaves.
 func (h *Heap) resize(afterFull bool) {
 	if afterFull {
-		h.oldGoal = min(max(2*h.Old.Used(), firstOldGoal), h.limit-h.smallestEden())
+		h.oldGoal = min(max(2*h.Old.Used(), firstOldGoal, h.initial), h.limit-h.smallestEden())
 	}
 	room := h.limit - h.Old.Used() - h.From.Used()
 	end := h.Eden.Bottom.Plus(max(0, min(h.edenSize, room)) &^ (layout.PageSize - 1))

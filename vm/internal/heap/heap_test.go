@@ -34,9 +34,9 @@ func newKlass(kind layout.KlassKind, helper int32, references ...int32) *layout.
 	return k
 }
 
-func newMutator(t *testing.T, limit, roots int) *mutator {
+func newMutator(t *testing.T, limit, initial, roots int) *mutator {
 	t.Helper()
-	h, err := New(limit, 0)
+	h, err := New(limit, initial, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +116,7 @@ func (m *mutator) verify() {
 
 func TestCollectionsKeepTheGraph(t *testing.T) {
 	const roots, steps = 300, 400_000
-	m, random := newMutator(t, 8*megabyte, roots), rand.New(rand.NewPCG(1, 2))
+	m, random := newMutator(t, 8*megabyte, 0, roots), rand.New(rand.NewPCG(1, 2))
 	for step := range int32(steps) {
 		a, b := random.IntN(roots), random.IntN(roots)
 		switch choice := random.IntN(1000); {
@@ -150,7 +150,7 @@ func TestCollectionsKeepTheGraph(t *testing.T) {
 
 func TestTheLimitIsReachedAndNotPassed(t *testing.T) {
 	const limit = 4 * megabyte
-	m := newMutator(t, limit, 1)
+	m := newMutator(t, limit, 0, 1)
 	count := 0
 	for o := m.allocate(m.node, 0); o != 0; o = m.allocate(m.node, 0) {
 		Store(o.Field(firstField), m.roots[0])
@@ -165,6 +165,19 @@ func TestTheLimitIsReachedAndNotPassed(t *testing.T) {
 	}
 }
 
+func TestTheInitialSizePutsOffFullCollections(t *testing.T) {
+	const arrays, length = 5, 20 * megabyte / layout.WordSize
+	for initial, wantFull := range map[int]bool{0: true, 128 * megabyte: false} {
+		m := newMutator(t, 256*megabyte, initial, arrays)
+		for i := range m.roots {
+			m.roots[i] = m.allocate(m.array, length)
+		}
+		if m.MakeRoom(m, 0); (m.Stats().Full > 0) != wantFull {
+			t.Errorf("from %d bytes, the heap had %d full collections", initial, m.Stats().Full)
+		}
+	}
+}
+
 func TestWeakReferences(t *testing.T) {
 	for name, collect := range map[string]func(*mutator){
 		"young": func(m *mutator) { m.CollectYoung(m) },
@@ -172,7 +185,7 @@ func TestWeakReferences(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			const toLive, toDead, live = 0, 1, 2
-			m := newMutator(t, 4*megabyte, 3)
+			m := newMutator(t, 4*megabyte, 0, 3)
 			m.roots[toLive], m.roots[toDead], m.roots[live] = m.allocate(m.weak, 0), m.allocate(m.weak, 0), m.allocate(m.node, 0)
 			*referent(m.roots[toLive]), *referent(m.roots[toDead]) = m.roots[live], m.allocate(m.node, 0)
 			Retire(&m.thread)

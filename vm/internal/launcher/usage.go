@@ -15,7 +15,8 @@ Runs a Java program on the class library of a JDK 25.
   -DNAME=VALUE               set a system property
   -ea[:NAME], -da[:NAME]     switch assertions on or off; NAME is a class or PACKAGE...
   -esa, -dsa                 the same for the system classes
-  -XmxSIZE, -XmsSIZE         the largest and the first heap size, as in -Xmx512m
+  -XmxSIZE                   the largest heap size, as in -Xmx512m
+  -XmsSIZE                   the size that the heap reaches without a full collection
   -XssSIZE                   the stack size of a thread
   -verbose:class, -verbose:gc
                              report each class loaded, or each collection
@@ -24,6 +25,16 @@ Runs a Java program on the class library of a JDK 25.
   --dry-run                  load the main class, and do not run it
   -version, --version        print the version and exit
   @FILE                      read more arguments from a file
+
+The compiler:
+  -Xint, -Xcomp              compile nothing, or each method at its first call
+  -XX:+PrintCompilation      report each compilation; -XX:+PrintInlining adds its calls
+  -XX:AOTCacheOutput=FILE    record this run as training data
+  -XX:AOTCache=FILE          warm up sooner with that data
+  -XX:CompileCommand=DumpReplay,CLASS::METHOD
+                             write a replay file for a compilation
+  -XX:+ReplayCompiles -XX:ReplayDataFile=FILE
+                             repeat that compilation, and do not run the program
 
 Modules:
   -p, --module-path PATH     --upgrade-module-path PATH  --patch-module MODULE=PATH

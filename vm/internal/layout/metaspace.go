@@ -8,10 +8,6 @@ import (
 	"syscall"
 )
 
-// The metaspace lies below 2 GB, so that an object header, an instruction of the
-// interpreter and an x86 operand can each hold a pointer into it in 32 bits.
-const metaspaceSize = 640 << 20
-
 // metaspace hands out the chunks of arenas, each from the lowest place that it fits.
 var metaspace struct {
 	sync.Mutex
@@ -46,8 +42,7 @@ func takeChunk(size int) span {
 		}
 	}
 	if m.Start == 0 {
-		region, err := Reserve(metaspaceSize, syscall.MAP_32BIT)
-		check(err)
+		region := lowRegion(0, metaspaceSize)
 		m.Region, m.spare, m.untouched = region, []span{{region.Start, region.End}}, region.Start
 	}
 	i := spareFor(size)

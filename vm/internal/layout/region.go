@@ -17,15 +17,17 @@ const (
 // A Region is reserved address space. Only its committed part is in a core file.
 type Region struct{ Start, End, Committed Address }
 
-// Reserve sets address space aside. flags are added to those of mmap.
-func Reserve(size, flags int) (Region, error) {
+func newRegion(start Address, size int) Region { return Region{start, start.Plus(size), start} }
+
+// Reserve sets address space aside.
+func Reserve(size int) (Region, error) {
 	size = AlignUp(size, PageSize)
 	start, _, errno := syscall.Syscall6(syscall.SYS_MMAP, 0, uintptr(size), syscall.PROT_NONE,
-		uintptr(syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE|flags), ^uintptr(0), 0)
+		syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE, ^uintptr(0), 0)
 	if errno != 0 {
 		return Region{}, fmt.Errorf("cannot reserve %d KB of address space: %w", size>>10, errno)
 	}
-	region := Region{Address(start), Address(start).Plus(size), Address(start)}
+	region := newRegion(Address(start), size)
 	return region, syscall.Madvise(region.Start.Bytes(size), madvDontDump)
 }
 

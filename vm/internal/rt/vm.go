@@ -94,7 +94,8 @@ func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
 		return nil, err
 	}
 	vm := &VM{Options: options, JDK: jdk, Image: image, Natives: map[string]Native{}}
-	if vm.Heap, err = heap.New(int(cmp.Or(options.MaxHeap, max(defaultMaxHeap(), options.InitialHeap))), int(options.YoungSize)); err != nil {
+	limit := cmp.Or(options.MaxHeap, max(defaultMaxHeap(), options.InitialHeap))
+	if vm.Heap, err = heap.New(int(limit), int(options.InitialHeap), int(options.YoungSize)); err != nil {
 		return nil, err
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles

@@ -33,7 +33,7 @@ var hashSeed atomic.Uint32
 // Init prepares a thread that is not yet in the registry.
 func (t *Thread) Init(kind layout.ThreadKind, stackSize int) (err error) {
 	stackSize = layout.AlignUp(stackSize+stackReserve, layout.PageSize)
-	if t.memory, err = layout.Reserve(stackSize+handleAreaSize, 0); err != nil {
+	if t.memory, err = layout.Reserve(stackSize + handleAreaSize); err != nil {
 		return err
 	}
 	base := t.memory.Start.Plus(stackSize)
