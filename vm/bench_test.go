@@ -180,7 +180,7 @@ func TestTrainingBesideHotSpot(t *testing.T) {
 			{"H2, the first 2,000 queries", h2, 9, total(h2)},
 			{"H2, the whole run", h2, 9, wallTime(t, program{args: h2})},
 			{"javac, the first 5 compilations", compiles, 15, total(compiles)},
-			{"Hello World", hello, 21, wallTime(t, program{args: hello})},
+			{"Hello World", hello, 301, wallTime(t, program{args: hello})},
 		} {
 			t.Run(work.name, func(t *testing.T) {
 				cache := filepath.Join(t.TempDir(), "app.aot")

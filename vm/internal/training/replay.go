@@ -38,7 +38,12 @@ func warn(path string, problem error) {
 
 // Initialized is called by the thread that has initialised a class.
 func (r *Replay) Initialized(c *rt.Class) {
-	if _, findable := nameOf(c); !findable {
+	name, wanted := nameOf(c)
+	// Waking the replay thread for every class would slow a short program down.
+	if x := r.index.Load(); wanted && x != nil {
+		_, wanted = x.classes[name]
+	}
+	if !wanted {
 		return
 	}
 	r.mu.Lock()
