@@ -15,6 +15,8 @@ type Mapping struct {
 	// Path is as the process saw it: a file, a label such as [stack], or empty.
 	Path   string `json:"path,omitempty"`
 	Offset int64  `json:"offset,omitempty"`
+	// Inode tells apart the files of one name that a live process maps, such as those of memfd_create.
+	Inode uint64 `json:"-"`
 }
 
 // File returns the path of the mapped file, or "" for anonymous memory.

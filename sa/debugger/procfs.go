@@ -26,11 +26,12 @@ func parseMaps(text string) ([]Mapping, error) {
 		start, _ := strconv.ParseUint(from, 16, 64)
 		end, _ := strconv.ParseUint(to, 16, 64)
 		offset, _ := strconv.ParseInt(columns[2], 16, 64)
+		inode, _ := strconv.ParseUint(columns[4], 10, 64)
 		mode := columns[1]
 		mappings = append(mappings, Mapping{
 			Range:    Range{Address(start), Address(end)},
 			Readable: mode[0] == 'r', Writable: mode[1] == 'w', Executable: mode[2] == 'x', Shared: mode[3] == 's',
-			Path: strings.TrimLeft(columns[5], " "), Offset: offset,
+			Path: strings.TrimLeft(columns[5], " "), Offset: offset, Inode: inode,
 		})
 	}
 	return mappings, nil

@@ -25,6 +25,7 @@ type Snapshot struct {
 
 type sharedView struct {
 	path         string
+	inode        uint64
 	offset, size int64
 }
 
@@ -73,8 +74,8 @@ type copier struct {
 }
 
 func (c *copier) copyRange(m Mapping, r Range) error {
-	view := sharedView{m.Path, m.Offset + int64(r.Start-m.Start), int64(r.Size())}
-	if earlier := c.views[view]; m.Shared && m.File() != "/dev/zero" && len(earlier) > 0 {
+	view := sharedView{m.Path, m.Inode, m.Offset + int64(r.Start-m.Start), int64(r.Size())}
+	if earlier := c.views[view]; m.Shared && len(earlier) > 0 {
 		for _, segment := range earlier {
 			segment.Vaddr += uint64(r.Start) - earlier[0].Vaddr
 			c.segments = append(c.segments, segment)

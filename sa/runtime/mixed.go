@@ -63,7 +63,7 @@ func (t *JavaThread) MixedFrames(u *debugger.Unwinder) ([]Frame, error) {
 		return mixed, err
 	}
 	top, topErr := NativeFrames(u, runner.OS)
-	if t.vm.db.Has("FrameAnchor") && len(top) > 0 {
+	if t.vm.model.IsOwnVM() && len(top) > 0 {
 		topErr = nil // in this project's own VM, C frames end at a goroutine's or at compiled code
 	}
 	return append(top, mixed...), cmp.Or(err, topErr)

@@ -130,16 +130,21 @@ func TestSnapshotWithManySegments(t *testing.T) {
 	satest.SameDump(t, satest.Text(t, "stack", p.Target()), satest.Text(t, "stack", snapshot))
 }
 
-func TestSnapshotKeepsThePagesAroundAHole(t *testing.T) {
+func TestSnapshotKeepsAwkwardPages(t *testing.T) {
 	t.Parallel()
-	p, snapshot := jdktest.Require(t, 17).Start(t, "Awkward", "holes", jdktest.Library(t, "awkward")), filepath.Join(t.TempDir(), "snapshot")
-	satest.Text(t, "snapshot", p.Target(), "-o", snapshot)
-	target := jdktest.Must(debugger.OpenCore(t.Context(), snapshot, debugger.Options{}))(t)
-	defer target.Close()
-	for _, page := range []string{"before-the-end", "before-the-guard", "after-the-guard"} {
-		data, err := target.Memory(t.Context()).Bytes(jdktest.Must(debugger.ParseAddress(p.Fact(t, page)))(t), 4096)
-		if !bytes.Equal(data, bytes.Repeat([]byte{7}, 4096)) {
-			t.Errorf("the page %s has %.8x: %v", page, data, err)
+	for mode, fillings := range map[string]map[string]byte{
+		"holes": {"before-the-end": 7, "before-the-guard": 7, "after-the-guard": 7},
+		"twins": {"ones": 1, "twos": 2},
+	} {
+		p, snapshot := jdktest.Require(t, 17).Start(t, "Awkward", mode, jdktest.Library(t, "awkward")), filepath.Join(t.TempDir(), "snapshot")
+		satest.Text(t, "snapshot", p.Target(), "-o", snapshot)
+		target := jdktest.Must(debugger.OpenCore(t.Context(), snapshot, debugger.Options{}))(t)
+		defer target.Close()
+		for page, filling := range fillings {
+			data, err := target.Memory(t.Context()).Bytes(jdktest.Must(debugger.ParseAddress(p.Fact(t, page)))(t), 4096)
+			if !bytes.Equal(data, bytes.Repeat([]byte{filling}, 4096)) {
+				t.Errorf("the page %s has %.8x: %v", page, data, err)
+			}
 		}
 	}
 }

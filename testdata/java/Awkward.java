@@ -6,6 +6,7 @@ public class Awkward {
 
     static native void sleepUninterruptibly();
     static native long mapWithHole(boolean ofFile);
+    static native long mapTwin(int filling);
 
     public static void main(String[] args) throws Exception {
         switch (args[0]) {
@@ -28,6 +29,11 @@ public class Awkward {
                 long guarded = mapWithHole(false);
                 Fixture.fact("before-the-guard", guarded);
                 Fixture.fact("after-the-guard", guarded + 2 * 4096);
+                break;
+            case "twins":
+                System.load(args[1]);
+                Fixture.fact("ones", mapTwin(1));
+                Fixture.fact("twos", mapTwin(2));
                 break;
             default:
                 throw new IllegalArgumentException(args[0]);

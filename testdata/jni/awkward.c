@@ -26,3 +26,10 @@ JNIEXPORT jlong JNICALL Java_Awkward_mapWithHole(JNIEnv *env, jclass self, jbool
   if (!of_file) madvise(pages + PAGE, PAGE, GUARD_INSTALL);
   return (jlong)pages;
 }
+
+/* Maps a page of a new file. All such files have one name. */
+JNIEXPORT jlong JNICALL Java_Awkward_mapTwin(JNIEnv *env, jclass self, jint filling) {
+  int file = memfd_create("twin", 0);
+  if (ftruncate(file, PAGE) != 0) return 0;
+  return (jlong)memset(mmap(NULL, PAGE, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0), filling, PAGE);
+}

@@ -23,7 +23,7 @@ func (s *Subject) claims(mappings []debugger.Mapping) []claim {
 }
 
 func (s *Subject) codeClaims() (claims []claim) {
-	if s.isOwnVM() {
+	if s.model.IsOwnVM() {
 		bounds, err := types.Globals[struct {
 			Low  Address `vm:"CodeCache::_low_bound"`
 			High Address `vm:"CodeCache::_high_bound"`
@@ -51,7 +51,7 @@ func (s *Subject) stackClaims(mappings []debugger.Mapping) (claims []claim) {
 		}
 	}
 	// Go's stacks are in its heap.
-	if s.isOwnVM() {
+	if s.model.IsOwnVM() {
 		return claims
 	}
 	for i := range s.stop.Threads {

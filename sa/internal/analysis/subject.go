@@ -73,9 +73,6 @@ func (s *Subject) gap(what string, err error) {
 	}
 }
 
-// isOwnVM reports whether the target is this project's jvm, by a type that HotSpot does not have.
-func (s *Subject) isOwnVM() bool { return s.model.DB.Has("FrameAnchor") }
-
 // listThreads has the platform threads, and then the virtual ones.
 func (s *Subject) listThreads() []thread {
 	platform, err := s.vm.JavaThreads()

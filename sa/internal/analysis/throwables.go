@@ -112,7 +112,7 @@ func (r traceReader) element(o oops.Object) runtime.Frame {
 // classes, and others that vary by release. The next chunk is the first Object[] among those.
 func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 	const methods, indexes, classes = 0, 1, 2
-	if !chunk.IsNull() && r.isOwnVM() {
+	if !chunk.IsNull() && r.model.IsOwnVM() {
 		return r.packedTrace(r.object(chunk.At(0)))
 	}
 	var frames []runtime.Frame

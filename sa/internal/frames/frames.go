@@ -86,7 +86,7 @@ type Walker interface {
 
 // NewWalker chooses the walker for the target.
 func NewWalker(u *oops.Universe) (Walker, error) {
-	if u.DB.Has("FrameAnchor") {
+	if u.IsOwnVM() {
 		return newAnchored(u)
 	}
 	cache, err := code.Of(u.DB)

@@ -55,6 +55,9 @@ func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
 	return u, err
 }
 
+// IsOwnVM reports whether the target is this project's jvm, by a type that HotSpot does not have.
+func (u *Universe) IsOwnVM() bool { return u.DB.Has("FrameAnchor") }
+
 // A cache remembers what was built from an address.
 type cache[T any] struct {
 	mu    sync.RWMutex
