@@ -14,11 +14,12 @@ func dominators(a *arena, g adjacency) (dominatorTree, error) {
 	n := g.nodes()
 	t := dominatorTree{order: allocate[node](a, n), parent: allocate[node](a, n)}
 	semi, label, ancestor := allocate[node](a, n), allocate[node](a, n), allocate[node](a, n)
+	counts := allocate[node](a, n+1)
 	if a.err != nil {
 		return t, a.err
 	}
-	n = t.search(g, semi, label)
-	back := t.otherPredecessors(a, g)
+	n = t.search(g, counts, semi, label)
+	back := t.otherPredecessors(a, g, counts)
 	if a.err != nil {
 		return t, a.err
 	}
@@ -82,7 +83,9 @@ func (t *dominatorTree) nearestCommonAncestors(semi, jump []node) {
 }
 
 // search numbers the nodes and returns how many it reached. It borrows two arrays for its stack.
-func (t *dominatorTree) search(g adjacency, nodes, nextEdge []node) int {
+// It leaves in g only the edges that are not the tree's, which in a heap are the few: each then
+// has its target's new number, and is in that target's count.
+func (t *dominatorTree) search(g adjacency, counts, nodes, nextEdge []node) int {
 	count := 1
 	for top := 0; top >= 0; {
 		v := nodes[top]
@@ -90,9 +93,15 @@ func (t *dominatorTree) search(g adjacency, nodes, nextEdge []node) int {
 			top--
 			continue
 		}
-		w := g.targets[nextEdge[top]]
-		if nextEdge[top]++; w != 0 && t.order[w] == 0 {
-			t.order[w], t.parent[count] = node(count), t.order[v]
+		edge := &g.targets[nextEdge[top]]
+		nextEdge[top]++
+		switch w := *edge; {
+		case w == 0:
+		case t.order[w] != 0:
+			*edge = t.order[w]
+			counts[*edge]++
+		default:
+			*edge, t.order[w], t.parent[count] = 0, node(count), t.order[v]
 			count, top = count+1, top+1
 			nodes[top], nextEdge[top] = w, g.first[w]
 		}
@@ -100,31 +109,23 @@ func (t *dominatorTree) search(g adjacency, nodes, nextEdge []node) int {
 	return count
 }
 
-// otherPredecessors reverses the edges that are not from a node's parent, which in a heap are the few.
-func (t *dominatorTree) otherPredecessors(a *arena, g adjacency) adjacency {
-	each := func(visit func(from, to node)) {
-		for v := range node(g.nodes()) {
-			from := t.order[v]
-			for _, w := range g.of(v) {
-				if to := t.order[w]; to != 0 && t.parent[to] != from && (from != 0 || v == 0) {
-					visit(from, to)
-				}
+// otherPredecessors reverses the edges that search has left. Its counts become a part of the result.
+func (t *dominatorTree) otherPredecessors(a *arena, g adjacency, counts []node) adjacency {
+	for i := 1; i < len(counts); i++ {
+		counts[i] += counts[i-1]
+	}
+	back := adjacency{counts, allocate[node](a, int(counts[g.nodes()]))}
+	for v := node(0); int(v) < g.nodes() && a.err == nil; v++ {
+		from := t.order[v]
+		if from == 0 && v != 0 {
+			continue // not reached
+		}
+		for _, to := range g.of(v) {
+			if to != 0 {
+				back.first[to]--
+				back.targets[back.first[to]] = from
 			}
 		}
-	}
-	back := adjacency{first: allocate[node](a, g.nodes()+1)}
-	if a.err != nil {
-		return back
-	}
-	each(func(_, to node) { back.first[to]++ })
-	for i := 1; i < len(back.first); i++ {
-		back.first[i] += back.first[i-1]
-	}
-	if back.targets = allocate[node](a, int(back.first[g.nodes()])); a.err == nil {
-		each(func(from, to node) {
-			back.first[to]--
-			back.targets[back.first[to]] = from
-		})
 	}
 	return back
 }
