@@ -30,7 +30,7 @@ func heapRuns(t *testing.T, objects, times int, peers bool, options ...string) (
 			measure(t, "sa retained", times, sa("retained", p.Target())),
 			measure(t, "sa heapdump, output discarded", times, sa("heapdump", p.Target(), "-o", "-")),
 		}
-		ratio("retained, bytes an object", float64(runs[2].private)/float64(objects), "40 or less")
+		ratio("retained, bytes an object", float64(runs[2].private)/float64(objects), "40 or less, for small objects")
 		if !peers {
 			return
 		}
