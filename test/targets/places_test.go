@@ -69,6 +69,15 @@ func TestContainer(t *testing.T) {
 	}
 	inside := exec.Command("nsenter", "--target", p.Target(), "--mount", "--pid", "bash", "-c", `exec -a sa "$0" stack 1`, jdktest.Must(os.Executable())(t))
 	satest.SameDump(t, jdktest.Output(t, inside), satest.Text(t, "stack", p.Target()))
+	// The container of `kubectl debug` shares only the processes, and its root has few capabilities.
+	beside := func(capabilities string) *exec.Cmd {
+		return exec.Command("nsenter", "--target", p.Target(), "--pid", "unshare", "--mount-proc", "setpriv", "--bounding-set=-all,"+capabilities,
+			"bash", "-c", `exec -a sa "$0" stack 1`, jdktest.Must(os.Executable())(t))
+	}
+	satest.SameDump(t, jdktest.Output(t, beside("+sys_ptrace")), satest.Text(t, "stack", p.Target()))
+	if refusal, err := beside("+dac_override").CombinedOutput(); err == nil || !strings.Contains(string(refusal), "CAP_SYS_PTRACE") {
+		t.Errorf("without the capability: %v: %s", err, refusal)
+	}
 
 	// A running thread needs its registers, which the host knows by another id.
 	steady := satest.Run(t, "stack", "--json", "--thread", "steady", contain("Busy").Target())
