@@ -26,6 +26,8 @@ import (
 var alsoRun = []string{
 	"histo", "retained", "verify", "heapdump -o -", "handles", "classes", "info", "flags", "counters", "heap",
 	"inspect java.lang.System.props --depth 3", "bytecode java.lang.Thread -o -", "path Deadlock.ledger",
+	"diagnose", "pools", "memory", "events", "exceptions", "report -o -", "stack --mixed --locals --locks --thread-locals",
+	"objects java.lang.Thread --subclasses --live", "disasm java.lang.String.hashCode --whole", "types Universe --statics",
 }
 
 // hangTime is a hundred times what a sound core takes on a loaded machine.
@@ -34,7 +36,7 @@ const hangTime = time.Minute
 func TestDamagedCores(t *testing.T) {
 	t.Parallel()
 	for _, release := range recordedReleases {
-		damageCores(t, release, 13, func(string) {})
+		damageCores(t, release, len(alsoRun), func(string) {})
 	}
 }
 
