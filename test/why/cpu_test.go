@@ -2,7 +2,10 @@ package why
 
 import (
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
+	"time"
 
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jdktest"
@@ -25,6 +28,20 @@ func TestSafepointStall(t *testing.T) {
 		p := jdk.Start(t, stallOptions...)
 		first(t, diagnose(t, p.Target()), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
 		first(t, diagnose(t, p.Abort(t)), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
+	})
+}
+
+func TestEarlierWaitsAreNotCountedIntoAStall(t *testing.T) {
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, append(slices.Clone(stallOptions[:len(stallOptions)-1]), "stallLate")...)
+		first(t, diagnose(t, p.Target()), "safepoint-stall")
+		finding := first(t, diagnose(t, satest.Snapshot(t, p)), "safepoint-stall", "pending for about ")
+		_, after, _ := strings.Cut(text(finding), "pending for about ")
+		said := jdktest.Must(time.ParseDuration(strings.Fields(after)[0] + "s"))(t)
+		began := time.UnixMilli(jdktest.Must(strconv.ParseInt(p.Fact(t, "began"), 10, 64))(t))
+		if most := time.Since(began) + 200*time.Millisecond; said > most {
+			t.Errorf("it has been pending for %v at most, not %v", most, said)
+		}
 	})
 }
 

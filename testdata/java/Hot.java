@@ -52,8 +52,23 @@ public class Hot {
         Fixture.start("counter", () -> { done = true; return count(Integer.MAX_VALUE - 1); });
         while (!done) Thread.sleep(1);
         Thread.sleep(200);
+        Fixture.fact("began", System.currentTimeMillis());
         System.out.println("READY");
         System.gc();
+    }
+
+    /** Keeps many safepoints waiting, each for a moment, before the one that never comes. */
+    static void stallLate() throws Exception {
+        for (int i = 0; i < 20_000; i++) sink += count(20);
+        Thread stutterer = Fixture.start("stutterer", () -> {
+            while (!done) sink += count(5000);
+            return null;
+        });
+        for (long end = System.nanoTime() + 2_000_000_000L; System.nanoTime() < end; ) System.gc();
+        done = true;
+        stutterer.join();
+        done = false;
+        stall();
     }
 
     /** Fills the heap, frees a little, and then makes garbage for ever. */

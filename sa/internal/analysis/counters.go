@@ -36,3 +36,8 @@ func (s *Subject) ticks(name string) time.Duration {
 func (s *Subject) uptime() time.Duration {
 	return cmp.Or(s.ticks("sun.os.hrt.ticks"), s.target.Time().Sub(time.UnixMilli(s.counter("sun.rt.createVmBeginTime"))))
 }
+
+// uptimeIsExact is false where uptime rests on the time of a core's file, which is written slowly and may be a copy.
+func (s *Subject) uptimeIsExact() bool {
+	return s.counter("sun.os.hrt.ticks") > 0 || s.hasCounters() && s.Resources != nil
+}

@@ -52,13 +52,16 @@ func (s *Subject) atSafepoint() (holders, stopped []thread) {
 // minStall is far more than a safepoint takes on a loaded machine.
 const minStall = 500 * time.Millisecond
 
-// pendingFor is 0 where the VM keeps no counters. When a safepoint begins, they bring the time spent in and out of safepoints up to date.
-func (s *Subject) pendingFor() time.Duration {
-	if !s.hasCounters() {
-		return 0
+// pendingFor needs the VM's own note of when the safepoint began. Its counters of the time in and out of
+// safepoints are no substitute: since JDK 13 they leave out the waits, which add up over a long run.
+func (s *Subject) pendingFor() (time.Duration, bool) {
+	began, known := s.staticInt(8, "RuntimeService", "_safepoint_timer")
+	if !known {
+		nanos, noted := s.staticInt(8, "SafepointTracing", "_last_safepoint_begin_time_ns")
+		start, started := s.fileStaticInt(8, "initial_time_count")
+		began, known = nanos-start, noted && started
 	}
-	starting := time.Duration(s.counter("sun.rt.vmInitDoneTime")-s.counter("sun.rt.createVmBeginTime")) * time.Millisecond
-	return s.uptime() - starting - s.ticks("sun.rt.applicationTime") - s.ticks("sun.rt.safepointTime")
+	return s.uptime() - time.Duration(began), known && s.uptimeIsExact()
 }
 
 func (s *Subject) safepointStall(known []Finding) []Finding {
@@ -70,11 +73,11 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 	if len(holders) == 0 {
 		holders = slices.DeleteFunc(slices.Clone(s.threads()), func(t thread) bool { return t.Mode != "in vm" })
 	}
-	pending := s.pendingFor()
-	if s.watched() {
-		pending = max(pending, s.window())
+	pending, timed := s.pendingFor()
+	roughly := "about"
+	if s.watched() && (!timed || pending < s.window()) {
+		pending, timed, roughly = s.window(), true, "at least"
 	}
-	timed := s.watched() || s.hasCounters()
 	if len(holders) == 0 || timed && pending < minStall {
 		return nil
 	}
@@ -94,7 +97,7 @@ func (s *Subject) safepointStall(known []Finding) []Finding {
 		Next:     []string{stackCommand("--mixed", holders...)},
 	}
 	if timed {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for about %.1f s.", pending.Seconds()))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The safepoint has been pending for %s %.1f s.", roughly, pending.Seconds()))
 	} else {
 		f.Evidence = append(f.Evidence, "This core does not say for how long the safepoint has been pending.")
 	}

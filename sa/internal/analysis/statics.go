@@ -5,29 +5,43 @@ import (
 	"fmt"
 )
 
-// static finds a variable of one of the VM's C++ classes, by any of its names. That takes libjvm's symbol table: without it, it returns 0.
-func (s *Subject) static(class string, names ...string) Address {
-	prefix := fmt.Sprint("_ZN", len(class), class)
-	symbols, known := s.statics[class]
+// variables has those whose mangled names have a prefix. That takes libjvm's symbol table: without it, there are none.
+func (s *Subject) variables(prefix string) map[string]Address {
+	symbols, known := s.statics[prefix]
 	if !known {
 		symbols, _ = s.model.DB.Module().DataSymbols(s.target, prefix)
-		s.statics[class] = symbols
+		s.statics[prefix] = symbols
 	}
+	return symbols
+}
+
+// static finds a variable of one of the VM's C++ classes, by any of its names, or returns 0.
+func (s *Subject) static(class string, names ...string) Address {
+	prefix := fmt.Sprint("_ZN", len(class), class)
 	var addr Address
 	for _, name := range names {
-		addr = cmp.Or(addr, symbols[fmt.Sprint(prefix, len(name), name, "E")])
+		addr = cmp.Or(addr, s.variables(prefix)[fmt.Sprint(prefix, len(name), name, "E")])
 	}
 	return addr
 }
 
 // staticInt reads such a variable, and returns false if it cannot be found.
 func (s *Subject) staticInt(width int, class string, names ...string) (int, bool) {
-	addr := s.static(class, names...)
+	return s.intAt(s.static(class, names...), width, class)
+}
+
+// fileStaticInt is staticInt for a variable that is in no class, and private to its source file.
+func (s *Subject) fileStaticInt(width int, name string) (int, bool) {
+	symbol := fmt.Sprint("_ZL", len(name), name)
+	return s.intAt(s.variables(symbol)[symbol], width, name)
+}
+
+func (s *Subject) intAt(addr Address, width int, what string) (int, bool) {
 	if addr == 0 {
 		return 0, false
 	}
 	n, err := s.model.Memory.Int(addr, width)
-	s.gap(class, err)
+	s.gap(what, err)
 	return n, err == nil
 }
 

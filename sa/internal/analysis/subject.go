@@ -47,7 +47,7 @@ type Subject struct {
 	// heapUse returns the bytes in use, and the most that there may be.
 	heapUse func() (used, limit int64)
 	stacks  map[thread][]runtime.Frame
-	// statics are the VM's own variables, by class and then by symbol.
+	// statics are the VM's own variables, by the prefix of their symbols and then by symbol.
 	statics map[string]map[string]Address
 	// hasGap keeps a damaged target to one gap of each kind.
 	hasGap map[string]bool
