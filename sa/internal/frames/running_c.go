@@ -2,6 +2,7 @@ package frames
 
 import (
 	"cmp"
+	"encoding/binary"
 	"iter"
 
 	"example.com/jvmsa/sa/debugger"
@@ -33,7 +34,7 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 					}
 				}
 				fp, isLinked := linked[i]
-				if isLinked != firstPass || !w.followsCall(word) {
+				if isLinked != firstPass || !w.followsCallToC(word) {
 					continue
 				}
 				// rbp may be the caller's still, or the callee may have pushed it first.
@@ -42,15 +43,23 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 						return
 					}
 				}
+				if isLinked && i >= unlinkedSlots {
+					return // the chain has left C here, so any other word is stale
+				}
 			}
 		}
 	}
 }
 
+// unlinkedSlots is how many words may have the return address of a function that has not made its link yet.
+const unlinkedSlots = 2
+
 // returnSlots follows the frame pointers through a stack. It maps the index of each return address to the caller's rbp.
 func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
-	// The innermost function may not have made its link yet.
-	slots := map[int]Address{0: r.RBP, 1: r.RBP}
+	slots := map[int]Address{}
+	for i := range unlinkedSlots {
+		slots[i] = r.RBP
+	}
 	index := func(fp Address) int { return int(fp-r.RSP) / debugger.WordSize }
 	for i, last := index(r.RBP), -1; i > last && i+1 < len(words); i, last = index(words[i]), i {
 		slots[i+1] = words[i]
@@ -58,12 +67,29 @@ func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
 	return slots
 }
 
-// followsCall reports whether the instruction before an address in the code cache is a call.
-func (w *walk) followsCall(addr Address) bool {
+// callBefore decodes the call that returns to an address in the code cache, if there is one. Its target is 0 where only a register had it.
+func (w *walk) callBefore(addr Address) (target Address, found bool) {
 	const relativeCall, indirect, callRegister = 0xe8, 0xff, 0xd0
 	if !w.code.Contains(addr) {
-		return false
+		return 0, false
 	}
-	before, err := w.u.Memory.Bytes(addr.Plus(-5), 5)
-	return err == nil && (before[0] == relativeCall || before[3] == indirect && before[4]&^7 == callRegister)
+	switch before, err := w.u.Memory.Bytes(addr.Plus(-5), 5); {
+	case err != nil:
+		return 0, false
+	case before[3] == indirect && before[4]&^7 == callRegister:
+		return 0, true
+	default:
+		return addr.Plus(int(int32(binary.LittleEndian.Uint32(before[1:])))), before[0] == relativeCall
+	}
+}
+
+func (w *walk) followsCall(addr Address) bool {
+	_, found := w.callBefore(addr)
+	return found
+}
+
+// followsCallToC rules out the return addresses that calls of Java methods have left behind, where C frames now lie.
+func (w *walk) followsCallToC(addr Address) bool {
+	target, found := w.callBefore(addr)
+	return found && !w.code.Contains(target) && addr != w.CallStubReturn
 }
