@@ -43,7 +43,7 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 		guesses, leafDepth = slices.Concat(w.guessInterpreted(here), w.guessLinked(r)), 0
 	case blob.Compiled != nil:
 		guesses, leafDepth = w.trace(here, blob), 0
-	case strings.Contains(blob.Name, "adapters"):
+	case isAdapter(blob.Name):
 		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob), w.guessPatching(r)), 0
 	case blob.Name == "SafepointBlob":
 		guesses, leafDepth = slices.Concat(w.trace(here, blob), w.guessLinked(r)), 0
@@ -66,6 +66,8 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 	}
 	return Stack{}, false
 }
+
+func isAdapter(blobName string) bool { return strings.Contains(blobName, "adapters") }
 
 // callerAgrees rules out a top frame that was made of a stale or copied return
 // address, which happens to lie one frame below a real one.

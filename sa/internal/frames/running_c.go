@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"iter"
+	"slices"
 
 	"example.com/jvmsa/sa/debugger"
 )
@@ -39,7 +40,11 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 				}
 				// rbp may be the caller's still, or the callee may have pushed it first.
 				for _, fp := range []Address{cmp.Or(fp, r.RBP), words[max(i-1, 0)]} {
-					if !yield(&debugger.Registers{RIP: word, RSP: r.RSP.Word(i + 1), RBP: fp}) {
+					caller := &debugger.Registers{RIP: word, RSP: r.RSP.Word(i + 1), RBP: fp}
+					if w.inAdapter(word) {
+						caller.R13 = w.savedR13(caller.RSP, words[i+1:])
+					}
+					if !yield(caller) {
 						return
 					}
 				}
@@ -65,6 +70,24 @@ func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
 		slots[i+1] = words[i]
 	}
 	return slots
+}
+
+func (w *walk) inAdapter(addr Address) bool {
+	blob, err := w.code.Find(addr)
+	return err == nil && isAdapter(blob.Name)
+}
+
+// savedR13 finds r13 among the registers that an adapter saved before it called C, or returns 0.
+// It points at the adapter's return address, which lies just above them, and which rax had too.
+func (w *walk) savedR13(sp Address, words []Address) Address {
+	const maxRegisters, maxFloatingPointWords = 36, 512
+	for i, word := range words[:min(len(words), maxFloatingPointWords+maxRegisters)] {
+		at := int(word-sp) / debugger.WordSize
+		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) && w.followsCall(words[at]) {
+			return word
+		}
+	}
+	return 0
 }
 
 // callBefore decodes the call that returns to an address in the code cache, if there is one. Its target is 0 where only a register had it.

@@ -3,9 +3,9 @@ package frames
 import "example.com/jvmsa/sa/debugger"
 
 // signalContext returns the registers of the code that a signal interrupted on a stack, if words
-// start with the frame that the kernel builds for a handler: its return address, and a ucontext.
+// start with the ucontext that the kernel builds for a handler.
 func signalContext(words []Address, stack debugger.Range) *debugger.Registers {
-	const firstRegister, registerCount, userCodeSegment = 6, 19, 0x33
+	const firstRegister, registerCount, userCodeSegment = 5, 19, 0x33
 	if len(words) < firstRegister+registerCount {
 		return nil
 	}
