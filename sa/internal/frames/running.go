@@ -43,7 +43,7 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 		guesses, leafDepth = slices.Concat(w.guessInterpreted(here), w.guessLinked(r)), 0
 	case blob.Compiled != nil:
 		guesses, leafDepth = w.trace(here, blob), 0
-	case isAdapter(blob.Name):
+	case strings.Contains(blob.Name, "adapters"):
 		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob), w.guessPatching(r)), 0
 	case blob.Name == "SafepointBlob":
 		guesses, leafDepth = slices.Concat(w.trace(here, blob), w.guessLinked(r)), 0
@@ -66,8 +66,6 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 	}
 	return Stack{}, false
 }
-
-func isAdapter(blobName string) bool { return strings.Contains(blobName, "adapters") }
 
 // callerAgrees rules out a top frame that was made of a stale or copied return
 // address, which happens to lie one frame below a real one.
@@ -121,10 +119,25 @@ func (w *walk) guessTransition(here cursor) []cursor {
 	}
 }
 
-// guessPatching is for an adapter that has saved every register, to have the VM redirect its caller. r13 points at the return address.
+// guessPatching is for an adapter that has saved every register, to have the VM redirect its caller.
+// r13 points at the return address. Once the VM's code has taken r13, only the saved copy does.
 func (w *walk) guessPatching(r *debugger.Registers) []cursor {
-	pc, _ := w.u.Memory.Pointer(r.R13) // a guess of 0 fails
-	return []cursor{{pc: pc, sp: r.R13.Word(1), base: r.R13.Word(1), fp: r.RBP}}
+	slot := cmp.Or(r.R13, w.savedR13(r.RSP))
+	pc, _ := w.u.Memory.Pointer(slot) // a guess of 0 fails
+	return []cursor{{pc: pc, sp: slot.Word(1), base: slot.Word(1), fp: r.RBP}}
+}
+
+// savedR13 returns the word that points just above the saved registers, at what rax had too, or 0.
+func (w *walk) savedR13(sp Address) Address {
+	const maxRegisters, maxFloatingPointWords = 36, 512
+	words := w.stackWords(sp, maxFloatingPointWords+2*maxRegisters)
+	for i, word := range words {
+		at := int(word-sp) / debugger.WordSize
+		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) && w.followsCall(words[at]) {
+			return word
+		}
+	}
+	return 0
 }
 
 // guessPolling is for code that a signal has sent from a safepoint poll to a stub. Until the stub

@@ -2,9 +2,7 @@ package frames
 
 import (
 	"cmp"
-	"encoding/binary"
 	"iter"
-	"slices"
 
 	"example.com/jvmsa/sa/debugger"
 )
@@ -20,10 +18,7 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 			yield(r)
 			return
 		}
-		if !w.bounds.Contains(r.RSP) {
-			return
-		}
-		words, _ := w.u.Memory.Pointers(r.RSP, min(int(w.bounds.End-r.RSP), maxCFrames)/debugger.WordSize) // none, if unreadable
+		words := w.stackWords(r.RSP, maxCFrames/debugger.WordSize)
 		linked := returnSlots(r, words)
 		// Words on the chain of frame pointers come first, since others may be left from earlier calls.
 		for _, firstPass := range []bool{true, false} {
@@ -40,11 +35,7 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 				}
 				// rbp may be the caller's still, or the callee may have pushed it first.
 				for _, fp := range []Address{cmp.Or(fp, r.RBP), words[max(i-1, 0)]} {
-					caller := &debugger.Registers{RIP: word, RSP: r.RSP.Word(i + 1), RBP: fp}
-					if w.inAdapter(word) {
-						caller.R13 = w.savedR13(caller.RSP, words[i+1:])
-					}
-					if !yield(caller) {
+					if !yield(&debugger.Registers{RIP: word, RSP: r.RSP.Word(i + 1), RBP: fp}) {
 						return
 					}
 				}
@@ -54,6 +45,15 @@ func (w *walk) javaRegisters(r *debugger.Registers) iter.Seq[*debugger.Registers
 			}
 		}
 	}
+}
+
+// stackWords reads up from sp, to the stack's end at most.
+func (w *walk) stackWords(sp Address, limit int) []Address {
+	if !w.bounds.Contains(sp) {
+		return nil
+	}
+	words, _ := w.u.Memory.Pointers(sp, min(int(w.bounds.End-sp)/debugger.WordSize, limit)) // none, if unreadable
+	return words
 }
 
 // unlinkedSlots is how many words may have the return address of a function that has not made its link yet.
@@ -70,49 +70,4 @@ func returnSlots(r *debugger.Registers, words []Address) map[int]Address {
 		slots[i+1] = words[i]
 	}
 	return slots
-}
-
-func (w *walk) inAdapter(addr Address) bool {
-	blob, err := w.code.Find(addr)
-	return err == nil && isAdapter(blob.Name)
-}
-
-// savedR13 finds r13 among the registers that an adapter saved before it called C, or returns 0.
-// It points at the adapter's return address, which lies just above them, and which rax had too.
-func (w *walk) savedR13(sp Address, words []Address) Address {
-	const maxRegisters, maxFloatingPointWords = 36, 512
-	for i, word := range words[:min(len(words), maxFloatingPointWords+maxRegisters)] {
-		at := int(word-sp) / debugger.WordSize
-		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) && w.followsCall(words[at]) {
-			return word
-		}
-	}
-	return 0
-}
-
-// callBefore decodes the call that returns to an address in the code cache, if there is one. Its target is 0 where only a register had it.
-func (w *walk) callBefore(addr Address) (target Address, found bool) {
-	const relativeCall, indirect, callRegister = 0xe8, 0xff, 0xd0
-	if !w.code.Contains(addr) {
-		return 0, false
-	}
-	switch before, err := w.u.Memory.Bytes(addr.Plus(-5), 5); {
-	case err != nil:
-		return 0, false
-	case before[3] == indirect && before[4]&^7 == callRegister:
-		return 0, true
-	default:
-		return addr.Plus(int(int32(binary.LittleEndian.Uint32(before[1:])))), before[0] == relativeCall
-	}
-}
-
-func (w *walk) followsCall(addr Address) bool {
-	_, found := w.callBefore(addr)
-	return found
-}
-
-// followsCallToC rules out the return addresses that calls of Java methods have left behind, where C frames now lie.
-func (w *walk) followsCallToC(addr Address) bool {
-	target, found := w.callBefore(addr)
-	return found && !w.code.Contains(target) && addr != w.CallStubReturn
 }
