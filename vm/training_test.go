@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
@@ -28,17 +27,17 @@ func trainWork(t *testing.T) string {
 }
 
 // replayThread returns the thread once it has nothing left to do.
-func replayThread(t *testing.T, target string) sa.Thread {
+func replayThread(t *testing.T, target string) (thread sa.Thread) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
-		for _, thread := range satest.JSON[sa.ThreadList](t, "threads", "--all", target).Threads {
+	jdktest.Eventually(t, "a TrainingReplayThread is idle", func() bool {
+		for _, thread = range satest.JSON[sa.ThreadList](t, "threads", "--all", target).Threads {
 			if thread.Type == "TrainingReplayThread" && thread.Backlog.Recorded > 0 && thread.State != "RUNNABLE" {
-				return thread
+				return true
 			}
 		}
-	}
-	t.Fatal("there is no idle TrainingReplayThread")
-	return sa.Thread{}
+		return false
+	})
+	return thread
 }
 
 func TestTrainedMethodIsCompiledOnceItsClassesAreInitialised(t *testing.T) {
@@ -49,9 +48,7 @@ func TestTrainedMethodIsCompiledOnceItsClassesAreInitialised(t *testing.T) {
 	}
 	p.Send(t, "")
 	p.Await(t, "initialising 4")
-	for deadline := time.Now().Add(patience); replayThread(t, p.Target()).Backlog.Waiting > 0 && time.Now().Before(deadline); {
-		time.Sleep(20 * time.Millisecond)
-	}
+	jdktest.Eventually(t, "nothing waits", func() bool { return replayThread(t, p.Target()).Backlog.Waiting == 0 })
 	liveAndDead(t, p, func(t *testing.T, target string) {
 		if thread := replayThread(t, target); thread.Name != "Training replay thread" || !thread.Hidden || thread.Backlog.Waiting != 0 {
 			t.Errorf("got %+v with %+v", thread, thread.Backlog)

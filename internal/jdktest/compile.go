@@ -73,30 +73,3 @@ func buildOnce(t testing.TB, sources []string, command func(out string) *exec.Cm
 	}
 	return dir
 }
-
-// Check ends the test on an error.
-func Check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-// Must is Check for a call with a result: Must(os.ReadFile(name))(t).
-func Must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		Check(t, err)
-		return value
-	}
-}
-
-// Output runs a command that must succeed.
-func Output(t testing.TB, cmd *exec.Cmd) string {
-	t.Helper()
-	output, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s", cmd, err, output)
-	}
-	return string(output)
-}

@@ -17,9 +17,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// startTimeout is generous, because tests share the machine.
-const startTimeout = 3 * time.Minute
-
 // smallJVM keeps cores small. A later option overrides an earlier one.
 var smallJVM = []string{"-Xmx64m", "-Xss512k", "-XX:ReservedCodeCacheSize=32m", "-XX:CompressedClassSpaceSize=32m"}
 
@@ -86,7 +83,7 @@ func (p *Process) Target() string { return strconv.Itoa(p.PID) }
 // Await gathers facts until the program prints a line.
 func (p *Process) Await(t testing.TB, line string) {
 	t.Helper()
-	Check(t, p.stdout.SetReadDeadline(time.Now().Add(startTimeout)))
+	Check(t, p.stdout.SetReadDeadline(time.Now().Add(patience)))
 	var printed []string
 	for p.lines.Scan() {
 		if p.lines.Text() == line {

@@ -15,18 +15,24 @@ func TestAJavaCallIsNotTakenForACallToC(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "-Xcomp", "-XX:TieredStopAtLevel=1", "-XX:CompileCommand=quiet", "-XX:CompileCommand=compileonly,Hot*::*",
 			"-XX:CompileCommand=dontinline,Hot::poll", "Hot", "spin")
-		target := jdktest.Must(debugger.OpenCore(t.Context(), p.Abort(t), debugger.Options{}))(t)
+		target := jdktest.Must(debugger.OpenProcess(p.PID))(t)
 		defer target.Close()
 		db := jdktest.Must(types.Load(t.Context(), target))(t)
-		known := jdktest.Must(target.Stop(t.Context(), 0))(t).Threads
+		var stop *debugger.Stop
 		spinner := func() *runtime.JavaThread {
-			threads := jdktest.Must(jdktest.Must(runtime.New(db, known))(t).JavaThreads())(t)
+			threads := jdktest.Must(jdktest.Must(runtime.New(db.At(stop.Memory(t.Context())), stop.Threads))(t).JavaThreads())(t)
 			return threads[slices.IndexFunc(threads, func(t runtime.Thread) bool { return t.Java().Name == "spinner" })].Java()
 		}
+		// It may not have left the safepoint that comes before READY.
+		jdktest.Eventually(t, "the spinner is caught in Java", func() bool {
+			if stop = jdktest.Must(target.Stop(t.Context(), 0))(t); spinner().Mode == "in Java" {
+				return true
+			}
+			stop.Resume()
+			return false
+		})
+		defer stop.Resume()
 		running := spinner()
-		if running.Mode != "in Java" {
-			t.Fatalf("the spinner is %s", running.Mode)
-		}
 		frames := jdktest.Must(running.Frames())(t)
 		caller := frames[1+slices.IndexFunc(frames, func(f runtime.Frame) bool { return f.Method == "poll" })]
 		if caller.Kind == runtime.Interpreted {

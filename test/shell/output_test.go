@@ -7,7 +7,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
@@ -33,9 +32,7 @@ func signalWhileWriting(t *testing.T, prepare func(*exec.Cmd), signals ...syscal
 	prepare(cmd)
 	jdktest.Check(t, cmd.Start())
 	parts := func() []string { return jdktest.Must(filepath.Glob(filepath.Join(cmd.Dir, ".sa-*")))(t) }
-	for deadline := time.Now().Add(patience); parts() == nil && time.Now().Before(deadline); {
-		time.Sleep(time.Millisecond)
-	}
+	jdktest.Eventually(t, "sa writes a report", func() bool { return parts() != nil })
 	for _, signal := range signals {
 		jdktest.Check(t, cmd.Process.Signal(signal))
 	}

@@ -33,15 +33,6 @@ func states(t *testing.T, p *jdktest.Process) string {
 	return letters
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("it never happened that %s", what)
-		}
-	}
-}
-
 func TestKillingSaLeavesTheJVMRight(t *testing.T) {
 	t.Parallel()
 	runAndKill(t, 40, 2)
@@ -77,7 +68,7 @@ func frozenBy(t *testing.T, p *jdktest.Process) *jdktest.Process {
 	t.Helper()
 	shell := jdktest.JDK{}.Launch(t, satest.Command(t, "shell", p.Target()))
 	shell.Send(t, "freeze")
-	eventually(t, "every thread is stopped", func() bool { return states(t, p) == "t" })
+	jdktest.Eventually(t, "every thread is stopped", func() bool { return states(t, p) == "t" })
 	return shell
 }
 
@@ -97,11 +88,11 @@ func TestStoppedStaysStopped(t *testing.T) {
 	p := jdktest.Require(t, 17).Start(t, "Deadlock")
 	p.Signal(t, syscall.SIGSTOP)
 	stopped := func() bool { return states(t, p) == "T" }
-	eventually(t, "the JVM stops", stopped)
+	jdktest.Eventually(t, "the JVM stops", stopped)
 	satest.Contains(t, satest.Text(t, "stack", p.Target()), "Found 1 deadlock")
-	eventually(t, "the JVM is stopped after sa", stopped)
+	jdktest.Eventually(t, "the JVM is stopped after sa", stopped)
 	frozenBy(t, p).Signal(t, syscall.SIGKILL)
-	eventually(t, "the JVM is stopped after a killed sa", stopped)
+	jdktest.Eventually(t, "the JVM is stopped after a killed sa", stopped)
 	p.Signal(t, syscall.SIGCONT)
 	satest.Contains(t, p.Jcmd(t, "Thread.print"), "Found 1 deadlock")
 }
@@ -140,7 +131,7 @@ func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
 	p, dir := jdktest.Require(t, 25).Start(t, "-Xmx1g", "Hoard", "4000000"), t.TempDir()
 	cmd := satest.Command(t, "heapdump", p.Target(), "-o", filepath.Join(dir, "heap.hprof.gz"))
 	jdktest.Check(t, cmd.Start())
-	eventually(t, "sa stops the JVM", func() bool { return strings.Contains(states(t, p), "t") })
+	jdktest.Eventually(t, "sa stops the JVM", func() bool { return strings.Contains(states(t, p), "t") })
 	jdktest.Check(t, cmd.Process.Signal(os.Interrupt))
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.NoAnswer) || len(jdktest.Must(os.ReadDir(dir))(t)) > 0 {
 		t.Errorf("after Ctrl-C, sa ended with %v and left %v", cmd.ProcessState, jdktest.Must(os.ReadDir(dir))(t))
@@ -153,7 +144,7 @@ func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
 	dump := jdktest.Must(cmd.StdoutPipe())(t)
 	jdktest.Check(t, cmd.Start())
 	jdktest.Must(dump.Read(make([]byte, 10)))(t)
-	eventually(t, "the JVM runs again", func() bool { return !strings.Contains(states(t, p), "t") })
+	jdktest.Eventually(t, "the JVM runs again", func() bool { return !strings.Contains(states(t, p), "t") })
 	jdktest.Must(io.Copy(io.Discard, dump))(t)
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.PartialAnswer) {
 		t.Errorf("sa ended with %v", cmd.ProcessState)

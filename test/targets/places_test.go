@@ -126,7 +126,7 @@ func TestNoAttachAndNoCounters(t *testing.T) {
 func TestUninterruptibleThread(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 21).Start(t, "Awkward", "uninterruptible", jdktest.Library(t, "awkward"))
-	eventually(t, "the thread sleeps", func() bool { return strings.Contains(states(t, p), "D") })
+	jdktest.Eventually(t, "the thread sleeps", func() bool { return strings.Contains(states(t, p), "D") })
 	// The second time shows that the first has let go of the thread that never stopped.
 	outcome := satest.Run(t, "shell", p.Target(), "-c", "threads; stack")
 	satest.Contains(t, outcome.Stdout, "at Awkward.sleepUninterruptibly(Native Method)")
@@ -138,7 +138,7 @@ func TestUninterruptibleThread(t *testing.T) {
 func TestStartingAndExiting(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		paused := jdk.Launch(t, jdk.Command(t, "-XX:+UnlockDiagnosticVMOptions", "-XX:+PauseAtStartup", "-XX:PauseAtStartupFile=paused", "Deadlock"))
-		eventually(t, "the JVM pauses", func() bool { _, err := os.Stat(filepath.Join(paused.Dir, "paused")); return err == nil })
+		jdktest.Eventually(t, "the JVM pauses", func() bool { _, err := os.Stat(filepath.Join(paused.Dir, "paused")); return err == nil })
 		satest.Run(t, "stack", paused.Target()).Fails(t, command.NoAnswer, "still starting")
 
 		// With its stdin at an end, this one exits as soon as it has started.
