@@ -117,6 +117,28 @@ func (p *Process) Signal(t testing.TB, signal syscall.Signal) {
 	Check(t, p.cmd.Process.Signal(signal))
 }
 
+// Stop sends SIGSTOP, and waits until every thread has taken it.
+func (p *Process) Stop(t testing.TB) {
+	t.Helper()
+	p.Signal(t, syscall.SIGSTOP)
+	Eventually(t, "every thread stops", func() bool { return p.States() == "T" })
+}
+
+// States returns the letters that ps shows for the threads, each once.
+func (p *Process) States() string {
+	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.PID))
+	var letters string
+	for _, file := range files {
+		// A thread may end meanwhile.
+		if stat, err := os.ReadFile(file); err == nil {
+			if letter := string(stat[strings.LastIndexByte(string(stat), ')')+2]); !strings.Contains(letters, letter) {
+				letters += letter
+			}
+		}
+	}
+	return letters
+}
+
 // Jcmd asks the JVM itself.
 func (p *Process) Jcmd(t testing.TB, args ...string) string {
 	t.Helper()

@@ -17,22 +17,6 @@ import (
 	"example.com/jvmsa/internal/satest"
 )
 
-// states returns the letters that ps shows for a process's threads, each once.
-func states(t *testing.T, p *jdktest.Process) string {
-	t.Helper()
-	files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/stat", p.PID))
-	var letters string
-	for _, file := range files {
-		// A thread may end meanwhile.
-		if stat, err := os.ReadFile(file); err == nil {
-			if letter := string(stat[strings.LastIndexByte(string(stat), ')')+2]); !strings.Contains(letters, letter) {
-				letters += letter
-			}
-		}
-	}
-	return letters
-}
-
 func TestKillingSaLeavesTheJVMRight(t *testing.T) {
 	t.Parallel()
 	runAndKill(t, 40, 2)
@@ -68,7 +52,7 @@ func frozenBy(t *testing.T, p *jdktest.Process) *jdktest.Process {
 	t.Helper()
 	shell := jdktest.JDK{}.Launch(t, satest.Command(t, "shell", p.Target()))
 	shell.Send(t, "freeze")
-	jdktest.Eventually(t, "every thread is stopped", func() bool { return states(t, p) == "t" })
+	jdktest.Eventually(t, "every thread is stopped", func() bool { return p.States() == "t" })
 	return shell
 }
 
@@ -86,9 +70,8 @@ func TestSignalSurvivesAKilledSa(t *testing.T) {
 func TestStoppedStaysStopped(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 17).Start(t, "Deadlock")
-	p.Signal(t, syscall.SIGSTOP)
-	stopped := func() bool { return states(t, p) == "T" }
-	jdktest.Eventually(t, "the JVM stops", stopped)
+	p.Stop(t)
+	stopped := func() bool { return p.States() == "T" }
 	satest.Contains(t, satest.Text(t, "stack", p.Target()), "Found 1 deadlock")
 	jdktest.Eventually(t, "the JVM is stopped after sa", stopped)
 	frozenBy(t, p).Signal(t, syscall.SIGKILL)
@@ -131,7 +114,7 @@ func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
 	p, dir := jdktest.Require(t, 25).Start(t, "-Xmx1g", "Hoard", "4000000"), t.TempDir()
 	cmd := satest.Command(t, "heapdump", p.Target(), "-o", filepath.Join(dir, "heap.hprof.gz"))
 	jdktest.Check(t, cmd.Start())
-	jdktest.Eventually(t, "sa stops the JVM", func() bool { return strings.Contains(states(t, p), "t") })
+	jdktest.Eventually(t, "sa stops the JVM", func() bool { return strings.Contains(p.States(), "t") })
 	jdktest.Check(t, cmd.Process.Signal(os.Interrupt))
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.NoAnswer) || len(jdktest.Must(os.ReadDir(dir))(t)) > 0 {
 		t.Errorf("after Ctrl-C, sa ended with %v and left %v", cmd.ProcessState, jdktest.Must(os.ReadDir(dir))(t))
@@ -144,7 +127,7 @@ func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
 	dump := jdktest.Must(cmd.StdoutPipe())(t)
 	jdktest.Check(t, cmd.Start())
 	jdktest.Must(dump.Read(make([]byte, 10)))(t)
-	jdktest.Eventually(t, "the JVM runs again", func() bool { return !strings.Contains(states(t, p), "t") })
+	jdktest.Eventually(t, "the JVM runs again", func() bool { return !strings.Contains(p.States(), "t") })
 	jdktest.Must(io.Copy(io.Discard, dump))(t)
 	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.PartialAnswer) {
 		t.Errorf("sa ended with %v", cmd.ProcessState)

@@ -126,7 +126,7 @@ func TestNoAttachAndNoCounters(t *testing.T) {
 func TestUninterruptibleThread(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 21).Start(t, "Awkward", "uninterruptible", jdktest.Library(t, "awkward"))
-	jdktest.Eventually(t, "the thread sleeps", func() bool { return strings.Contains(states(t, p), "D") })
+	jdktest.Eventually(t, "the thread sleeps", func() bool { return strings.Contains(p.States(), "D") })
 	// The second time shows that the first has let go of the thread that never stopped.
 	outcome := satest.Run(t, "shell", p.Target(), "-c", "threads; stack")
 	satest.Contains(t, outcome.Stdout, "at Awkward.sleepUninterruptibly(Native Method)")

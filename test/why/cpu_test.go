@@ -20,12 +20,18 @@ func TestSpin(t *testing.T) {
 	})
 }
 
-// stallOptions leave counted loops without a safepoint check, as Serial does by default.
-var stallOptions = []string{"-XX:+UseSerialGC", "-XX:-TieredCompilation", "-Xbatch", "-XX:-UseCountedLoopSafepoints", "Hot", "stall"}
+// stalled leaves counted loops without a safepoint check, as Serial does by default.
+// The program says READY before it asks for the safepoint, since it cannot speak afterwards.
+func stalled(t *testing.T, jdk jdktest.JDK, way string) *jdktest.Process {
+	t.Helper()
+	p := jdk.Start(t, "-XX:+UseSerialGC", "-XX:-TieredCompilation", "-Xbatch", "-XX:-UseCountedLoopSafepoints", "Hot", way)
+	jdktest.Eventually(t, "the safepoint stalls", func() bool { return strings.Contains(satest.Run(t, "diagnose", p.Target()).Stdout, "cannot reach a safepoint") })
+	return p
+}
 
 func TestSafepointStall(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
-		p := jdk.Start(t, stallOptions...)
+		p := stalled(t, jdk, "stall")
 		first(t, diagnose(t, p.Target()), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
 		first(t, diagnose(t, p.Abort(t)), "safepoint-stall", `waits for "counter" to stop`, "Hot.count")
 	})
@@ -33,8 +39,7 @@ func TestSafepointStall(t *testing.T) {
 
 func TestEarlierWaitsAreNotCountedIntoAStall(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
-		p := jdk.Start(t, append(slices.Clone(stallOptions[:len(stallOptions)-1]), "stallLate")...)
-		first(t, diagnose(t, p.Target()), "safepoint-stall")
+		p := stalled(t, jdk, "stallLate")
 		finding := first(t, diagnose(t, satest.Snapshot(t, p)), "safepoint-stall", "pending for about ")
 		_, after, _ := strings.Cut(text(finding), "pending for about ")
 		said := jdktest.Must(time.ParseDuration(strings.Fields(after)[0] + "s"))(t)

@@ -213,6 +213,6 @@ func TestAStrippedVM(t *testing.T) {
 	jdktest.Output(t, exec.Command(jdktest.RequireProgram(t, "strip"), jdk.Libjvm(t)))
 	core, _ := crash(t, jdk, jdktest.Library(t, "crash"), "store")
 	first(t, diagnose(t, core), "crash", "at address 0x10 in poke", "libjvm.so+0x")
-	first(t, diagnose(t, jdk.Start(t, stallOptions...).Target()), "safepoint-stall", `"counter"`)
+	first(t, diagnose(t, stalled(t, jdk, "stall").Target()), "safepoint-stall", `"counter"`)
 	first(t, diagnose(t, jdk.Start(t, "-Xmx32m", "Exhausted", "huge").Target()), "out-of-memory", "one huge request")
 }

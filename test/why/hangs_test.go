@@ -2,10 +2,8 @@
 package why
 
 import (
-	"os"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 
 	"example.com/jvmsa/internal/command"
@@ -157,10 +155,7 @@ func TestPinnedCarriers(t *testing.T) {
 func TestAStoppedJVMStillShowsItsTroubleFirst(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", "contention")
-	p.Signal(t, syscall.SIGSTOP)
-	for stat := ""; !strings.Contains(stat, ") T "); {
-		stat = string(jdktest.Must(os.ReadFile("/proc/" + p.Target() + "/stat"))(t))
-	}
+	p.Stop(t)
 	findings := diagnose(t, p.Target())
 	first(t, findings, "contention")
 	first(t, findings[1:], "stopped", "kill -CONT "+p.Target())

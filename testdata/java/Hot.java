@@ -54,7 +54,7 @@ public class Hot {
         Thread.sleep(200);
         Fixture.fact("began", System.currentTimeMillis());
         System.out.println("READY");
-        System.gc();
+        for (;;) System.gc(); // one may succeed before the counter is in its loop
     }
 
     /** Keeps many safepoints waiting, each for a moment, before the one that never comes. */
