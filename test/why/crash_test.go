@@ -172,7 +172,7 @@ func TestACrashInTheCompilerNamesTheMethod(t *testing.T) {
 			"-XX:NodeLimitFudgeFactor=400", "-XX:+UnlockDiagnosticVMOptions", "-XX:+AbortVMOnCompilationFailure", "Stuck", "healthy"))
 		core := p.Core(t)
 		log := string(jdktest.Must(os.ReadFile(filepath.Join(p.Dir, fmt.Sprintf("hs_err_pid%d.log", p.PID))))(t))
-		summary := fmt.Sprintf(`thread "C2 CompilerThread0": %s (compileBroker.cpp:`, matches(log, `(fatal error: .*)`)[0])
+		summary := fmt.Sprintf(`thread %s: %s (compileBroker.cpp:`, matches(log, `Current thread .*("C2 CompilerThread\d+")`)[0], matches(log, `(fatal error: .*)`)[0])
 		runNext(t, first(t, diagnose(t, core), "crash", summary, "-XX:CompileCommand=exclude,Stuck::healthy"), core)
 	})
 }
