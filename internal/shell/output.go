@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,12 +10,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
+	"time"
 
 	"example.com/jvmsa/internal/command"
 )
 
 // routed runs a command with its results going where the statement says.
-func (s *Shell) routed(st statement, run func(*command.Console) command.Status) command.Status {
+func (s *Shell) routed(ctx context.Context, st statement, run func(*command.Console) command.Status) command.Status {
 	console := *s.console
 	if st.route == toConsole {
 		if s.paging && s.keyboard && console.OutIsTerminal {
@@ -33,10 +36,20 @@ func (s *Shell) routed(st statement, run func(*command.Console) command.Status) 
 		return status
 	}
 	// A program that failed has spoken for itself.
-	if !errors.As(err, new(*exec.ExitError)) {
+	if exit, failed := errors.AsType[*exec.ExitError](err); !failed {
 		console.Warn(err.Error())
+	} else if exit.Sys().(syscall.WaitStatus).Signal() == syscall.SIGINT {
+		awaitInterrupt(ctx)
 	}
 	return cmp.Or(status, command.NoAnswer)
+}
+
+// awaitInterrupt keeps the next command from starting when Ctrl-C has ended a program, and has yet to reach sa.
+func awaitInterrupt(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(3 * time.Second): // the signal was for the program alone
+	}
 }
 
 func (s *Shell) openRoute(st statement) (io.WriteCloser, error) {

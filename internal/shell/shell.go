@@ -145,7 +145,7 @@ func (s *Shell) run(ctx context.Context, st statement) command.Status {
 	case s.JSON:
 		words = slices.Insert(words, 1, "--json")
 	}
-	return s.routed(st, func(console *command.Console) command.Status { return s.tree(console).Execute(ctx, words) })
+	return s.routed(ctx, st, func(console *command.Console) command.Status { return s.tree(console).Execute(ctx, words) })
 }
 
 func (s *Shell) tree(console *command.Console) *command.Tree {

@@ -91,6 +91,14 @@ func TestScripts(t *testing.T) {
 		}
 	})
 
+	t.Run("Ctrl-C reaches a pipe's program first", func(t *testing.T) {
+		// The program interrupts itself, and leaves a child to interrupt sa once it is gone.
+		const program = `exec sh -c 'cat; (while kill -0 $$; do :; done; kill -INT $PPID) 2>&- & kill -INT $$'`
+		if got, want := run(t, "info | "+program+"; flags\nflags"), satest.Text(t, "info", core); got.Stdout != want || got.Stderr != "" {
+			t.Errorf("the script went on: %.2000s%s", got.Stdout, got.Stderr)
+		}
+	})
+
 	t.Run("variables", func(t *testing.T) {
 		satest.Contains(t, run(t, "thread transfer; frame; whatis $first $second").Stdout, "\tsecond = ", ": object of class Hung$Account\n", ": object of class Hung$Ledger\n")
 		satest.Contains(t, run(t, "thread transfer; inspect $both.sync.state; inspect $thread.name").Stdout, "\n0\n", `"transfer"`)
