@@ -25,7 +25,9 @@ func TestSpin(t *testing.T) {
 func stalled(t *testing.T, jdk jdktest.JDK, way string) *jdktest.Process {
 	t.Helper()
 	p := jdk.Start(t, "-XX:+UseSerialGC", "-XX:-TieredCompilation", "-Xbatch", "-XX:-UseCountedLoopSafepoints", "Hot", way)
-	jdktest.Eventually(t, "the safepoint stalls", func() bool { return strings.Contains(satest.Run(t, "diagnose", p.Target()).Stdout, "cannot reach a safepoint") })
+	jdktest.Eventually(t, "the safepoint stalls", func() bool {
+		return strings.Contains(satest.Run(t, "diagnose", p.Target()).Stdout, "cannot reach a safepoint")
+	})
 	return p
 }
 
