@@ -1,6 +1,7 @@
 package sa
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -50,7 +51,7 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 		}
 		isObject := func(addr Address) bool { return live.Has(addr) && (starts == nil || starts.Has(addr)) }
 		for _, root := range m.roots().Roots {
-			if !isObject(root.Object) {
+			if !isObject(root.Object) && j.leftOut(m, root.Object) == nil {
 				v.problem(root.Object, func() string { return fmt.Sprintf("a %s root leads here, where no object starts", root.Kind) })
 			}
 		}
@@ -60,7 +61,7 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 				if v.References++; isObject(target) {
 					return
 				}
-				if _, err := m.model.Memory.Bytes(target, 1); err != nil && m.model.Heap.Reserved().Contains(target) && !j.Live() {
+				if err := j.leftOut(m, target); err != nil {
 					tracer.Problem = err
 					return
 				}
@@ -72,6 +73,15 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 		m.gap("some references", tracer.Problem)
 		return err
 	}))
+}
+
+// leftOut says why a core has nothing to check at an address in the heap.
+func (j *JVM) leftOut(m *moment, addr Address) error {
+	if j.Live() || !m.model.Heap.Reserved().Contains(addr) {
+		return nil
+	}
+	_, err := m.model.Memory.Bytes(addr, 1)
+	return cmp.Or(err, m.model.Memory.RequireWritten(addr))
 }
 
 // objectStarts returns nil for a heap that cannot be parsed.

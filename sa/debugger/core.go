@@ -82,6 +82,7 @@ func (c *core) parse() error {
 		}
 	}
 	slices.SortFunc(c.segments, func(a, b segment) int { return cmp.Compare(a.Start, b.Start) })
+	c.findUntouched()
 	if len(c.threads) == 0 && c.missing == 0 {
 		return Errorf(NotACore, "%s is damaged: it records no threads", c.name)
 	}

@@ -13,6 +13,8 @@ type segment struct {
 	data []byte
 	// promised is the length that data has in a whole file.
 	promised uint64
+	// untouched marks a mapping that the kernel wrote no data for, because it is taken to be all zeros.
+	untouched bool
 }
 
 func (c *core) view(addr Address, n int) ([]byte, error) {
@@ -55,8 +57,7 @@ func (c *core) run(addr Address) ([]byte, error) {
 			return s.data[offset:], nil
 		case offset < s.promised:
 			return nil, Errorf(Unreadable, "%v is lost: %s", addr, c.cutShort())
-		case c.snapshot != nil:
-			// Only a snapshot means zeros by this. The kernel means "left out".
+		case c.snapshot != nil, s.untouched:
 			return zeros[:min(uint64(len(zeros)), uint64(s.End-addr))], nil
 		}
 	}

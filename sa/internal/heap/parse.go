@@ -157,6 +157,9 @@ func (p *Parsed) nextObject(r *Reader, region Region, span debugger.Range) (at A
 	const page = 4096
 	sizeAt := func(at Address) (int, error) {
 		front, err := r.Bytes(at, r.U.HeaderSize)
+		if err == nil && at%page == 0 {
+			err = r.U.Memory.RequireWritten(at)
+		}
 		if err != nil || !p.classes()[r.U.KlassAddress(r.U.KlassWord(front))] {
 			return 0, err
 		}

@@ -127,7 +127,7 @@ func (r *Reader) anyHeader(addr Address) (Header, error) {
 	}
 	k := class.klass
 	if k == nil {
-		return Header{}, nil
+		return Header{}, r.U.Memory.RequireWritten(addr)
 	}
 	h := Header{Object: oops.Object{Address: addr, Klass: k}, Live: class.live}
 	if class.fixedSize > 0 {

@@ -1,6 +1,7 @@
 package oops
 
 import (
+	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -27,7 +28,7 @@ func (u *Universe) Object(addr Address) (Object, error) {
 		return Object{}, err
 	}
 	if err != nil || addr%debugger.WordSize != 0 {
-		return Object{}, corrupt("there is no object at %v", addr)
+		return Object{}, cmp.Or(u.Memory.RequireWritten(addr), corrupt("there is no object at %v", addr))
 	}
 	return Object{addr, k}, nil
 }
