@@ -88,17 +88,16 @@ func (vm *VM) run() error {
 }
 
 func (vm *VM) boot() (*rt.Thread, error) {
-	machine, err := rt.New(&vm.command.Options, vm.jdk)
+	c, err := jni.Open(vm.jdk)
 	if err != nil {
 		return nil, err
 	}
-	natives.Install(machine)
-	interp.Install(machine)
-	jit.Install(machine)
-	if err := jni.Install(machine); err != nil {
+	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c})
+	if err != nil {
 		return nil, err
 	}
-	t, err := machine.Start()
+	jni.Serve(machine)
+	t, err := machine.Start(jit.New(machine))
 	if err == nil {
 		natives.DispatchSignals(t)
 	}

@@ -97,7 +97,7 @@ func (e *engine) unwindCompiled() {
 func mayCatch(m *rt.Method, bci int, exception layout.Oop) bool {
 	for _, handler := range m.File.Code.Handlers {
 		if handler.Covers(bci) {
-			if caught := m.Class.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
+			if caught := m.Pool.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
 				return true
 			}
 		}

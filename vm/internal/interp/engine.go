@@ -12,8 +12,8 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-// Install makes the interpreter a VM's way to run methods.
-func Install(vm *rt.VM) { vm.Execute, vm.ForgetUnloaded = execute, forgetUnloaded }
+// Interpreter implements rt.Interpreter.
+type Interpreter struct{}
 
 // An engine serves one call from Go into Java.
 type engine struct {
@@ -30,7 +30,8 @@ type engine struct {
 // between two Java frames, so that recursion through them ends in a StackOverflowError.
 const entryRecordSize = 256
 
-func execute(t *rt.Thread, m *rt.Method, arguments []uint64) uint64 {
+// Execute implements rt.Interpreter.
+func (Interpreter) Execute(t *rt.Thread, m *rt.Method, arguments []uint64) uint64 {
 	outer, record := t.Java.Anchor, t.StackTop()-entryRecordSize
 	if record < t.StackLimit() {
 		t.ThrowStackOverflow()

@@ -151,7 +151,7 @@ func (e *engine) accessElement(op uint8) {
 func (e *engine) newMultiArray() {
 	at := e.location()
 	code := at.Method.File.Code.Bytes
-	class := e.ResolveClass(at.Method.Class, bytecode.PoolIndex(code, at.BCI))
+	class := e.ResolveClass(at.Method.Pool, bytecode.PoolIndex(code, at.BCI))
 	lengths := make([]int32, code[at.BCI+3])
 	for i := range lengths {
 		lengths[i] = *e.operand(len(lengths) - 1 - i).I32()

@@ -26,15 +26,15 @@ func rewrite(in *instruction, linked instruction) {
 	}
 }
 
-func (e *engine) poolIndex() (*rt.Class, cf.Index) {
+func (e *engine) poolIndex() (*rt.Pool, cf.Index) {
 	at := e.location()
-	return at.Method.Class, bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI)
+	return at.Method.Pool, bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI)
 }
 
 func (e *engine) linkConstant(in *instruction) {
-	class, index := e.poolIndex()
-	value := e.ResolveConstant(class, index)
-	switch kind := bytecode.KindOf(bytecode.ConstantType(&class.File.Pool, index)); {
+	pool, index := e.poolIndex()
+	value := e.ResolveConstant(pool, index)
+	switch kind := bytecode.KindOf(bytecode.ConstantType(&pool.File.Pool, index)); {
 	case kind == bytecode.Reference && value != 0:
 		rewrite(in, instruction{Op: opLoadHandle, A: int32(value.Ref().Slot())})
 	case kind.Slots() == 2:
@@ -49,7 +49,7 @@ func (e *engine) linkClass(in *instruction) {
 	code := at.Method.File.Code.Bytes
 	op := code[at.BCI]
 	if op == cf.OpNewarray {
-		rewrite(in, instruction{Op: opNewArray, A: int32(e.VM.PrimitiveArray(int(code[at.BCI+1])).Klass.Address())})
+		rewrite(in, instruction{Op: opNewArray, A: int32(rt.PrimitiveArray(int(code[at.BCI+1])).Klass.Address())})
 		return
 	}
 	if (op == cf.OpCheckcast || op == cf.OpInstanceof) && *e.operand(0).Oop() == 0 {
@@ -186,9 +186,9 @@ func (e *engine) call(in *instruction) {
 }
 
 func (e *engine) checkReceiver(receiver rt.Ref) {
-	class, index := e.poolIndex()
-	namedIndex, _ := class.File.Pool.Operands(index)
-	if named := class.ResolvedClass(namedIndex); !receiver.IsA(named) {
+	pool, index := e.poolIndex()
+	namedIndex, _ := pool.File.Pool.Operands(index)
+	if named := pool.ResolvedClass(namedIndex); !receiver.IsA(named) {
 		e.ThrowNotImplemented(receiver.Class(), named)
 	}
 }

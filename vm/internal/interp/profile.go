@@ -44,8 +44,8 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 	return sites
 }
 
-// forgetUnloaded removes dead classes from the profiles of a class's methods, before their addresses are used again.
-func forgetUnloaded(c *rt.Class) {
+// ForgetUnloaded removes dead classes from the profiles of a class's methods, before their addresses are used again.
+func (Interpreter) ForgetUnloaded(c *rt.Class) {
 	dead := func(k uint32) bool { return k > manyReceivers && address(k).Klass().LoaderData.Peer == nil }
 	for _, m := range c.Methods {
 		code := m.Decoded.Load()

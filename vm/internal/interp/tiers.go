@@ -143,7 +143,7 @@ func (e *engine) exited(why code.Exit) {
 	case code.NativeReturned:
 		e.LeaveNative()
 		m := e.method()
-		e.leaveFrame(e.VM.FinishNative(e.Thread, m, java.Result, address(java.Arguments[0])).Bits(m.Result), rt.SlotsOf(m.Result))
+		e.leaveFrame(e.VM.C.Finish(e.Thread, m, java.Result, address(java.Arguments[0])).Bits(m.Result), rt.SlotsOf(m.Result))
 	case code.Requests:
 		e.request()
 	}

@@ -44,7 +44,7 @@ func (e *engine) findHandler(at rt.Location, exception rt.Ref) (target int, caug
 		}
 		matches := handler.CatchType == 0
 		if !matches {
-			if thrown := e.Try(func() { matches = exception.IsA(e.ResolveClass(at.Method.Class, handler.CatchType)) }); thrown != rt.Null {
+			if thrown := e.Try(func() { matches = exception.IsA(e.ResolveClass(at.Method.Pool, handler.CatchType)) }); thrown != rt.Null {
 				exception = thrown
 			}
 		}

@@ -78,15 +78,15 @@ type entry struct {
 	refused bool
 }
 
-// Install gives a VM a compiler, unless its options or its processor rule that out.
-func Install(vm *rt.VM) {
+// New returns a compiler for a VM, or nil if its options or its processor rule that out.
+func New(vm *rt.VM) rt.Compiler {
 	if vm.Options.InterpretOnly || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
-		return
+		return nil
 	}
 	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*rt.Method]*history{}, dependents: map[*rt.Method][]*code.Method{}}
 	c.openTraining()
 	interp.SetThreshold(c.threshold())
-	vm.Compiler = c
+	return c
 }
 
 func (c *Compiler) threshold() int32 {

@@ -34,7 +34,7 @@ type keptObject struct {
 
 func (w *liveWorld) Known() *rt.Known              { return &w.t.VM.Known }
 func (w *liveWorld) ArrayOf(c *rt.Class) *rt.Class { return w.t.ArrayOf(c) }
-func (w *liveWorld) Primitive(kind byte) *rt.Class { return w.t.VM.Primitive(kind) }
+func (w *liveWorld) Primitive(kind byte) *rt.Class { return rt.Primitive(kind) }
 func (w *liveWorld) Initialized(c *rt.Class) bool  { return c.Initialized() }
 func (w *liveWorld) Overridden(m *rt.Method) bool  { return m.Overridden.Load() }
 
@@ -69,7 +69,7 @@ func (w *liveWorld) CodeSize(m *rt.Method) int {
 }
 
 func (w *liveWorld) Class(holder *rt.Class, index classfile.Index) (c *rt.Class) {
-	w.t.Speculate(func() { c = w.t.ResolveClass(holder, index) })
+	w.t.Speculate(func() { c = w.t.ResolveClass(holder.Pool, index) })
 	return c
 }
 
@@ -94,7 +94,7 @@ func (w *liveWorld) Call(at rt.Location) (call rt.Call, ok bool) {
 }
 
 func (w *liveWorld) Constant(holder *rt.Class, index classfile.Index) (v rt.Value, ok bool) {
-	ok = w.t.Speculate(func() { v = w.t.ResolveConstant(holder, index) })
+	ok = w.t.Speculate(func() { v = w.t.ResolveConstant(holder.Pool, index) })
 	return v, ok
 }
 

@@ -48,7 +48,7 @@ func setObjectArrayElement(t *rt.Thread, a *arguments) rt.Value {
 
 func newPrimitiveArray(kind byte) body {
 	return func(t *rt.Thread, a *arguments) rt.Value {
-		return t.NewArray(t.ArrayOf(theVM.Primitive(kind)), a.int()).Value()
+		return t.NewArray(t.ArrayOf(rt.Primitive(kind)), a.int()).Value()
 	}
 }
 

@@ -20,14 +20,14 @@ import (
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-// link finds the C function of a native method, in libjava or through its class's loader.
-func (l library) link(t *rt.Thread, m *rt.Method) rt.Native {
+// Link finds the C function of a native method, in libjava or through its class's loader.
+func (c nativeCode) Link(t *rt.Thread, m *rt.Method) rt.Native {
 	short := "Java_" + mangle(m.Class.Name) + "_" + mangle(m.Name)
 	parameters := m.Descriptor[1 : len(m.Descriptor)-len(classfile.ReturnType(m.Descriptor))-1]
 	for _, symbol := range []string{short, short + "__" + mangle(parameters)} {
 		var function uintptr
 		if m.Class.Loader == theVM.Boot {
-			function = l.find(symbol)
+			function = c.libjava.find(symbol)
 		}
 		if function == 0 {
 			function = uintptr(t.CallStatic("java/lang/ClassLoader", "findNative",

@@ -16,6 +16,7 @@ import (
 	"path/filepath"
 	"unsafe"
 
+	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -23,21 +24,25 @@ import (
 // theVM is global because the C side is: a process has one JavaVM.
 var theVM *rt.VM
 
-// Install loads libjava, and lets vm link native methods.
-func Install(vm *rt.VM) error {
-	theVM = vm
+// Open loads libjava.
+func Open(jdk launcher.JDK) (rt.NativeCode, error) {
 	C.jni_initialize(C.uintptr_t(layout.AddressOf(&layout.Shared.SafepointCounter)))
 	if err := claimLibjvm(); err != nil {
-		return fmt.Errorf("stand in for libjvm.so: %w", err)
+		return nil, fmt.Errorf("stand in for libjvm.so: %w", err)
 	}
-	libjava, err := open(filepath.Join(vm.JDK.Home, "lib", "libjava.so"))
-	if err != nil {
-		return err
-	}
-	vm.LinkNative = libjava.link
-	vm.FinishNative = finish
-	vm.Exit = func(status int) { C.exit(C.int(status)) }
-	return nil
+	libjava, err := open(filepath.Join(jdk.Home, "lib", "libjava.so"))
+	return nativeCode{libjava}, err
+}
+
+// Serve makes a VM the one that C code reaches through JavaVM.
+func Serve(vm *rt.VM) { theVM = vm }
+
+type nativeCode struct{ libjava library }
+
+func (nativeCode) Exit(status int) { C.exit(C.int(status)) }
+
+func (nativeCode) Finish(t *rt.Thread, m *rt.Method, result uint64, frames layout.Address) rt.Value {
+	return finish(t, m, result, frames)
 }
 
 type library struct{ handle unsafe.Pointer }

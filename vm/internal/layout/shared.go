@@ -32,6 +32,8 @@ type Globals struct {
 	MirrorStaticCountOffset int32 `vm:"java_lang_Class::_static_oop_field_count_offset"`
 	MirrorStaticsOffset     int32 `vm:"InstanceMirrorKlass::_offset_of_static_fields"`
 	LoaderDataOffset        int32 `vm:"java_lang_ClassLoader::_loader_data_offset"`
+	StringValueOffset       int32
+	StringCoderOffset       int32
 	ReferentOffset          int32
 	NextOffset              int32
 	DiscoveredOffset        int32

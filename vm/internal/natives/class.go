@@ -87,7 +87,7 @@ func getPrimitiveClass(t *rt.Thread, a rt.Args) rt.Value {
 	name := rt.StringOf(a.NonNull(0))
 	for _, kind := range "ZBCSIJFDV" {
 		if classfile.SourceType(string(kind)) == name {
-			return t.VM.Primitive(byte(kind)).Mirror().Value()
+			return rt.Primitive(byte(kind)).Mirror().Value()
 		}
 	}
 	t.Throw(rt.ClassNotFoundException, "%s", name)

@@ -23,7 +23,7 @@ func getEnclosingMethod(t *rt.Thread, c *rt.Class) rt.Value {
 	if c.File.EnclosingClass == 0 {
 		return rt.Null.Value()
 	}
-	parts := []rt.Ref{t.ResolveClass(c, c.File.EnclosingClass).Mirror(), rt.Null, rt.Null}
+	parts := []rt.Ref{t.ResolveClass(c.Pool, c.File.EnclosingClass).Mirror(), rt.Null, rt.Null}
 	if c.File.EnclosingMethod != 0 {
 		name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
 		parts[1], parts[2] = t.NewString(name), t.NewString(descriptor)
@@ -55,7 +55,7 @@ func getDeclaringClass(t *rt.Thread, c *rt.Class) rt.Value {
 	if entry.Outer == 0 {
 		return rt.Null.Value()
 	}
-	outer := t.ResolveClass(c, entry.Outer)
+	outer := t.ResolveClass(c.Pool, entry.Outer)
 	checkMembership(t, outer, c)
 	return outer.Mirror().Value()
 }
@@ -69,7 +69,7 @@ func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
 	if c := a.Class(0); c.File != nil {
 		for _, entry := range c.File.InnerClasses {
 			if entry.Outer != 0 && c.File.Pool.ClassName(entry.Outer) == c.Name {
-				members = append(members, t.ResolveClass(c, entry.Inner))
+				members = append(members, t.ResolveClass(c.Pool, entry.Inner))
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
 // resolvable returns the classes that can be loaded among some that c names.
 func resolvable(t *rt.Thread, c *rt.Class, names []classfile.Index) (classes []*rt.Class) {
 	for _, i := range names {
-		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c, i)) })
+		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c.Pool, i)) })
 		if t.IsA(thrown, "java/lang/VirtualMachineError") {
 			t.ThrowRef(thrown)
 		}

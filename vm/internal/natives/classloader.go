@@ -109,7 +109,7 @@ func retrieveDirectives(t *rt.Thread, _ rt.Args) rt.Value {
 	directives := t.New(t.BootClass("java/lang/AssertionStatusDirectives"))
 	fill := func(namesField, enabledField string, rules []launcher.AssertionRule) {
 		names := rt.NewArrayOf(t, "java/lang/String", rules, func(rule launcher.AssertionRule) rt.Ref { return t.NewString(rule.Name) })
-		enabled := t.NewArray(t.ArrayOf(t.VM.Primitive('Z')), len(rules))
+		enabled := t.NewArray(t.ArrayOf(rt.Primitive('Z')), len(rules))
 		for i, rule := range rules {
 			rt.Elements[bool](enabled)[i] = rule.Enabled
 		}

@@ -11,7 +11,7 @@ import (
 type poolReader func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value
 
 func init() {
-	resolveConstant := (*rt.Thread).ResolveConstant
+	resolveConstant := func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value { return t.ResolveConstant(c.Pool, i) }
 	members := []cf.Tag{cf.TagFieldref, cf.TagMethodref, cf.TagInterfaceMethodref}
 	register("jdk/internal/reflect/ConstantPool", table{
 		"getSize0": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Int(int32(a.Class(1).File.Pool.Len())) },
@@ -89,7 +89,7 @@ func ifLoaded(read poolReader) poolReader {
 
 func reflectMember(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
 	class, name, descriptor := c.File.Pool.Ref(i)
-	holder := t.ResolveClass(c, class)
+	holder := t.ResolveClass(c.Pool, class)
 	if f := holder.LookupField(name, descriptor); f != nil {
 		return t.ReflectField(f).Value()
 	}

@@ -130,7 +130,7 @@ func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) rt.R
 	}
 	held := slices.DeleteFunc(slices.Clone(s.monitors), func(m heldMonitor) bool { return !withMonitors || m.depth >= len(frames) })
 	monitors := rt.NewArrayOf(t, classfile.ObjectClass, held, func(m heldMonitor) rt.Ref { return m.object })
-	depths := t.NewArray(t.ArrayOf(t.VM.Primitive('I')), len(held))
+	depths := t.NewArray(t.ArrayOf(rt.Primitive('I')), len(held))
 	for i, m := range held {
 		rt.Elements[int32](depths)[i] = int32(m.depth)
 	}

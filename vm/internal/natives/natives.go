@@ -2,11 +2,7 @@
 // that the class library's C code would only pass on to the VM.
 package natives
 
-import (
-	"maps"
-
-	"example.com/jvmsa/vm/internal/rt"
-)
+import "example.com/jvmsa/vm/internal/rt"
 
 // A table holds a class's natives by name, or by name and descriptor.
 type table map[string]rt.Native
@@ -20,8 +16,8 @@ func register(className string, natives table) {
 	}
 }
 
-// Install gives a VM its natives.
-func Install(vm *rt.VM) { maps.Copy(vm.Natives, registered) }
+// All returns the natives, as rt.Engines takes them.
+func All() map[string]rt.Native { return registered }
 
 func nop(*rt.Thread, rt.Args) rt.Value { return rt.Void }
 

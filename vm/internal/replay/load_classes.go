@@ -59,7 +59,7 @@ func (l *loader) class() *rt.Class {
 	dimensions := len(word) - len(element)
 	c := l.classes[strings.TrimSuffix(element[min(dimensions, 1, len(element)):], ";")]
 	if kind, primitive := strings.CutPrefix(element, primitivePrefix); (primitive || dimensions > 0) && len(kind) == 1 && kind[0] < 0x80 {
-		c = cmp.Or(l.t.VM.Primitive(kind[0]), c)
+		c = cmp.Or(rt.Primitive(kind[0]), c)
 	}
 	if c == nil || dimensions > 255 || dimensions > 0 && c.Primitive == 'V' {
 		fail("no earlier line declares the class %s", word)

@@ -80,7 +80,7 @@ func (t *Thread) NestHost(c *Class) *Class {
 	host := c
 	if c.File != nil && c.File.NestHost != 0 && !c.Hidden {
 		thrown := t.Try(func() {
-			claimed := t.ResolveClass(c, c.File.NestHost)
+			claimed := t.ResolveClass(c.Pool, c.File.NestHost)
 			if claimed.File != nil && claimed.inSamePackage(c) && claimed.lists(claimed.File.NestMembers, c) {
 				host = claimed
 			}

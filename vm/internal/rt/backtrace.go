@@ -50,7 +50,7 @@ func (t *Thread) FillInStackTrace(throwable Ref) {
 		}
 	}
 	known := &t.VM.Known
-	packed := t.NewArray(t.ArrayOf(t.VM.Primitive('J')), len(entries))
+	packed := t.NewArray(t.ArrayOf(Primitive('J')), len(entries))
 	copy(Elements[int64](packed), entries)
 	backtrace := t.NewObjectArray(known.Object, 1+len(loaders))
 	t.SetElement(backtrace, 0, packed)
@@ -93,7 +93,7 @@ func (t *Thread) NullMessage(exception Ref) string {
 	if top.Method.IsNative() {
 		return ""
 	}
-	return bytecode.NullMessage(&top.Method.Class.File.Pool, top.Method.File, top.BCI)
+	return bytecode.NullMessage(&top.Method.Pool.File.Pool, top.Method.File, top.BCI)
 }
 
 // FillStackTraceElement describes a location in a java.lang.StackTraceElement.

@@ -24,7 +24,8 @@ type Known struct {
 var ErrBootLayer = errors.New("the boot layer could not be initialised")
 
 // Start boots the class library on the calling OS thread, which must be locked and becomes the main thread.
-func (vm *VM) Start() (*Thread, error) {
+func (vm *VM) Start(compiler Compiler) (*Thread, error) {
+	vm.Compiler = compiler
 	t, err := vm.newThread(layout.OrdinaryThread, 0)
 	if err != nil {
 		return nil, err
@@ -32,7 +33,7 @@ func (vm *VM) Start() (*Thread, error) {
 	t.Register()
 	t.Adopt()
 	vm.lifecycle.started(t)
-	vm.unblocked.init()
+
 	defer t.Release(t.Mark())
 	t.loadFirstClasses()
 	thrown := t.Try(func() {
@@ -85,13 +86,11 @@ func (t *Thread) loadFirstClasses() {
 		t.newMirror(c, Null, Null)
 	}
 	for _, kind := range []byte(primitiveKinds) {
-		c := &Class{Name: classfile.SourceType(string(kind)), Primitive: kind, Loader: vm.Boot, Flags: classfile.Public | classfile.Final | classfile.Abstract}
-		vm.primitives[kind] = c
-		t.newMirror(c, Null, Null)
+		t.newMirror(NewPrimitive(kind, vm.Boot), Null, Null)
 	}
-	shared.FillerKlass = t.ArrayOf(vm.primitives['I']).Klass
+	shared.FillerKlass = t.ArrayOf(Primitive('I')).Klass
 	for _, kind := range []byte(primitiveKinds[:len(primitiveKinds)-1]) {
-		t.ArrayOf(vm.primitives[kind])
+		t.ArrayOf(Primitive(kind))
 	}
 	vm.Options.ScavengeALotInterval = interval
 	t.findKnownFields()
@@ -106,8 +105,9 @@ func (t *Thread) findKnownFields() {
 		}
 		return c
 	}
-	known.ByteArray = t.VM.PrimitiveArray(classfile.ArrayOfByte)
+	known.ByteArray = PrimitiveArray(classfile.ArrayOfByte)
 	known.String = find("java/lang/String", map[string]**Field{"value": &known.StringValue, "coder": &known.StringCoder})
+	shared.StringValueOffset, shared.StringCoderOffset = known.StringValue.Offset, known.StringCoder.Offset
 	known.ClassLoader = t.BootClass("java/lang/ClassLoader")
 	known.Thread = find("java/lang/Thread", map[string]**Field{
 		"eetop": &known.ThreadAddress, "tid": &known.ThreadID, "name": &known.ThreadName, "interrupted": &known.ThreadInterrupted, "holder": &known.ThreadHolder,

@@ -80,7 +80,7 @@ func (t *Thread) Call(m *Method, args ...Value) Value {
 	for i, arg := range args {
 		raw[i] = arg.Bits(m.Kinds[i])
 	}
-	result := t.VM.Execute(t, m, raw)
+	result := t.VM.Interpreter.Execute(t, m, raw)
 	if t.Java.Exception != 0 {
 		panic(Thrown{})
 	}

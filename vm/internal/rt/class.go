@@ -14,6 +14,7 @@ import (
 type Class struct {
 	Name       string
 	File       *classfile.Class // nil for array and primitive types
+	Pool       *Pool            // of File
 	Flags      classfile.Flags
 	Loader     *Loader
 	Module     *Module
@@ -35,8 +36,6 @@ type Class struct {
 	checksum      atomic.Uint32
 	array         atomic.Pointer[Class]
 	nestHost      atomic.Pointer[Class]
-	resolved      []atomic.Pointer[resolution] // by constant pool index
-	callSites     sync.Map                     // linked invokedynamic instructions, by Location
 
 	initLock  sync.Mutex
 	initDone  chan struct{} // closed when the initialiser has ended
@@ -55,10 +54,9 @@ func ClassOf(mirror Ref) *Class {
 	if k := o.MirroredKlass(); k != nil {
 		return ClassOfKlass(k)
 	}
-	vm := ClassOfKlass(o.Klass()).Loader.vm
 	for _, kind := range []byte(primitiveKinds) {
-		if vm.primitives[kind].mirror.Oop() == o {
-			return vm.primitives[kind]
+		if primitives[kind].mirror.Oop() == o {
+			return primitives[kind]
 		}
 	}
 	panic("a java.lang.Class that the VM did not make")
@@ -209,4 +207,24 @@ func (c *Class) kindName() string {
 		return "abstract class"
 	}
 	return "class"
+}
+
+var primitives [128]*Class
+
+// Primitive returns the class of a primitive type or of void, given its descriptor.
+func Primitive(kind byte) *Class { return primitives[kind] }
+
+// NewPrimitive makes that class.
+func NewPrimitive(kind byte, boot *Loader) *Class {
+	const flags = classfile.Public | classfile.Final | classfile.Abstract
+	primitives[kind] = &Class{Name: classfile.SourceType(string(kind)), Primitive: kind, Loader: boot, Flags: flags}
+	return primitives[kind]
+}
+
+// SetMirror gives the class its java.lang.Class.
+func (c *Class) SetMirror(mirror Ref) {
+	c.mirror = c.Loader.Keep(mirror)
+	if c.Klass != nil {
+		*mirror.Oop().Field(layout.Shared.MirrorKlassOffset).Pointer(), c.Klass.Mirror.Slot = c.Klass.Address(), c.mirror.Slot()
+	}
 }

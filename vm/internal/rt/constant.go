@@ -18,29 +18,26 @@ const (
 )
 
 // ResolveConstant returns what ldc loads. A reference lasts as long as the class.
-func (t *Thread) ResolveConstant(c *Class, index classfile.Index) Value {
-	switch pool := &c.File.Pool; pool.Tag(index) {
-	case classfile.TagInteger:
-		return Int(pool.Int(index))
-	case classfile.TagFloat:
-		return Value(uint32(pool.Int(index)))
-	case classfile.TagLong, classfile.TagDouble:
-		return Long(pool.Long(index))
+func (t *Thread) ResolveConstant(p *Pool, index classfile.Index) Value {
+	c := p.Class
+	switch pool := &p.File.Pool; pool.Tag(index) {
+	case classfile.TagInteger, classfile.TagFloat, classfile.TagLong, classfile.TagDouble:
+		return t.Literal(pool, index)
 	case classfile.TagClass:
-		return t.ResolveClass(c, index).mirror.Value()
+		return t.ResolveClass(p, index).Mirror().Value()
 	}
-	return t.resolve(c, index, func() resolution {
+	return t.resolve(p, index, func() resolution {
 		var object Ref
-		switch pool := &c.File.Pool; pool.Tag(index) {
+		switch pool := &p.File.Pool; pool.Tag(index) {
 		case classfile.TagString:
 			object = t.Intern(pool.Text(index))
 		case classfile.TagMethodType:
 			object = t.methodType(c, pool.Text(index))
 		case classfile.TagMethodHandle:
-			object = t.methodHandle(c, index)
+			object = t.methodHandle(p, index)
 		default:
 			_, _, descriptor := pool.Dynamic(index)
-			if object = t.dynamicConstant(c, index); !classfile.IsReference(descriptor) {
+			if object = t.dynamicConstant(p, index); !classfile.IsReference(descriptor) {
 				_, unboxed := Unbox(object)
 				return resolution{constant: unboxed}
 			}
@@ -53,7 +50,7 @@ func (t *Thread) ResolveConstant(c *Class, index classfile.Index) Value {
 func (t *Thread) accessibleType(c *Class, descriptor string) Ref {
 	target := t.TypeClass(c.Loader, descriptor)
 	t.checkClassAccess(c, target)
-	return target.mirror
+	return target.Mirror()
 }
 
 func (t *Thread) methodType(c *Class, descriptor string) Ref {
@@ -66,30 +63,32 @@ func (t *Thread) methodType(c *Class, descriptor string) Ref {
 		result.Value(), t.NewRefs(t.VM.Known.Class, parameters).Value()).Ref()
 }
 
-func (t *Thread) methodHandle(c *Class, index classfile.Index) Ref {
-	kind, member := c.File.Pool.MethodHandle(index)
-	classIndex, name, descriptor := c.File.Pool.Ref(member)
-	named := t.ResolveClass(c, classIndex)
+func (t *Thread) methodHandle(p *Pool, index classfile.Index) Ref {
+	c := p.Class
+	kind, member := p.File.Pool.MethodHandle(index)
+	classIndex, name, descriptor := p.File.Pool.Ref(member)
+	named := t.ResolveClass(p, classIndex)
 	var memberType Ref
 	if kind <= classfile.RefPutStatic {
 		memberType = t.accessibleType(c, descriptor)
 	} else {
-		if named.IsInterface() != (c.File.Pool.Tag(member) == classfile.TagInterfaceMethodref) {
+		if named.IsInterface() != (p.File.Pool.Tag(member) == classfile.TagInterfaceMethodref) {
 			t.Throw(IncompatibleClassChangeError, "Inconsistent constant pool data in classfile for class %s: method '%s' is referred to by the wrong kind of entry",
 				c, classfile.SourceMethod(named.Name, name, descriptor))
 		}
 		memberType = t.methodType(c, descriptor)
 	}
 	return t.CallStatic(linkerClass, "linkMethodHandleConstant", "("+classType+"I"+classType+stringType+objectType+")Ljava/lang/invoke/MethodHandle;",
-		c.mirror.Value(), Int(int32(kind)), named.mirror.Value(), t.Intern(name).Value(), memberType.Value()).Ref()
+		c.Mirror().Value(), Int(int32(kind)), named.Mirror().Value(), t.Intern(name).Value(), memberType.Value()).Ref()
 }
 
 // bootstrapArguments returns the first five arguments of both linking upcalls:
 // the caller, the bootstrap method, the name, the type and the static arguments.
-func (t *Thread) bootstrapArguments(c *Class, index classfile.Index) []Value {
-	number, name, descriptor := c.File.Pool.Dynamic(index)
-	bootstrap := c.File.Bootstraps[number]
-	method := t.ResolveConstant(c, bootstrap.Method)
+func (t *Thread) bootstrapArguments(p *Pool, index classfile.Index) []Value {
+	c := p.Class
+	number, name, descriptor := p.File.Pool.Dynamic(index)
+	bootstrap := p.File.Bootstraps[number]
+	method := t.ResolveConstant(p, bootstrap.Method)
 	var typeArgument Ref
 	if descriptor[0] == '(' {
 		typeArgument = t.methodType(c, descriptor)
@@ -98,42 +97,42 @@ func (t *Thread) bootstrapArguments(c *Class, index classfile.Index) []Value {
 	}
 	var statics []Ref
 	for _, argument := range bootstrap.Arguments {
-		v := t.ResolveConstant(c, argument)
-		if kind := KindOf(bytecode.ConstantType(&c.File.Pool, argument)); kind != 'L' {
+		v := t.ResolveConstant(p, argument)
+		if kind := KindOf(bytecode.ConstantType(&p.File.Pool, argument)); kind != 'L' {
 			v = t.Box(kind, v).Value()
 		}
 		statics = append(statics, v.Ref())
 	}
-	return []Value{c.mirror.Value(), method, t.Intern(name).Value(), typeArgument.Value(), t.NewRefs(t.VM.Known.Object, statics).Value()}
+	return []Value{c.Mirror().Value(), method, t.Intern(name).Value(), typeArgument.Value(), t.NewRefs(t.VM.Known.Object, statics).Value()}
 }
 
 // A pendingConstant is a dynamic constant whose arguments a thread is resolving.
 type pendingConstant struct {
-	class *Class
+	pool  *Pool
 	index classfile.Index
 }
 
-func (t *Thread) dynamicConstant(c *Class, index classfile.Index) Ref {
-	pending := pendingConstant{c, index}
+func (t *Thread) dynamicConstant(p *Pool, index classfile.Index) Ref {
+	pending := pendingConstant{p, index}
 	if slices.Contains(t.resolving, pending) {
 		t.ThrowStackOverflow()
 	}
 	arguments := func() []Value {
 		t.resolving = append(t.resolving, pending)
 		defer func() { t.resolving = t.resolving[:len(t.resolving)-1] }()
-		return t.bootstrapArguments(c, index)
+		return t.bootstrapArguments(p, index)
 	}()
 	return t.CallStatic(linkerClass, "linkDynamicConstant", "("+strings.Repeat(objectType, 5)+")"+objectType, arguments...).Ref()
 }
 
 // resolveCallSite links an invokedynamic, each of which is a call site of its own.
 func (t *Thread) resolveCallSite(at Location, index classfile.Index) Call {
-	c := at.Method.Class
-	outcome, linked := c.callSites.Load(at)
+	c, p := at.Method.Class, at.Method.Pool
+	outcome, linked := p.CallSites.Load(at)
 	if !linked {
-		outcome, linked = c.callSites.LoadOrStore(at, t.attempt(c, func() resolution {
+		outcome, linked = p.CallSites.LoadOrStore(at, t.attempt(c, func() resolution {
 			t.requireJava()
-			return t.linkAdapter(c, "linkCallSite", strings.Repeat(objectType, 5), t.bootstrapArguments(c, index)...)
+			return t.linkAdapter(c, "linkCallSite", strings.Repeat(objectType, 5), t.bootstrapArguments(p, index)...)
 		}))
 	}
 	site := t.settle(outcome.(*resolution), !linked)

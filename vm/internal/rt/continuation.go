@@ -81,7 +81,7 @@ func (t *Thread) prepareFreeze(entry layout.Address) *frozenStack {
 	f.chunk = t.Get(continuation, "tail").Ref()
 	f.words = t.Get(f.chunk, "words").Ref()
 	if f.words == Null || f.words.Len() < size {
-		f.words = t.NewArray(t.VM.PrimitiveArray(classfile.ArrayOfLong), size)
+		f.words = t.NewArray(PrimitiveArray(classfile.ArrayOfLong), size)
 	}
 	f.references = t.NewObjectArray(known.Object, len(f.places)+len(f.loaders))
 	return f

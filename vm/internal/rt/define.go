@@ -41,8 +41,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 	t.checkMetaspace(d)
 	defer t.Release(t.Mark())
 	file := t.parse(d)
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: d.Loader, Hidden: d.Hidden, Generated: d.isGenerated()}
-	c.resolved = make([]atomic.Pointer[resolution], file.Pool.Len())
+	c := NewClass(file, d.Loader)
+	c.Hidden, c.Generated = d.Hidden, d.isGenerated()
 	c.nestHost.Store(d.NestHost)
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s+0x%016x", cmp.Or(d.Name, file.Name), hiddenClasses.Add(1))
@@ -50,7 +50,8 @@ func (t *Thread) DefineClass(d Definition) *Class {
 		return t.duplicate(d, existing)
 	}
 	t.loadSupertypes(c)
-	overridden := t.buildKlass(c)
+	overridden, err := c.build(!t.VM.Options.NoFinalization)
+	t.throwRefusal(err)
 	if t.VM.Known.Class == nil {
 		t.VM.unmirrored = append(t.VM.unmirrored, c)
 	} else {
@@ -130,14 +131,6 @@ func (t *Thread) loadSupertypes(c *Class) {
 	case c.Super.Flags.Has(classfile.Final):
 		t.Throw(IncompatibleClassChangeError, "class %s cannot inherit from final class %s", c, c.Super)
 	}
-	c.allInterfaces = slices.Clone(c.Super.allInterfaces)
-	for _, direct := range c.Interfaces {
-		for _, super := range append([]*Class{direct}, direct.allInterfaces...) {
-			if !slices.Contains(c.allInterfaces, super) {
-				c.allInterfaces = append(c.allInterfaces, super)
-			}
-		}
-	}
 }
 
 const referenceClass = "java/lang/ref/Reference"
@@ -157,10 +150,11 @@ var (
 	}
 )
 
-// buildKlass makes the class's metadata, and returns the methods that it overrides.
-func (t *Thread) buildKlass(c *Class) (overridden []*Method) {
+// build makes the class's metadata, and returns the methods that it overrides.
+func (c *Class) build(finalization bool) (overridden []*Method, err error) {
 	kind, strength, inherited := specialKinds[c.Name], referenceTypes[c.Name], 0
 	if c.Super != nil {
+		c.inheritInterfaces()
 		super := c.Super.Klass.Instance()
 		kind, strength, inherited = cmp.Or(kind, super.Kind), cmp.Or(strength, super.ReferenceType), len(c.Super.vtable)
 	}
@@ -168,17 +162,19 @@ func (t *Thread) buildKlass(c *Class) (overridden []*Method) {
 	k := c.Klass.Instance()
 	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.Loader.Arena, c.File, k), c.klassArray(c.Interfaces)
 	c.declareMethods()
-	overridden = t.buildVtable(c)
+	if overridden, err = c.buildVtable(); err != nil {
+		return nil, err
+	}
 	c.buildItable()
 	c.setSupertypes(c.Super, c.allInterfaces, c.IsInterface())
 
 	c.finalizable = c.Super != nil && c.Super.finalizable
 	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil {
-		c.finalizable = len(finalize.File.Code.Bytes) != 1 && !finalize.IsStatic() && !t.VM.Options.NoFinalization
+		c.finalizable = len(finalize.File.Code.Bytes) != 1 && !finalize.IsStatic() && finalization
 	}
 	c.declareFields()
 	c.layOutInstance()
-	return overridden
+	return overridden, nil
 }
 
 func (c *Class) newKlass(kind layout.KlassKind, vtableRoom int) {
@@ -222,16 +218,26 @@ func (c *Class) setSupertypes(parent *Class, others []*Class, searched bool) {
 	k.Secondary = c.klassArray(secondary)
 }
 
-// adopt links a finished class to its loader and its superclass.
 func (vm *VM) adopt(c *Class) {
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
-	c.Loader.mu.Lock()
-	defer c.Loader.mu.Unlock()
-	k, data := c.Klass, c.Loader.Data
-	k.NextLink, data.Klasses = data.Klasses, k
-	c.Loader.defined = append(c.Loader.defined, c)
-	if k.Super != nil {
-		k.Sibling, k.Super.Subclass = k.Super.Subclass, k
+	c.Loader.Adopt(c)
+}
+
+// NewClass starts a class. Its supertypes are to be set, and then it is built.
+func NewClass(file *classfile.Class, l *Loader) *Class {
+	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: l}
+	c.Pool = newPool(c, file)
+	return c
+}
+
+func (c *Class) inheritInterfaces() {
+	c.allInterfaces = slices.Clone(c.Super.allInterfaces)
+	for _, direct := range c.Interfaces {
+		for _, super := range append([]*Class{direct}, direct.allInterfaces...) {
+			if !slices.Contains(c.allInterfaces, super) {
+				c.allInterfaces = append(c.allInterfaces, super)
+			}
+		}
 	}
 }

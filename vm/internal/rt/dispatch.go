@@ -29,14 +29,14 @@ func (c *Class) isOpenSlot(slot int) bool {
 	return false
 }
 
-func (t *Thread) buildVtable(c *Class) (overridden []*Method) {
+func (c *Class) buildVtable() (overridden []*Method, err error) {
 	if c.IsInterface() {
 		for _, m := range c.Methods {
 			if m.isVirtual() {
 				m.Arena.Index = int32(m.Slot)
 			}
 		}
-		return nil
+		return nil, nil
 	}
 	var inherited []*Method
 	if c.Super != nil {
@@ -56,7 +56,8 @@ func (t *Thread) buildVtable(c *Class) (overridden []*Method) {
 				continue
 			}
 			if directly && super.Flags.Has(classfile.Final) {
-				t.Throw(IncompatibleClassChangeError, "class %s overrides final method %s.%s%s", c, super.Class, m.Name, m.Descriptor)
+				problem := fmt.Sprintf("class %s overrides final method %s.%s%s", c, super.Class, m.Name, m.Descriptor)
+				return nil, &classfile.Error{Class: "java/lang/IncompatibleClassChangeError", Message: problem}
 			}
 			c.vtable[i], overridden = m, append(overridden, super)
 			if !open || !m.isPackagePrivate() { // else fewer methods override m than the slot, and it needs its own
@@ -68,7 +69,7 @@ func (t *Thread) buildVtable(c *Class) (overridden []*Method) {
 		}
 	}
 	c.publishVtable()
-	return overridden
+	return overridden, nil
 }
 
 func (c *Class) publishVtable() {

@@ -34,7 +34,7 @@ func (f *Field) TrustedFinal() bool {
 // Address returns where the field is until the next safepoint.
 func (f *Field) Address(object Ref) layout.Address {
 	if f.IsStatic() {
-		object = f.Class.mirror
+		object = f.Class.Mirror()
 	}
 	return object.Oop().Field(f.Offset)
 }

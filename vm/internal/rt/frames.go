@@ -188,7 +188,7 @@ func framesFrom(top layout.Anchor) iter.Seq[Frame] {
 func (t *Thread) Frames() iter.Seq[Frame] {
 	return func(yield func(Frame) bool) {
 		for frame := range framesFrom(t.Java.Anchor) {
-			if t.startsVirtualThread(frame) || !yield(frame) {
+			if frame.activation.startsVirtualThread() || !yield(frame) {
 				return
 			}
 		}
@@ -198,16 +198,18 @@ func (t *Thread) Frames() iter.Seq[Frame] {
 // CarrierFrames yields the frames of the platform thread.
 func (t *Thread) CarrierFrames() iter.Seq[Frame] {
 	for frame := range framesFrom(t.Java.Anchor) {
-		if t.startsVirtualThread(frame) {
+		if frame.activation.startsVirtualThread() {
 			return framesFrom(layout.Anchor(frame.activation))
 		}
 	}
 	return framesFrom(t.Java.Anchor)
 }
 
-func (t *Thread) startsVirtualThread(frame Frame) bool {
+// startsVirtualThread reports whether the frames that this one called are a virtual thread's.
+func (a activation) startsVirtualThread() bool {
 	const isVirtualThread = 2 // the parameter of enterSpecial
-	return frame.Method.Intrinsic == EnterContinuation && *LocalAddress(frame.activation.SP, isVirtualThread).I32() != 0
+	m := a.method()
+	return m != nil && m.Intrinsic == EnterContinuation && *LocalAddress(a.SP, isVirtualThread).I32() != 0
 }
 
 // IsReflective reports whether a frame of a method only relays a call.

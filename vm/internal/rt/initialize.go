@@ -121,7 +121,7 @@ func (t *Thread) initializeInterfaces(c *Class) {
 func (t *Thread) setConstantValues(c *Class) {
 	for _, f := range c.Fields {
 		if f.IsStatic() && f.File.ConstantValue != 0 {
-			f.Set(Null, t.ResolveConstant(c, f.File.ConstantValue))
+			f.Set(Null, t.Literal(&c.File.Pool, f.File.ConstantValue))
 		}
 	}
 }
@@ -138,4 +138,17 @@ func (t *Thread) summarizeFailure(thrown Ref) Ref {
 		f.Set(summary, f.Get(t, thrown))
 	}
 	return summary
+}
+
+// Literal returns a number or a string of a constant pool.
+func (t *Thread) Literal(pool *classfile.Pool, index classfile.Index) Value {
+	switch pool.Tag(index) {
+	case classfile.TagInteger:
+		return Int(pool.Int(index))
+	case classfile.TagFloat:
+		return Value(uint32(pool.Int(index)))
+	case classfile.TagString:
+		return t.Intern(pool.Text(index)).Value()
+	}
+	return Long(pool.Long(index))
 }

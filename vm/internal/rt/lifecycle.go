@@ -58,5 +58,5 @@ func (t *Thread) Halt(status int) {
 		t.VM.Compiler.Stop()
 	}
 	t.StopOthers() // or daemons would go on calling libraries whose destructors have run
-	t.VM.Exit(status)
+	t.VM.C.Exit(status)
 }

@@ -16,7 +16,7 @@ type Loader struct {
 	// Arena holds the metadata of its classes. It is nil for the boot loader.
 	Arena *layout.Arena
 
-	vm         *VM
+	boot       bool
 	name       string
 	privileged bool
 	modules    loaderModules
@@ -27,12 +27,40 @@ type Loader struct {
 	uses    []*Loader // kept alive by this one
 }
 
-func (vm *VM) newLoader() *Loader {
-	l := &Loader{vm: vm, Data: layout.New[layout.ClassLoaderData](), visible: map[string]*Class{}, name: "'bootstrap'", privileged: true}
+// NewBootLoader makes the first loader.
+func NewBootLoader() *Loader {
+	l := newLoader("'bootstrap'", true)
+	l.boot, layout.Shared.BootLoaderData = true, l.Data
+	return l
+}
+
+// NewLoader makes the VM's side of a java.lang.ClassLoader. The caller serialises calls.
+func NewLoader(object Ref, name string) *Loader {
+	c := object.Class()
+	l := newLoader(name, c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && c.Loader.boot)
+	l.Arena = &layout.Arena{}
+	l.Data.Loader.Slot = l.Keep(object).Slot()
+	return l
+}
+
+func newLoader(name string, privileged bool) *Loader {
+	l := &Loader{Data: layout.New[layout.ClassLoaderData](), visible: map[string]*Class{}, name: name, privileged: privileged}
 	l.modules.unnamed.loader = l
 	l.Data.Peer, l.Data.Next = unsafe.Pointer(l), layout.Shared.LoaderData
-	layout.Shared.LoaderData, vm.loaders = l.Data, append(vm.loaders, l)
+	layout.Shared.LoaderData = l.Data
 	return l
+}
+
+// Adopt links a finished class to its loader and its superclass. The caller serialises calls.
+func (l *Loader) Adopt(c *Class) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	k := c.Klass
+	k.NextLink, l.Data.Klasses = l.Data.Klasses, k
+	l.defined = append(l.defined, c)
+	if k.Super != nil {
+		k.Sibling, k.Super.Subclass = k.Super.Subclass, k
+	}
 }
 
 // LoaderOf returns the VM's side of a java.lang.ClassLoader.
@@ -44,14 +72,12 @@ func (t *Thread) LoaderOf(object Ref) *Loader {
 	defer t.VM.hierarchy.Unlock()
 	data := object.Oop().Field(layout.Shared.LoaderDataOffset).Pointer()
 	if *data == 0 {
-		l := t.VM.newLoader()
-		l.Arena = &layout.Arena{}
-		l.Data.Loader.Slot = l.Keep(object).Slot()
-		l.privileged = object.Class().Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && object.Class().Loader.isBoot()
-		l.name = object.Class().ExternalName()
-		if name := t.Get(object, "nameAndId").Ref(); name != Null {
-			l.name = StringOf(name)
+		name := object.Class().ExternalName()
+		if given := t.Get(object, "nameAndId").Ref(); given != Null {
+			name = StringOf(given)
 		}
+		l := NewLoader(object, name)
+		t.VM.loaders = append(t.VM.loaders, l)
 		*data = layout.AddressOf(l.Data)
 	}
 	return (*Loader)(layout.At[layout.ClassLoaderData](*data).Peer)
@@ -63,7 +89,7 @@ func (l *Loader) Object() Ref { return Ref(l.Data.Loader.Slot) }
 // Name returns the loader as messages show it.
 func (l *Loader) Name() string { return l.name }
 
-func (l *Loader) isBoot() bool { return l == l.vm.Boot }
+func (l *Loader) isBoot() bool { return l.boot }
 
 // IsPrivileged reports whether the loader is one of the class library's own.
 func (l *Loader) IsPrivileged() bool { return l.privileged }
@@ -177,7 +203,7 @@ func (t *Thread) findArrayClass(l *Loader, name string) *Class {
 	switch {
 	case dimensions > classfile.MaxDimensions:
 	case len(element) == 1 && element != "V" && strings.Contains(primitiveKinds, element):
-		c = t.VM.primitives[element[0]]
+		c = Primitive(element[0])
 	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && strings.HasSuffix(element, ";"):
 		c = t.FindClass(l, classfile.ClassNameOf(element))
 	}
@@ -192,5 +218,5 @@ func (t *Thread) TypeClass(l *Loader, descriptor string) *Class {
 	if classfile.IsReference(descriptor) {
 		return t.LoadClass(l, classfile.ClassNameOf(descriptor))
 	}
-	return t.VM.primitives[descriptor[0]]
+	return Primitive(descriptor[0])
 }

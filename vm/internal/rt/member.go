@@ -52,7 +52,7 @@ func (t *Thread) linkPolymorphic(from, named *Class, name, descriptor string) re
 	}
 	t.requireJava()
 	return t.linkAdapter(from, "linkMethod", classType+"I"+classType+stringType+objectType,
-		from.mirror.Value(), Int(int32(classfile.RefInvokeVirtual)), named.mirror.Value(), t.Intern(name).Value(), t.methodType(from, descriptor).Value())
+		from.Mirror().Value(), Int(int32(classfile.RefInvokeVirtual)), named.Mirror().Value(), t.Intern(name).Value(), t.methodType(from, descriptor).Value())
 }
 
 // intrinsic returns a signature-polymorphic method with one shape of arguments.
@@ -91,7 +91,7 @@ func (vm *VM) HandleTarget(handle layout.Oop) *Method {
 
 func (t *Thread) setMember(member Ref, holder *Class, flags int32, kind classfile.RefKind, index int64) {
 	known := &t.VM.Known
-	known.MemberClass.Set(member, holder.mirror.Value())
+	known.MemberClass.Set(member, holder.Mirror().Value())
 	known.MemberFlags.Set(member, Int(flags|int32(kind)<<memberKindShift))
 	known.MemberIndex.Set(member, Long(index))
 }

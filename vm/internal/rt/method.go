@@ -17,7 +17,9 @@ type Method struct {
 	Flags            classfile.Flags
 	Slot             int
 	File             *classfile.Method
+	Pool             *Pool // which File refers to
 	Arena            *layout.Method
+
 	// Kinds and Slots have an entry for each parameter, the receiver included: its
 	// KindOf, and the local that holds it (for a long or a double, the second).
 	Kinds  []byte
@@ -37,7 +39,9 @@ type Method struct {
 	// Code is the method's compiled code, while it is in use.
 	Code atomic.Pointer[code.Method]
 
-	native  atomic.Pointer[Native]
+	// Body points to the rt.Native of a native method, once it is linked.
+	Body unsafe.Pointer
+
 	refMaps atomic.Pointer[bytecode.RefMaps]
 }
 
@@ -87,26 +91,25 @@ func (m *Method) Line(bci int) int {
 // RefMaps says which slots of the method's frames hold references.
 func (m *Method) RefMaps() *bytecode.RefMaps {
 	if m.refMaps.Load() == nil {
-		m.refMaps.Store(bytecode.References(&m.Class.File.Pool, m.File))
+		m.refMaps.Store(bytecode.References(&m.Pool.File.Pool, m.File))
 	}
 	return m.refMaps.Load()
 }
 
 // Bind sets the body of a native method. With nil, it is looked up again.
 func (m *Method) Bind(body Native) {
-	if m.native.Load() != nil { // compiled code may be calling the old one directly
-		m.Arena.CompiledEntry = code.Routines().Interpreter
+	var bound unsafe.Pointer
+	if body != nil {
+		bound = unsafe.Pointer(&body)
 	}
-	if body == nil {
-		m.native.Store(nil)
-	} else {
-		m.native.Store(&body)
+	if atomic.SwapPointer(&m.Body, bound) != nil { // compiled code may be calling the old one directly
+		m.Arena.CompiledEntry = code.Routines().Interpreter
 	}
 }
 
 // NativeBody returns the body of a native method, linking it on first use.
 func (t *Thread) NativeBody(m *Method) Native {
-	if body := m.native.Load(); body != nil {
+	if body := (*Native)(atomic.LoadPointer(&m.Body)); body != nil {
 		return *body
 	}
 	if m.IsSignaturePolymorphic() {
@@ -114,7 +117,7 @@ func (t *Thread) NativeBody(m *Method) Native {
 	}
 	body := t.VM.goNative(m)
 	if body == nil {
-		body = t.VM.LinkNative(t, m)
+		body = t.VM.C.Link(t, m)
 	}
 	m.Bind(body)
 	return body
@@ -147,6 +150,7 @@ func (c *Class) declareMethods() {
 
 func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	m.Class, m.File, m.Slot, m.Name, m.Descriptor, m.Flags, m.Hidden = c, file, number, file.Name, file.Descriptor, file.Flags, c.Hidden
+	m.Pool = c.Pool
 	const usualParameters = 4
 	m.Kinds, m.Slots = make([]byte, 0, usualParameters), make([]uint16, 0, usualParameters)
 	slots := 0
@@ -184,7 +188,7 @@ func (m *Method) InterpretedFrameSize() int32 {
 }
 
 func (m *Method) readAnnotations() {
-	for annotation := range m.File.Annotations.Types(&m.Class.File.Pool) {
+	for annotation := range m.File.Annotations.Types(&m.Pool.File.Pool) {
 		switch annotation {
 		case "Ljdk/internal/reflect/CallerSensitive;":
 			m.CallerSensitive = true

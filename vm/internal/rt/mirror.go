@@ -21,18 +21,15 @@ func (t *Thread) newMirror(c *Class, protectionDomain, classData Ref) {
 	}
 	o := t.Allocate(known.Class.Klass, int(words)*layout.WordSize)
 	*o.Field(shared.MirrorSizeOffset).I32(), *o.Field(shared.MirrorStaticCountOffset).I32() = words, references
-	c.mirror = c.Loader.Keep(t.Local(o))
-	if c.Klass != nil {
-		*o.Field(shared.MirrorKlassOffset).Pointer(), c.Klass.Mirror.Slot = c.Klass.Address(), c.mirror.Slot()
-	}
-	set := func(name string, v Value) { known.Class.Field(name).Set(c.mirror, v) }
+	c.SetMirror(t.Local(o))
+	set := func(name string, v Value) { known.Class.Field(name).Set(c.Mirror(), v) }
 	set("classLoader", c.Loader.Object().Value())
 	set("modifiers", Value(c.Modifiers()))
 	set("primitive", Bool(c.Primitive != 0))
 	set("protectionDomain", protectionDomain.Value())
 	set("classData", classData.Value())
 	if c.IsArray() {
-		set("componentType", c.Component.mirror.Value())
+		set("componentType", c.Component.Mirror().Value())
 	}
 	t.assignModule(c)
 }
@@ -44,24 +41,12 @@ func (t *Thread) ArrayOf(component *Class) *Class {
 	}
 	defer t.Release(t.Mark())
 	known := &t.VM.Known
-	c := &Class{
-		Name: "[" + component.Descriptor(), Loader: component.Loader, Component: component, Super: known.Object,
-		Flags:      component.Flags&classfile.Public | classfile.Abstract | classfile.Final,
-		Interfaces: []*Class{known.Cloneable, known.Serializable}, vtable: known.Object.vtable,
-	}
-	c.allInterfaces = c.Interfaces
-	if component.Primitive != 0 {
-		c.buildPrimitiveArray()
-	} else {
-		t.buildReferenceArray(c)
-	}
-	c.publishVtable()
-	c.buildItable()
+	c := NewArrayClass(component, known, t.ArrayOf)
 	t.newMirror(c, Null, Null)
 	if !component.array.CompareAndSwap(nil, c) {
 		return component.array.Load()
 	}
-	*component.mirror.Oop().Field(layout.Shared.MirrorArrayKlassOffset).Pointer() = c.Klass.Address()
+	*component.Mirror().Oop().Field(layout.Shared.MirrorArrayKlassOffset).Pointer() = c.Klass.Address()
 	if component.IsArray() {
 		component.Klass.Array().Higher = c.Klass
 	} else if component.Klass != nil {
@@ -80,20 +65,20 @@ func (c *Class) buildPrimitiveArray() {
 }
 
 // buildReferenceArray makes the array a subtype of the arrays of its component's supertypes.
-func (t *Thread) buildReferenceArray(c *Class) {
+func (c *Class) buildReferenceArray(arrayOf func(*Class) *Class) {
 	component := c.Component
 	parent, others := c.Super, slices.Clone(c.Interfaces)
-	if primaries := component.Klass.Primary[:]; component != t.VM.Known.Object {
+	if primaries := component.Klass.Primary[:]; component != c.Super {
 		for _, address := range slices.Backward(primaries) {
 			if address != 0 && address != component.Klass.Address() {
-				parent = t.ArrayOf(ClassOfKlass(address.Klass()))
+				parent = arrayOf(ClassOfKlass(address.Klass()))
 				break
 			}
 		}
 	}
 	for _, address := range component.Klass.Secondary.Values() {
 		if address != component.Klass.Address() {
-			others = append(others, t.ArrayOf(ClassOfKlass(address.Klass())))
+			others = append(others, arrayOf(ClassOfKlass(address.Klass())))
 		}
 	}
 	c.newKlass(layout.ObjArrayKind, len(c.vtable))
@@ -111,6 +96,24 @@ func (t *Thread) buildReferenceArray(c *Class) {
 }
 
 // PrimitiveArray returns the array type for an operand of newarray.
-func (vm *VM) PrimitiveArray(elementType int) *Class {
-	return vm.primitives[primitiveKinds[elementType-layout.BooleanType]].array.Load()
+func PrimitiveArray(elementType int) *Class {
+	return Primitive(primitiveKinds[elementType-layout.BooleanType]).array.Load()
+}
+
+// NewArrayClass builds an array type, but for its mirror. It calls arrayOf for the arrays of the component's supertypes.
+func NewArrayClass(component *Class, known *Known, arrayOf func(*Class) *Class) *Class {
+	c := &Class{
+		Name: "[" + component.Descriptor(), Loader: component.Loader, Component: component, Super: known.Object,
+		Flags:      component.Flags&classfile.Public | classfile.Abstract | classfile.Final,
+		Interfaces: []*Class{known.Cloneable, known.Serializable}, vtable: known.Object.vtable,
+	}
+	c.allInterfaces = c.Interfaces
+	if component.Primitive != 0 {
+		c.buildPrimitiveArray()
+	} else {
+		c.buildReferenceArray(arrayOf)
+	}
+	c.publishVtable()
+	c.buildItable()
+	return c
 }

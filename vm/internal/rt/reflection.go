@@ -71,7 +71,7 @@ func (t *Thread) ReflectMethod(m *Method) Ref {
 		parameters = append(parameters, t.TypeClass(m.Class.Loader, descriptor))
 	}
 	for _, i := range m.File.Exceptions {
-		exceptions = append(exceptions, t.ResolveClass(m.Class, i))
+		exceptions = append(exceptions, t.ResolveClass(m.Pool, i))
 	}
 	Set(object, "parameterTypes", t.NewMirrors(parameters).Value())
 	Set(object, "exceptionTypes", t.NewMirrors(exceptions).Value())

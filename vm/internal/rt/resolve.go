@@ -48,17 +48,18 @@ func (t *Thread) settle(outcome *resolution, first bool) *resolution {
 	return nil
 }
 
-func (t *Thread) resolve(c *Class, index classfile.Index, resolver func() resolution) *resolution {
-	entry := &c.resolved[index]
-	first := entry.Load() == nil && entry.CompareAndSwap(nil, t.attempt(c, resolver))
+func (t *Thread) resolve(p *Pool, index classfile.Index, resolver func() resolution) *resolution {
+	entry := &p.Resolved[index]
+	first := entry.Load() == nil && entry.CompareAndSwap(nil, t.attempt(p.Class, resolver))
 	return t.settle(entry.Load(), first)
 }
 
 // ResolveClass resolves a Class entry of a class's constant pool.
-func (t *Thread) ResolveClass(c *Class, index classfile.Index) *Class {
-	return t.resolve(c, index, func() resolution {
-		name := c.File.Pool.ClassName(index)
-		if name == c.File.Name {
+func (t *Thread) ResolveClass(p *Pool, index classfile.Index) *Class {
+	c := p.Class
+	return t.resolve(p, index, func() resolution {
+		name := p.File.Pool.ClassName(index)
+		if name == p.File.Name {
 			return resolution{class: c}
 		}
 		target := t.LoadClass(c.Loader, name)
@@ -69,11 +70,11 @@ func (t *Thread) ResolveClass(c *Class, index classfile.Index) *Class {
 
 // ResolveField links the field instruction at a location. It initialises no class.
 func (t *Thread) ResolveField(at Location) *Field {
-	c, code := at.Method.Class, at.Method.File.Code.Bytes
+	c, p, code := at.Method.Class, at.Method.Pool, at.Method.File.Code.Bytes
 	index, op := bytecode.PoolIndex(code, at.BCI), code[at.BCI]
-	classIndex, name, descriptor := c.File.Pool.Ref(index)
-	named := t.ResolveClass(c, classIndex)
-	f := t.resolve(c, index, func() resolution { return resolution{field: t.linkField(c, named, name, descriptor)} }).field
+	classIndex, name, descriptor := p.File.Pool.Ref(index)
+	named := t.ResolveClass(p, classIndex)
+	f := t.resolve(p, index, func() resolution { return resolution{field: t.linkField(c, named, name, descriptor)} }).field
 
 	static := op == classfile.OpGetstatic || op == classfile.OpPutstatic
 	kind, initializer := "non-static", classfile.ConstructorName
@@ -86,7 +87,7 @@ func (t *Thread) ResolveField(at Location) *Field {
 	case !f.Flags.Has(classfile.Final) || op == classfile.OpGetstatic || op == classfile.OpGetfield:
 	case f.Class != c:
 		t.Throw(IllegalAccessError, "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class", kind, named, name, c)
-	case c.File.Major >= classfile.Java9 && at.Method.Name != initializer:
+	case p.File.Major >= classfile.Java9 && at.Method.Name != initializer:
 		t.Throw(IllegalAccessError, "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ", kind, named, name, at.Method.Name, initializer)
 	}
 	return f
@@ -154,19 +155,19 @@ func DispatchOf(m *Method) Dispatch {
 
 // ResolveCall links the invoke instruction at a location. It initialises no class that the program names.
 func (t *Thread) ResolveCall(at Location) Call {
-	c, code := at.Method.Class, at.Method.File.Code.Bytes
+	c, p, code := at.Method.Class, at.Method.Pool, at.Method.File.Code.Bytes
 	index, op := bytecode.PoolIndex(code, at.BCI), code[at.BCI]
 	if op == classfile.OpInvokedynamic {
 		return t.resolveCallSite(at, index)
 	}
-	classIndex, name, descriptor := c.File.Pool.Ref(index)
-	named := t.ResolveClass(c, classIndex)
-	inInterface := c.File.Pool.Tag(index) == classfile.TagInterfaceMethodref
+	classIndex, name, descriptor := p.File.Pool.Ref(index)
+	named := t.ResolveClass(p, classIndex)
+	inInterface := p.File.Pool.Tag(index) == classfile.TagInterfaceMethodref
 	polymorphic := !inInterface && isSignaturePolymorphic(named, name)
 	if polymorphic && op == classfile.OpInvokestatic && !polymorphicDeclaration(named, name).IsStatic() {
 		t.throwNoSuchMethod(named, name, descriptor) // its adapter is static, and would pass for the method
 	}
-	linked := t.resolve(c, index, func() resolution {
+	linked := t.resolve(p, index, func() resolution {
 		if polymorphic {
 			return t.linkPolymorphic(c, named, name, descriptor)
 		}
@@ -232,12 +233,4 @@ func (t *Thread) selectSpecial(from, named *Class, m *Method) *Method {
 		t.Throw(AbstractMethodError, "'%s'", classfile.SourceMethod(named.Name, m.Name, m.Descriptor))
 	}
 	return m
-}
-
-// ResolvedClass returns what a Class entry has been resolved to, or nil.
-func (c *Class) ResolvedClass(index classfile.Index) *Class {
-	if outcome := c.resolved[index].Load(); outcome != nil {
-		return outcome.class
-	}
-	return nil
 }

@@ -47,9 +47,8 @@ func (t *Thread) wrapString(value Ref, coder int8) Ref {
 
 // stringContent views a string as Latin-1 or as UTF-16.
 func stringContent(s Ref) (latin1 []byte, units []uint16) {
-	known := &s.Class().Loader.vm.Known
-	value := s.Oop().Ref(known.StringValue.Offset)
-	if *s.Oop().Field(known.StringCoder.Offset).I8() == utf16Coder {
+	value := s.Oop().Ref(layout.Shared.StringValueOffset)
+	if *s.Oop().Field(layout.Shared.StringCoderOffset).I8() == utf16Coder {
 		return nil, layout.SliceAt[uint16](value.Field(layout.ElementsOffset), int(value.Length())/2)
 	}
 	return value.Field(layout.ElementsOffset).Bytes(int(value.Length())), nil
@@ -137,3 +136,7 @@ func (t *Thread) Intern(text string) Ref {
 
 // InternString is String.intern.
 func (t *Thread) InternString(s Ref) Ref { return t.Local(t.VM.strings.intern(StringOf(s), s.Oop())) }
+
+func (s *stringTable) init() {
+	s.slots.Blocks, s.byText = &layout.Shared.InternedStrings, map[string]Ref{}
+}

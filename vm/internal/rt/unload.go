@@ -14,7 +14,7 @@ func (vm *VM) unload(l *Loader) {
 	vm.constraints.forget(l)
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
-	for _, c := range l.defined {
+	for _, c := range l.Classes() {
 		if c.File != nil {
 			vm.ClassCounts.Unloaded.Add(1)
 		}
@@ -39,8 +39,8 @@ func (vm *VM) freeMetadata() {
 		vm.loaders = slices.DeleteFunc(vm.loaders, (*Loader).Unloaded)
 		for _, l := range vm.loaders {
 			l.modules.forgetUnloaded()
-			for _, c := range l.defined {
-				vm.ForgetUnloaded(c)
+			for _, c := range l.Classes() {
+				vm.Interpreter.ForgetUnloaded(c)
 			}
 		}
 		for _, l := range vm.unloaded {

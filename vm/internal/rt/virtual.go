@@ -33,8 +33,10 @@ type unblockedThreads struct {
 	signal  thread.Event
 }
 
-func (u *unblockedThreads) init() {
-	u.handles.Blocks, u.blocked, u.waiters = &layout.Shared.VMHandles, map[int64]Ref{}, map[int64]*thread.Waiter{}
+var unblocked = unblockedThreads{
+	handles: thread.Storage{Blocks: &layout.Shared.VMHandles},
+	blocked: map[int64]Ref{},
+	waiters: map[int64]*thread.Waiter{},
 }
 
 func (u *unblockedThreads) add(id int64, object Ref, waiter *thread.Waiter) {
@@ -84,7 +86,7 @@ func virtualState(object Ref) *int32 { return libraryField(object, "state").Addr
 
 // NextUnblocked waits for a virtual thread that should try its monitor again.
 func (t *Thread) NextUnblocked() (object Ref) {
-	u := &t.VM.unblocked
+	u := &unblocked
 	for {
 		u.mu.Lock()
 		for object == Null && len(u.ready) > 0 {
@@ -104,7 +106,7 @@ func (t *Thread) prepareUnmount() *frozenStack {
 		return nil
 	}
 	entry, pin := t.continuationEntry()
-	if pin != NotPinned || !t.startsVirtualThread(Frame{Location: Location{Method: activation{SP: entry}.method()}, activation: activation{SP: entry}}) {
+	if pin != NotPinned || !(activation{SP: entry}.startsVirtualThread()) {
 		return nil
 	}
 	var stack *frozenStack
@@ -128,7 +130,7 @@ func (t *Thread) LockOrUnmount(object Ref) (locked bool) {
 		return true
 	}
 	if locked = t.enterOrUnmount(t.Inflate(object.Oop()), stack); locked {
-		t.VM.unblocked.remove(t.Java.OwnerID)
+		unblocked.remove(t.Java.OwnerID)
 	}
 	return locked
 }
@@ -137,12 +139,12 @@ func (t *Thread) LockOrUnmount(object Ref) (locked bool) {
 func (t *Thread) leaveQueue(object Ref) {
 	if m := thread.MonitorOf(object.Oop()); m != nil {
 		m.Dequeue(t.Java.OwnerID)
-		t.VM.unblocked.remove(t.Java.OwnerID)
+		unblocked.remove(t.Java.OwnerID)
 	}
 }
 
 func (t *Thread) enterOrUnmount(m *thread.Monitor, stack *frozenStack) bool {
-	u, id := &t.VM.unblocked, t.Java.OwnerID
+	u, id := &unblocked, t.Java.OwnerID
 	u.add(id, t.Current(), nil)
 	if m.EnterOrQueue(id, func() { u.wake(id, false) }) {
 		return true
@@ -155,7 +157,7 @@ func (t *Thread) enterOrUnmount(m *thread.Monitor, stack *frozenStack) bool {
 // WaitOrUnmount is Object.wait, with the result of LockOrUnmount.
 func (t *Thread) WaitOrUnmount(object Ref, milliseconds int64) (done bool) {
 	defer t.Release(t.Mark())
-	u, id := &t.VM.unblocked, t.Java.OwnerID
+	u, id := &unblocked, t.Java.OwnerID
 	if t.Java.Current != t.Java.Carrier {
 		if waiter := u.waiter(id); waiter != nil {
 			return t.finishVirtualWait(waiter)
@@ -189,7 +191,7 @@ func (t *Thread) finishVirtualWait(waiter *thread.Waiter) (done bool) {
 		return false
 	}
 	waiter.Monitor.EndWait(waiter)
-	t.VM.unblocked.remove(t.Java.OwnerID)
+	unblocked.remove(t.Java.OwnerID)
 	if !waiter.Notified.Load() {
 		t.throwIfInterrupted("")
 	}

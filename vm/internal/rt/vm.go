@@ -31,38 +31,53 @@ type VM struct {
 	ClassCounts  ClassCounts
 	ThreadCounts ThreadCounts
 
-	// Natives are the native methods that are written in Go, by "class.name" or "class.name(descriptor)".
-	Natives map[string]Native
-	// LinkNative finds any other native method, or throws.
-	LinkNative func(*Thread, *Method) Native
-	// FinishNative completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
-	FinishNative func(t *Thread, m *Method, result uint64, frames layout.Address) Value
-	// Exit ends the process as C does, which flushes its streams and runs its exit handlers.
-	Exit func(status int)
-	// Execute runs a method on raw arguments. It leaves any exception in the thread.
-	Execute func(t *Thread, m *Method, arguments []uint64) uint64
-	// ForgetUnloaded removes dead classes from what the interpreter has noted in a live one.
-	ForgetUnloaded func(*Class)
+	Engines
 	// Compiler is nil in a VM that only interprets.
 	Compiler Compiler
 
 	globals, weaks thread.Storage
 	strings        stringTable
-	primitives     [128]*Class
-	modules        modules
-	constraints    constraints
-	intrinsics     sync.Map // signature-polymorphic methods, by name and descriptor
-	lifecycle      lifecycle
-	outOfMemory    Ref
+
+	modules     modules
+	constraints constraints
+	intrinsics  sync.Map // signature-polymorphic methods, by name and descriptor
+	lifecycle   lifecycle
+	outOfMemory Ref
 	// referencesPending wakes the reference handler.
 	referencesPending thread.Event
-	unblocked         unblockedThreads
 
 	hierarchy    sync.Mutex // guards the links between classes and between loaders
 	loaders      []*Loader
 	unloaded     []*Loader // whose metadata has yet to be freed
 	metadataGoal int
 	unmirrored   []*Class // loaded before java.lang.Class was
+}
+
+// Engines are what runs methods.
+type Engines struct {
+	Interpreter Interpreter
+	// Natives are the native methods that are written in Go, by "class.name" or "class.name(descriptor)".
+	Natives map[string]Native
+	// C has all the other native methods.
+	C NativeCode
+}
+
+// An Interpreter runs bytecode, and passes control to compiled code.
+type Interpreter interface {
+	// Execute runs a method on raw arguments. It leaves any exception in the thread.
+	Execute(t *Thread, m *Method, arguments []uint64) uint64
+	// ForgetUnloaded removes dead classes from what has been noted in a live one.
+	ForgetUnloaded(*Class)
+}
+
+// NativeCode is the C side of the process.
+type NativeCode interface {
+	// Link finds a native method, or throws.
+	Link(*Thread, *Method) Native
+	// Finish completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
+	Finish(t *Thread, m *Method, result uint64, frames layout.Address) Value
+	// Exit ends the process as C does, which flushes its streams and runs its exit handlers.
+	Exit(status int)
 }
 
 // A Compiler is told what happens that affects compiled code. All but Stop and Collected may wait for a safepoint.
@@ -87,29 +102,26 @@ type Compiler interface {
 	Stop()
 }
 
-// New makes a VM that has yet to be given its natives and an interpreter.
-func New(options *launcher.Options, jdk launcher.JDK) (*VM, error) {
+// New makes a VM that has yet to be started.
+func New(options *launcher.Options, jdk launcher.JDK, engines Engines) (*VM, error) {
 	image, err := jimage.Open(filepath.Join(jdk.Home, "lib", "modules"))
 	if err != nil {
 		return nil, err
 	}
-	vm := &VM{Options: options, JDK: jdk, Image: image, Natives: map[string]Native{}}
+	vm := &VM{Options: options, JDK: jdk, Image: image, Engines: engines}
 	limit := cmp.Or(options.MaxHeap, max(defaultMaxHeap(), options.InitialHeap))
 	if vm.Heap, err = heap.New(int(limit), int(options.InitialHeap), int(options.YoungSize)); err != nil {
 		return nil, err
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
-	vm.strings.slots.Blocks, vm.strings.byText = &layout.Shared.InternedStrings, map[string]Ref{}
+	vm.strings.init()
 	if err := code.Init(); err != nil {
 		return nil, err
 	}
 	vm.lifecycle.init()
-	vm.Boot = vm.newLoader()
-	layout.Shared.BootLoaderData = vm.Boot.Data
+	vm.Boot = NewBootLoader()
+	vm.loaders = []*Loader{vm.Boot}
 	vm.exportSettings()
 	layout.Publish()
 	return vm, nil
 }
-
-// Primitive returns the class of a primitive type or of void, given its descriptor.
-func (vm *VM) Primitive(kind byte) *Class { return vm.primitives[kind] }
