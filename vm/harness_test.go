@@ -3,6 +3,7 @@ package vm_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"io/fs"
 	"os"
@@ -23,6 +24,9 @@ import (
 var scratch string
 
 func TestMain(m *testing.M) {
+	if flag.Parse(); testing.Short() {
+		return // every test here runs a JDK
+	}
 	var err error
 	if scratch, err = os.MkdirTemp("", "jvm-test"); err != nil {
 		fmt.Fprintln(os.Stderr, err)

@@ -7,6 +7,8 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit"
 	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -14,13 +16,13 @@ import (
 const helper = "sun/launcher/LauncherHelper"
 
 func launch(t *rt.Thread, command *launcher.Command) {
-	toStderr := rt.Bool(true)
+	toStderr := obj.Bool(true)
 	if command.ShowSettings != "" {
 		t.CallStatic(helper, "showSettings", "(ZLjava/lang/String;JJJ)V", toStderr, t.NewString(command.ShowSettings).Value(),
-			rt.Long(command.InitialHeap), rt.Long(command.MaxHeap), rt.Long(command.StackSize))
+			obj.Long(command.InitialHeap), obj.Long(command.MaxHeap), obj.Long(command.StackSize))
 	}
 	if command.Version != launcher.Nowhere {
-		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", rt.Bool(command.Version == launcher.Stderr))
+		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", obj.Bool(command.Version == launcher.Stderr))
 	}
 	switch command.Action {
 	case launcher.ReplayCompile:
@@ -34,33 +36,33 @@ func launch(t *rt.Thread, command *launcher.Command) {
 		t.CallStatic(helper, "describeModule", "(Ljava/lang/String;)V", platformString(t, command.Main).Value())
 	case launcher.RunMain, launcher.DryRun:
 		main := t.CallStatic(helper, "checkAndLoadMain", "(ZILjava/lang/String;)Ljava/lang/Class;",
-			toStderr, rt.Int(int32(command.Mode)), platformString(t, command.Main).Value())
+			toStderr, obj.Int(int32(command.Mode)), platformString(t, command.Main).Value())
 		if command.Action == launcher.RunMain {
-			callMain(t, rt.ClassOf(main.Ref()), command.Arguments)
+			callMain(t, meta.ClassOf(main.Ref()), command.Arguments)
 		}
 	}
 }
 
 // platformString decodes an argument in the locale's encoding.
-func platformString(t *rt.Thread, text string) rt.Ref {
+func platformString(t *rt.Thread, text string) obj.Ref {
 	if classfile.IsASCII(text) {
 		return t.NewString(text)
 	}
-	return t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;", rt.Bool(true), t.NewBytes([]byte(text)).Value()).Ref()
+	return t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;", obj.Bool(true), t.NewBytes([]byte(text)).Value()).Ref()
 }
 
 // callMain calls whichever of the four forms of main the helper has chosen.
-func callMain(t *rt.Thread, class *rt.Class, arguments []string) {
-	chosen := func(form string) bool { return t.BootClass(helper).Field(form).Get(t, rt.Null).Bool() }
+func callMain(t *rt.Thread, class *meta.Class, arguments []string) {
+	chosen := func(form string) bool { return t.BootClass(helper).Field(form).Get(t, obj.Null).Bool() }
 	t.Initialize(class)
-	call, descriptor, values := t.Call, "()V", []rt.Value(nil)
+	call, descriptor, values := t.Call, "()V", []obj.Value(nil)
 	if !chosen("isStaticMain") {
 		object := t.New(class).Value()
 		t.Call(class.DeclaredMethod(classfile.ConstructorName, "()V"), object)
 		call, values = t.CallVirtual, append(values, object)
 	}
 	if !chosen("noArgMain") {
-		array := rt.NewArrayOf(t, "java/lang/String", arguments, func(argument string) rt.Ref { return platformString(t, argument) })
+		array := rt.NewArrayOf(t, "java/lang/String", arguments, func(argument string) obj.Ref { return platformString(t, argument) })
 		descriptor, values = "([Ljava/lang/String;)V", append(values, array.Value())
 	}
 	call(class.LookupMethod("main", descriptor), values...)

@@ -12,6 +12,7 @@ import (
 	"runtime"
 	"runtime/debug"
 
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit"
@@ -24,7 +25,7 @@ import (
 // A VM is a virtual machine that is ready to run one command.
 type VM struct {
 	command *launcher.Command
-	jdk     launcher.JDK
+	jdk     config.JDK
 }
 
 // New takes the arguments of the java launcher, and finds the class library. An

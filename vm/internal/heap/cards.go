@@ -7,41 +7,6 @@ import (
 	"example.com/jvmsa/vm/internal/layout"
 )
 
-// CardShift is the logarithm of the bytes that one card covers.
-const CardShift = 9
-
-// DirtyCard marks a card whose memory may point into the young generation.
-const DirtyCard = 1
-
-const cardSize = 1 << CardShift
-
-// CardBase plus a shifted address is that address's card.
-var CardBase address
-
-// MarkCard must follow each store of a reference into an object.
-func MarkCard(slot address) { *(CardBase + slot>>CardShift).U8() = DirtyCard }
-
-// Store writes a reference into an object.
-func Store(slot address, value oop) {
-	*slot.Oop() = value
-	MarkCard(slot)
-}
-
-// MarkCards is MarkCard for a range.
-func MarkCards(start address, size int) {
-	for card := start >> CardShift; card<<CardShift < start.Plus(size); card++ {
-		*(CardBase + card).U8() = DirtyCard
-	}
-}
-
-// CopyReferences moves references between objects. The ranges may overlap.
-// Other threads must never see half a reference. Go's own collector needs the
-// same of copy, which therefore moves aligned words whole.
-func CopyReferences(to, from address, count int) {
-	copy(layout.SliceAt[oop](to, count), layout.SliceAt[oop](from, count))
-	MarkCards(to, count*layout.WordSize)
-}
-
 // objectStarts has, for each card of the old generation, how many words before
 // the card the object that covers its first byte starts.
 type objectStarts struct{ base address }

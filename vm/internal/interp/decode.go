@@ -11,13 +11,14 @@ import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 var decoding sync.Mutex
 
 // Instructions returns a method's instructions, in the order of their bytecodes.
-func Instructions(m *rt.Method) []layout.Instruction {
+func Instructions(m *meta.Method) []layout.Instruction {
 	if m.Decoded.Load() == nil {
 		decoding.Lock()
 		defer decoding.Unlock()
@@ -29,7 +30,7 @@ func Instructions(m *rt.Method) []layout.Instruction {
 }
 
 // instructionAt returns the first instruction for a bytecode, or for bytecode 0 the first after the prologue.
-func instructionAt(m *rt.Method, bci int) *instruction {
+func instructionAt(m *meta.Method, bci int) *instruction {
 	code := Instructions(m)
 	if code[0].Op == opLockMethod {
 		code = code[1:]
@@ -37,7 +38,7 @@ func instructionAt(m *rt.Method, bci int) *instruction {
 	return &code[sort.Search(len(code), func(i int) bool { return int(code[i].BCI) >= bci })]
 }
 
-func install(m *rt.Method, code []instruction) {
+func install(m *meta.Method, code []instruction) {
 	arena := m.Arena
 	arena.FrameSize = m.InterpretedFrameSize() + arena.MonitorsSize
 	first := layout.CopySlice(m.Class.Loader.Arena, code)
@@ -48,7 +49,7 @@ func install(m *rt.Method, code []instruction) {
 }
 
 // fastEntry returns where the loop can start a method by itself, or 0.
-func fastEntry(m *rt.Method) address {
+func fastEntry(m *meta.Method) address {
 	if m.IsNative() || m.Arena.MonitorsSize != 0 {
 		return 0
 	}
@@ -56,19 +57,19 @@ func fastEntry(m *rt.Method) address {
 }
 
 // intrinsicBodies have the instructions of the native methods that switch stacks.
-var intrinsicBodies = map[rt.Intrinsic][]instruction{
-	rt.EnterContinuation: {{Op: opEnterContinuation}, {Op: cf.OpReturn}},
-	rt.YieldContinuation: {{Op: opYield}, {Op: opConst}, {Op: cf.OpIreturn, A: layout.WordSize}},
-	rt.MonitorWait:       {{Op: opWait}, {Op: cf.OpReturn}},
+var intrinsicBodies = map[meta.Intrinsic][]instruction{
+	meta.EnterContinuation: {{Op: opEnterContinuation}, {Op: cf.OpReturn}},
+	meta.YieldContinuation: {{Op: opYield}, {Op: opConst}, {Op: cf.OpIreturn, A: layout.WordSize}},
+	meta.MonitorWait:       {{Op: opWait}, {Op: cf.OpReturn}},
 }
 
 type decoder struct {
-	m    *rt.Method
+	m    *meta.Method
 	code []byte
 	out  []instruction
 }
 
-func decode(m *rt.Method) []layout.Instruction {
+func decode(m *meta.Method) []layout.Instruction {
 	if m.IsNative() {
 		return intrinsicBodies[m.Intrinsic]
 	}
@@ -187,7 +188,7 @@ func (d *decoder) translateReturn(bci int) instruction {
 	if strings.IndexByte("ZBCS", result) >= 0 && !d.m.Class.Loader.IsPrivileged() {
 		d.out = append(d.out, instruction{Op: opNarrow, A: int32(result), BCI: uint16(bci)})
 	}
-	slots := rt.SlotsOf(result)
+	slots := obj.SlotsOf(result)
 	if d.m.Arena.MonitorsSize != 0 {
 		return instruction{Op: opUnlockAndReturn, A: int32(slots) * layout.WordSize}
 	}

@@ -6,7 +6,9 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/stack"
 )
 
 // deoptimize replaces the top frame, a compiled one, by an interpreted frame for
@@ -42,27 +44,27 @@ func (e *engine) deoptimize() {
 		value, values = values[0], values[1:]
 		return value
 	}
-	e.Java.Anchor = rt.Sender(frame)
+	e.Java.Anchor = stack.Sender(frame)
 	for _, scope := range scopes {
-		m := rt.ScopeMethod(scope)
+		m := stack.ScopeMethod(scope)
 		e.pushFrame(m, e.StackTop(), Instructions(m))
 		if scope.BCI >= 0 {
 			e.frame().IP = layout.AddressOf(instructionAt(m, int(scope.BCI)))
 		}
 		fp := e.Java.Anchor.SP
 		for i := range int(scope.Locals) {
-			*rt.LocalAddress(fp, i).U64() = next()
+			*stack.LocalAddress(fp, i).U64() = next()
 		}
 		for range scope.Stack {
 			e.frame().SPOffset -= layout.WordSize
 			*e.operand(0).U64() = next()
 		}
-		for i, slots := 0, rt.LockSlots(fp); i < int(scope.Locks); i++ {
+		for i, slots := 0, stack.LockSlots(fp); i < int(scope.Locks); i++ {
 			slots[len(slots)-1-i] = layout.Oop(next())
 		}
 	}
 	if !compiled.Retired.Load() {
-		rt.ScopeMethod(scopes[0]).Arena.Countdown = 0 // so that a loop goes back to compiled code at once
+		stack.ScopeMethod(scopes[0]).Arena.Countdown = 0 // so that a loop goes back to compiled code at once
 	}
 }
 
@@ -75,7 +77,7 @@ func (e *engine) materialize(scope code.Scope, k *layout.Klass, fields []layout.
 		if bits := scope.Read(field.Location, e.Java.Anchor.SP); field.Kind == 'L' {
 			heap.Store(o.Field(field.Offset), layout.Oop(bits))
 		} else {
-			rt.StoreValue(o.Field(field.Offset), byte(field.Kind), rt.Value(bits))
+			obj.StoreValue(o.Field(field.Offset), byte(field.Kind), obj.Value(bits))
 		}
 	}
 	return o
@@ -86,15 +88,15 @@ func (e *engine) unwindCompiled() {
 	frame := e.Java.Anchor
 	compiled := code.Find(frame.PC)
 	for scope := range compiled.Scopes(compiled.SiteAt(frame.PC)) {
-		if scope.Locks > 0 || mayCatch(rt.ScopeMethod(scope), int(scope.BCI), e.Java.Exception) {
+		if scope.Locks > 0 || mayCatch(stack.ScopeMethod(scope), int(scope.BCI), e.Java.Exception) {
 			e.deoptimize()
 			return
 		}
 	}
-	e.Java.Anchor = rt.Sender(frame)
+	e.Java.Anchor = stack.Sender(frame)
 }
 
-func mayCatch(m *rt.Method, bci int, exception layout.Oop) bool {
+func mayCatch(m *meta.Method, bci int, exception layout.Oop) bool {
 	for _, handler := range m.File.Code.Handlers {
 		if handler.Covers(bci) {
 			if caught := m.Pool.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {

@@ -9,7 +9,11 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/stack"
 )
 
 // Interpreter implements rt.Interpreter.
@@ -31,7 +35,7 @@ type engine struct {
 const entryRecordSize = 256
 
 // Execute implements rt.Interpreter.
-func (Interpreter) Execute(t *rt.Thread, m *rt.Method, arguments []uint64) uint64 {
+func (Interpreter) Execute(t *rt.Thread, m *meta.Method, arguments []uint64) uint64 {
 	outer, record := t.Java.Anchor, t.StackTop()-entryRecordSize
 	if record < t.StackLimit() {
 		t.ThrowStackOverflow()
@@ -78,11 +82,11 @@ func (e *engine) guard(start func()) {
 }
 
 func (e *engine) frame() *layout.Frame { return e.Java.Anchor.SP.Frame() }
-func (e *engine) method() *rt.Method   { return rt.MethodOf(e.frame().Method.Method()) }
+func (e *engine) method() *meta.Method { return meta.MethodOf(e.frame().Method.Method()) }
 
 // location returns the bytecode that the top frame is at.
-func (e *engine) location() rt.Location {
-	return rt.Location{Method: e.method(), BCI: int(e.frame().IP.Instruction().BCI)}
+func (e *engine) location() meta.Location {
+	return meta.Location{Method: e.method(), BCI: int(e.frame().IP.Instruction().BCI)}
 }
 
 // operand returns the slot at a depth in the top frame's operand stack.
@@ -91,11 +95,11 @@ func (e *engine) operand(depth int) address {
 }
 
 // reference returns a handle for an operand, and throws if it is null.
-func (e *engine) reference(depth int) rt.Ref {
+func (e *engine) reference(depth int) obj.Ref {
 	if *e.operand(depth).Oop() == 0 {
 		e.Throw(rt.NullPointerException, "")
 	}
-	return rt.Ref(e.operand(depth))
+	return obj.Ref(e.operand(depth))
 }
 
 // finish completes the current instruction, replacing its operands by a result.
@@ -109,7 +113,7 @@ func (e *engine) finish(popped, pushed int, result uint64) {
 }
 
 // pushArguments puts arguments below the top frame, where a callee's first locals go.
-func (e *engine) pushArguments(m *rt.Method, arguments []uint64) (top address) {
+func (e *engine) pushArguments(m *meta.Method, arguments []uint64) (top address) {
 	top = e.StackTop()
 	for i, bits := range arguments {
 		*top.Plus(-int(m.Slots[i]+1) * layout.WordSize).U64() = bits
@@ -119,8 +123,8 @@ func (e *engine) pushArguments(m *rt.Method, arguments []uint64) (top address) {
 
 // invoke calls a method whose arguments are just below top. The caller no longer
 // owns them, so nothing may collect until they are in a frame.
-func (e *engine) invoke(m *rt.Method, top address) {
-	for m.Intrinsic != rt.NoIntrinsic && m.Intrinsic <= rt.LinkToNative {
+func (e *engine) invoke(m *meta.Method, top address) {
+	for m.Intrinsic != meta.NoIntrinsic && m.Intrinsic <= meta.LinkToNative {
 		m = e.follow(m, top)
 	}
 	if e.enterCompiled(m, top) {
@@ -143,47 +147,47 @@ func (e *engine) invoke(m *rt.Method, top address) {
 }
 
 // pushFrame starts an interpreted frame whose locals are just below top.
-func (e *engine) pushFrame(m *rt.Method, top address, instructions []instruction) {
+func (e *engine) pushFrame(m *meta.Method, top address, instructions []instruction) {
 	arena, sender := m.Arena, e.Java.Anchor
 	fp := top.Plus(-int(arena.LocalsSize) - layout.FrameHeaderSize)
 	*fp.Frame() = layout.Frame{Method: layout.AddressOf(arena), SenderPC: sender.PC, SenderOffset: int32(sender.SP - fp), SPOffset: -arena.MonitorsSize}
 	if len(instructions) > 0 {
 		fp.Frame().IP = layout.AddressOf(&instructions[0])
-		clear(rt.LockSlots(fp))
+		clear(stack.LockSlots(fp))
 	}
 	e.Java.Anchor = layout.Anchor{SP: fp}
 }
 
 // follow returns the method to which a method handle intrinsic passes its arguments.
-func (e *engine) follow(intrinsic *rt.Method, top address) *rt.Method {
+func (e *engine) follow(intrinsic *meta.Method, top address) *meta.Method {
 	first := *(top - layout.WordSize).Oop()
-	if first == 0 && intrinsic.Intrinsic != rt.LinkToStatic && intrinsic.Intrinsic != rt.LinkToNative {
+	if first == 0 && intrinsic.Intrinsic != meta.LinkToStatic && intrinsic.Intrinsic != meta.LinkToNative {
 		e.Throw(rt.NullPointerException, "")
 	}
 	switch intrinsic.Intrinsic {
-	case rt.InvokeBasic:
-		return e.VM.HandleTarget(first)
-	case rt.LinkToNative:
+	case meta.InvokeBasic:
+		return link.HandleTarget(e.VM, first)
+	case meta.LinkToNative:
 		e.Throw(rt.UnsupportedOperationException, "this VM cannot call foreign functions")
 	}
-	m := e.VM.MemberTarget(*top.Plus(-int(intrinsic.Arena.ArgumentsSize)).Oop())
-	if intrinsic.Intrinsic == rt.LinkToVirtual || intrinsic.Intrinsic == rt.LinkToInterface {
-		return e.Select(rt.ClassOfKlass(first.Klass()), m) // collects only if it throws
+	m := link.MemberTarget(e.VM, *top.Plus(-int(intrinsic.Arena.ArgumentsSize)).Oop())
+	if intrinsic.Intrinsic == meta.LinkToVirtual || intrinsic.Intrinsic == meta.LinkToInterface {
+		return e.Select(meta.ClassOfKlass(first.Klass()), m) // collects only if it throws
 	}
 	return m
 }
 
-func (e *engine) callNative(m *rt.Method, firstLocal address) {
+func (e *engine) callNative(m *meta.Method, firstLocal address) {
 	e.stress()
 	body, args := e.NativeBody(m), e.ArgsAt(m, firstLocal)
 	if m.Flags.Has(cf.Synchronized) {
 		body = synchronized(m, body)
 	}
-	e.leaveFrame(body(e.Thread, args).Bits(m.Result), rt.SlotsOf(m.Result))
+	e.leaveFrame(body(e.Thread, args).Bits(m.Result), obj.SlotsOf(m.Result))
 }
 
-func synchronized(m *rt.Method, body rt.Native) rt.Native {
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+func synchronized(m *meta.Method, body rt.Native) rt.Native {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		lock := m.Class.Mirror()
 		if !m.IsStatic() {
 			lock = a.Ref(0)
@@ -196,7 +200,7 @@ func synchronized(m *rt.Method, body rt.Native) rt.Native {
 
 // leaveFrame returns from the top frame.
 func (e *engine) leaveFrame(result uint64, slots int) {
-	e.Java.Anchor = rt.Sender(e.Java.Anchor)
+	e.Java.Anchor = stack.Sender(e.Java.Anchor)
 	e.deliver(result, slots)
 }
 

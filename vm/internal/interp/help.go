@@ -8,6 +8,9 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -66,14 +69,14 @@ func (e *engine) help(in *instruction) {
 	}
 }
 
-func classOf(in *instruction) *rt.Class { return rt.ClassOfKlass(address(in.A).Klass()) }
+func classOf(in *instruction) *meta.Class { return meta.ClassOfKlass(address(in.A).Klass()) }
 
 // narrow fits an int into a smaller type, as a store or a return does.
 func narrow(bits uint64, kind byte) uint64 {
 	if kind == 'Z' {
 		return bits & 1
 	}
-	return rt.Value(bits).Bits(kind)
+	return obj.Value(bits).Bits(kind)
 }
 
 func (e *engine) shuffle(op cf.Opcode) {
@@ -113,13 +116,13 @@ func (e *engine) convert(op uint8) {
 	case cf.OpD2l:
 		e.finish(2, 2, saturate(*top.F64(), math.MinInt64, math.MaxInt64))
 	case cf.OpL2f:
-		e.finish(2, 1, uint64(rt.Float(float32(*top.I64()))))
+		e.finish(2, 1, uint64(obj.Float(float32(*top.I64()))))
 	case cf.OpD2f:
-		e.finish(2, 1, uint64(rt.Float(float32(*top.F64()))))
+		e.finish(2, 1, uint64(obj.Float(float32(*top.F64()))))
 	case cf.OpFrem:
-		e.finish(2, 1, uint64(rt.Float(float32(math.Mod(float64(*e.operand(1).F32()), float64(*top.F32()))))))
+		e.finish(2, 1, uint64(obj.Float(float32(math.Mod(float64(*e.operand(1).F32()), float64(*top.F32()))))))
 	case cf.OpDrem:
-		e.finish(4, 2, uint64(rt.Double(math.Mod(*e.operand(2).F64(), *top.F64()))))
+		e.finish(4, 2, uint64(obj.Double(math.Mod(*e.operand(2).F64(), *top.F64()))))
 	default:
 		// Another thread rewrote the instruction after the loop had read it.
 	}
@@ -141,7 +144,7 @@ func (e *engine) accessElement(op uint8) {
 	} else {
 		value := *e.operand(0).Oop()
 		if !value.Klass().IsSubtypeOf(array.Klass().Array().Element) {
-			e.Throw(rt.ArrayStoreException, "%s", rt.ClassOfKlass(value.Klass()))
+			e.Throw(rt.ArrayStoreException, "%s", meta.ClassOfKlass(value.Klass()))
 		}
 		heap.Store(array.Element(index, 3), value)
 	}
@@ -151,7 +154,7 @@ func (e *engine) accessElement(op uint8) {
 func (e *engine) newMultiArray() {
 	at := e.location()
 	code := at.Method.File.Code.Bytes
-	class := e.ResolveClass(at.Method.Pool, bytecode.PoolIndex(code, at.BCI))
+	class := link.ResolveClass(e.Thread, at.Method.Pool, bytecode.PoolIndex(code, at.BCI))
 	lengths := make([]int32, code[at.BCI+3])
 	for i := range lengths {
 		lengths[i] = *e.operand(len(lengths) - 1 - i).I32()
@@ -184,7 +187,7 @@ func (e *engine) testType(in *instruction) {
 	case is:
 		e.finish(0, 0, 0)
 	default:
-		e.ThrowClassCast(rt.ClassOfKlass(o.Klass()), classOf(in))
+		e.ThrowClassCast(meta.ClassOfKlass(o.Klass()), classOf(in))
 	}
 }
 

@@ -8,7 +8,9 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // An instruction is rewritten once what it names is resolved and initialised.
@@ -26,14 +28,14 @@ func rewrite(in *instruction, linked instruction) {
 	}
 }
 
-func (e *engine) poolIndex() (*rt.Pool, cf.Index) {
+func (e *engine) poolIndex() (*meta.Pool, cf.Index) {
 	at := e.location()
 	return at.Method.Pool, bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI)
 }
 
 func (e *engine) linkConstant(in *instruction) {
 	pool, index := e.poolIndex()
-	value := e.ResolveConstant(pool, index)
+	value := link.ResolveConstant(e.Thread, pool, index)
 	switch kind := bytecode.KindOf(bytecode.ConstantType(&pool.File.Pool, index)); {
 	case kind == bytecode.Reference && value != 0:
 		rewrite(in, instruction{Op: opLoadHandle, A: int32(value.Ref().Slot())})
@@ -49,14 +51,15 @@ func (e *engine) linkClass(in *instruction) {
 	code := at.Method.File.Code.Bytes
 	op := code[at.BCI]
 	if op == cf.OpNewarray {
-		rewrite(in, instruction{Op: opNewArray, A: int32(rt.PrimitiveArray(int(code[at.BCI+1])).Klass.Address())})
+		rewrite(in, instruction{Op: opNewArray, A: int32(meta.PrimitiveArray(int(code[at.BCI+1])).Klass.Address())})
 		return
 	}
 	if (op == cf.OpCheckcast || op == cf.OpInstanceof) && *e.operand(0).Oop() == 0 {
 		e.finish(0, 0, 0) // null passes a cast and is 0 for instanceof, without resolution
 		return
 	}
-	class := e.ResolveClass(e.poolIndex())
+	pool, index := e.poolIndex()
+	class := link.ResolveClass(e.Thread, pool, index)
 	switch op {
 	case cf.OpAnewarray:
 		rewrite(in, instruction{Op: opNewArray, A: int32(e.ArrayOf(class).Klass.Address())})
@@ -82,7 +85,7 @@ var fieldOps = [4]map[byte]uint8{
 
 func (e *engine) linkField(in *instruction) {
 	at := e.location()
-	f, op := e.ResolveField(at), at.Method.File.Code.Bytes[at.BCI]
+	f, op := link.ResolveField(e.Thread, at), at.Method.File.Code.Bytes[at.BCI]
 	linked := instruction{A: f.Offset, B: 0xff, C: uint32(f.Kind())}
 	if f.Kind() == 'Z' {
 		linked.B = 1
@@ -116,8 +119,8 @@ func (e *engine) linkField(in *instruction) {
 }
 
 func (e *engine) accessField(in *instruction) {
-	kind, holder := byte(in.C), rt.Ref(in.B)
-	slots, popped := rt.SlotsOf(kind), 0
+	kind, holder := byte(in.C), obj.Ref(in.B)
+	slots, popped := obj.SlotsOf(kind), 0
 	if in.Flags&fieldStore != 0 {
 		popped = slots
 	}
@@ -132,7 +135,7 @@ func (e *engine) accessField(in *instruction) {
 	if kind == 'L' {
 		heap.Store(field, *e.operand(0).Oop())
 	} else {
-		rt.StoreValue(field, kind, rt.Value(narrow(*e.operand(0).U64(), kind)))
+		obj.StoreValue(field, kind, obj.Value(narrow(*e.operand(0).U64(), kind)))
 	}
 	if in.Flags&fieldVolatile != 0 {
 		atomic.AddUint64(&e.Java.Result, 0) // a full fence
@@ -140,14 +143,14 @@ func (e *engine) accessField(in *instruction) {
 	e.finish(popped, 0, 0)
 }
 
-var callOps = [...]uint8{rt.Static: opCallStatic, rt.Direct: opCallDirect, rt.ByVtable: opCallVirtual, rt.ByItable: opCallInterface}
+var callOps = [...]uint8{meta.Static: opCallStatic, meta.Direct: opCallDirect, meta.ByVtable: opCallVirtual, meta.ByItable: opCallInterface}
 
 func (e *engine) linkCall(in *instruction) {
 	at := e.location()
-	call := e.ResolveCall(at)
+	call := link.ResolveCall(e.Thread, at)
 	m := call.Method
 	linked := instruction{Op: callOps[call.Dispatch], A: int32(layout.AddressOf(m.Arena))}
-	if call.Appendix != rt.Null {
+	if call.Appendix != obj.Null {
 		linked.Op, linked.B = opCallAppendix, uint32(call.Appendix.Slot())
 	}
 	if at.Method.File.Code.Bytes[at.BCI] == cf.OpInvokeinterface && call.NeedsReceiverCheck() {
@@ -158,15 +161,15 @@ func (e *engine) linkCall(in *instruction) {
 			e.call(&linked)
 			return
 		}
-	} else if receiver := e.reference(int(m.Arena.ArgumentsSize)/layout.WordSize - 1); call.Named.IsInterface() && !receiver.IsA(call.Named) {
-		e.ThrowNotImplemented(receiver.Class(), call.Named)
+	} else if receiver := e.reference(int(m.Arena.ArgumentsSize)/layout.WordSize - 1); call.Named.IsInterface() && !meta.IsInstance(receiver, call.Named) {
+		e.ThrowNotImplemented(meta.TypeOf(receiver), call.Named)
 	}
 	rewrite(in, linked)
 }
 
 func (e *engine) call(in *instruction) {
 	countCallSite(in)
-	m := rt.MethodOf(address(in.A).Method())
+	m := meta.MethodOf(address(in.A).Method())
 	slots := int(m.Arena.ArgumentsSize) / layout.WordSize
 	switch in.Op {
 	case opCallAppendix:
@@ -179,16 +182,16 @@ func (e *engine) call(in *instruction) {
 	case opCallVirtual, opCallInterface:
 		receiver := e.reference(slots - 1)
 		noteReceiver(in, receiver.Oop().KlassAddress())
-		m = e.Select(receiver.Class(), m)
+		m = e.Select(meta.TypeOf(receiver), m)
 	}
 	e.frame().SPOffset += int32(slots) * layout.WordSize
 	e.invoke(m, e.operand(0))
 }
 
-func (e *engine) checkReceiver(receiver rt.Ref) {
+func (e *engine) checkReceiver(receiver obj.Ref) {
 	pool, index := e.poolIndex()
 	namedIndex, _ := pool.File.Pool.Operands(index)
-	if named := pool.ResolvedClass(namedIndex); !receiver.IsA(named) {
-		e.ThrowNotImplemented(receiver.Class(), named)
+	if named := pool.ResolvedClass(namedIndex); !meta.IsInstance(receiver, named) {
+		e.ThrowNotImplemented(meta.TypeOf(receiver), named)
 	}
 }

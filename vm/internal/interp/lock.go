@@ -2,27 +2,30 @@ package interp
 
 import (
 	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/stack"
+	"example.com/jvmsa/vm/internal/vthread"
 )
 
 // A frame's lock slots fill from the highest, which in a synchronized method is its own.
 
 func (e *engine) lock(in *instruction) {
 	fp, m, popped := e.Java.Anchor.SP, e.method(), 0
-	var object rt.Ref
+	var object obj.Ref
 	switch {
 	case in.Op == cf.OpMonitorenter:
 		object, popped = e.reference(0), 1
 	case m.IsStatic():
 		object = m.Class.Mirror()
 	default:
-		object = rt.Ref(rt.LocalAddress(fp, 0))
+		object = obj.Ref(stack.LocalAddress(fp, 0))
 	}
-	if !e.LockOrUnmount(object) {
+	if !vthread.LockOrUnmount(e.Thread, object) {
 		e.frame().IP += step // past opEnterContinuation
 		return
 	}
-	slots := rt.LockSlots(fp)
+	slots := stack.LockSlots(fp)
 	for i := len(slots) - 1; i >= 0; i-- {
 		if slots[i] == 0 {
 			slots[i] = object.Oop()
@@ -35,7 +38,7 @@ func (e *engine) lock(in *instruction) {
 func (e *engine) unlock() {
 	object := e.reference(0)
 	e.Unlock(object)
-	slots := rt.LockSlots(e.Java.Anchor.SP)
+	slots := stack.LockSlots(e.Java.Anchor.SP)
 	for i, o := range slots {
 		if o == object.Oop() {
 			slots[i] = 0
@@ -47,7 +50,7 @@ func (e *engine) unlock() {
 
 // unlockFrame releases a synchronized method's lock. Any other that is left is an error.
 func (e *engine) unlockFrame(returning bool) {
-	slots, balanced := rt.LockSlots(e.Java.Anchor.SP), true
+	slots, balanced := stack.LockSlots(e.Java.Anchor.SP), true
 	synchronized := e.method().Flags.Has(cf.Synchronized)
 	for i, o := range slots {
 		own := synchronized && i == len(slots)-1

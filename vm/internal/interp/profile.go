@@ -2,15 +2,15 @@ package interp
 
 import (
 	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // usualSiteSpacing is how many instructions there are for each that has a profile.
 const usualSiteSpacing = 4
 
 // ProfileOf returns a snapshot of what a method's instructions have recorded.
-func ProfileOf(m *rt.Method) (sites profile.Method) {
+func ProfileOf(m *meta.Method) (sites profile.Method) {
 	code := m.Decoded.Load()
 	if code == nil {
 		return nil
@@ -33,7 +33,7 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 			site.Taken, site.Many = uint32(in.Flags), in.C == manyReceivers
 			for _, k := range [...]address{address(in.B), address(in.C)} {
 				if k > manyReceivers && k.Klass().LoaderData.Peer != nil { // else unloaded
-					site.Receivers = append(site.Receivers, rt.ClassOfKlass(k.Klass()))
+					site.Receivers = append(site.Receivers, meta.ClassOfKlass(k.Klass()))
 				}
 			}
 		default:
@@ -45,7 +45,7 @@ func ProfileOf(m *rt.Method) (sites profile.Method) {
 }
 
 // ForgetUnloaded removes dead classes from the profiles of a class's methods, before their addresses are used again.
-func (Interpreter) ForgetUnloaded(c *rt.Class) {
+func (Interpreter) ForgetUnloaded(c *meta.Class) {
 	dead := func(k uint32) bool { return k > manyReceivers && address(k).Klass().LoaderData.Peer == nil }
 	for _, m := range c.Methods {
 		code := m.Decoded.Load()

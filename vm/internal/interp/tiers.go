@@ -9,7 +9,9 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/stack"
 )
 
 // firstCountdown is the number of calls and iterations before a method counts as hot.
@@ -19,7 +21,7 @@ var firstCountdown int32 = math.MaxInt32
 func SetThreshold(count int32) { firstCountdown = count }
 
 // UseCode sends a method's calls to compiled code or, with nil, back to the interpreter.
-func UseCode(m *rt.Method, compiled *code.Method) {
+func UseCode(m *meta.Method, compiled *code.Method) {
 	instructions, arena := Instructions(m), m.Arena
 	m.Code.Store(compiled)
 	if compiled == nil {
@@ -47,7 +49,7 @@ func cheaperToInterpret(instructions []instruction) bool {
 }
 
 // countCall is given a frame that has not started, and moves it to compiled code if that turns up.
-func (e *engine) countCall(m *rt.Method, top address) {
+func (e *engine) countCall(m *meta.Method, top address) {
 	// A call from compiled code costs far more than one from the interpreter.
 	const crossingWeight = 8
 	if m.Arena.Countdown--; e.frame().SenderPC > layout.RunningPC {
@@ -61,7 +63,7 @@ func (e *engine) countCall(m *rt.Method, top address) {
 	}
 	e.VM.Compiler.Hot(e.Thread, m)
 	frame := e.Java.Anchor
-	if e.Java.Anchor = rt.Sender(frame); !e.enterCompiled(m, top) {
+	if e.Java.Anchor = stack.Sender(frame); !e.enterCompiled(m, top) {
 		e.Java.Anchor = frame
 	}
 }
@@ -71,7 +73,7 @@ func (e *engine) fits(compiled *code.Method, top address) bool {
 }
 
 // enterCompiled is invoke for a method that has code, and room on the stack.
-func (e *engine) enterCompiled(m *rt.Method, top address) bool {
+func (e *engine) enterCompiled(m *meta.Method, top address) bool {
 	compiled := m.Code.Load()
 	if !e.fits(compiled, top) {
 		return false
@@ -84,9 +86,9 @@ func (e *engine) enterCompiled(m *rt.Method, top address) bool {
 }
 
 // link makes the engine's next step a call of compiled code from the top frame.
-func (e *engine) link(compiled *code.Method, m *rt.Method, top address) {
+func (e *engine) link(compiled *code.Method, m *meta.Method, top address) {
 	link, sender := top.Plus(-layout.SizeOf[layout.Link]()), e.Java.Anchor
-	*layout.At[layout.Link](link) = layout.Link{SenderPC: sender.PC, SenderOffset: int32(sender.SP - link), ResultSlots: int32(rt.SlotsOf(m.Result))}
+	*layout.At[layout.Link](link) = layout.Link{SenderPC: sender.PC, SenderOffset: int32(sender.SP - link), ResultSlots: int32(obj.SlotsOf(m.Result))}
 	*(link - layout.WordSize).Pointer() = layout.Shared.ReturnStub
 	e.Java.Anchor, e.Java.Result = layout.Anchor{PC: compiled.Start, SP: link - layout.WordSize}, uint64(layout.AddressOf(m.Arena))
 }
@@ -101,22 +103,22 @@ func (e *engine) atLoopHead() {
 	if m.Arena.Countdown = math.MaxInt32; e.VM.Compiler == nil {
 		return
 	}
-	slots := rt.LockSlots(fp)
+	slots := stack.LockSlots(fp)
 	for len(slots) > 0 && slots[0] == 0 {
 		slots = slots[1:]
 	}
-	compiled, top := e.VM.Compiler.HotLoop(e.Thread, e.location(), len(slots)), rt.LocalAddress(fp, -1)
+	compiled, top := e.VM.Compiler.HotLoop(e.Thread, e.location(), len(slots)), stack.LocalAddress(fp, -1)
 	if !e.fits(compiled, top) {
 		return
 	}
 	arguments := e.Java.Arguments[:0]
 	for _, local := range compiled.EntryLocals {
-		arguments = append(arguments, *rt.LocalAddress(fp, local).U64())
+		arguments = append(arguments, *stack.LocalAddress(fp, local).U64())
 	}
 	for _, o := range slices.Backward(slots) {
 		arguments = append(arguments, uint64(o))
 	}
-	e.Java.Anchor = rt.Sender(e.Java.Anchor)
+	e.Java.Anchor = stack.Sender(e.Java.Anchor)
 	e.link(compiled, m, top)
 }
 
@@ -129,11 +131,11 @@ func (e *engine) exited(why code.Exit) {
 		e.leaveFrame(java.Result, int(slots))
 	case code.Calls, code.Selects:
 		if java.Anchor.PC == layout.Shared.ReturnStub { // from a prologue
-			java.Anchor = rt.Sender(java.Anchor)
+			java.Anchor = stack.Sender(java.Anchor)
 		}
-		m := rt.MethodOf(address(java.Result).Method())
+		m := meta.MethodOf(address(java.Result).Method())
 		if why == code.Selects || m.IsAbstract() {
-			m = e.Select(rt.ClassOfKlass(layout.Oop(java.Arguments[0]).Klass()), m)
+			m = e.Select(meta.ClassOfKlass(layout.Oop(java.Arguments[0]).Klass()), m)
 		}
 		e.invoke(m, e.pushArguments(m, java.Arguments[:len(m.Kinds)]))
 	case code.Invalidated:
@@ -143,7 +145,7 @@ func (e *engine) exited(why code.Exit) {
 	case code.NativeReturned:
 		e.LeaveNative()
 		m := e.method()
-		e.leaveFrame(e.VM.C.Finish(e.Thread, m, java.Result, address(java.Arguments[0])).Bits(m.Result), rt.SlotsOf(m.Result))
+		e.leaveFrame(e.VM.C.Finish(e.Thread, m, java.Result, address(java.Arguments[0])).Bits(m.Result), obj.SlotsOf(m.Result))
 	case code.Requests:
 		e.request()
 	}
@@ -153,7 +155,7 @@ func (e *engine) exited(why code.Exit) {
 func (e *engine) request() {
 	java, compiled := e.Java, code.Find(e.Java.Anchor.PC)
 	site, argument := compiled.SiteAt(java.Anchor.PC), java.Result
-	class := func() *rt.Class { return rt.ClassOfKlass(address(site.Operand).Klass()) }
+	class := func() *meta.Class { return meta.ClassOfKlass(address(site.Operand).Klass()) }
 	done := true
 	switch site.Request {
 	case code.Poll:
@@ -192,7 +194,7 @@ func (e *engine) request() {
 }
 
 // allocated marks an object's card, since compiled code takes a new object to be young.
-func (e *engine) allocated(object rt.Ref) uint64 {
+func (e *engine) allocated(object obj.Ref) uint64 {
 	if o := object.Oop(); o.Klass().LayoutHelper > 0 {
 		heap.MarkCards(address(o), o.Size())
 	}
@@ -200,7 +202,7 @@ func (e *engine) allocated(object rt.Ref) uint64 {
 }
 
 // lockForCompiled leaves contention in a virtual thread to the interpreter, whose frames can unmount there.
-func (e *engine) lockForCompiled(compiled *code.Method, object rt.Ref) (locked bool) {
+func (e *engine) lockForCompiled(compiled *code.Method, object obj.Ref) (locked bool) {
 	if e.Java.Current != e.Java.Carrier {
 		return e.TryLock(object.Oop()) == nil
 	}

@@ -2,7 +2,10 @@ package interp
 
 import (
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/stack"
 )
 
 // unwind takes the thread's exception to a handler in the top frame, or removes that frame.
@@ -26,25 +29,27 @@ func (e *engine) unwind() {
 			return
 		}
 		if m.Arena.MonitorsSize != 0 {
-			if thrown := e.Try(func() { e.unlockFrame(false) }); thrown != rt.Null {
+			if thrown := e.Try(func() { e.unlockFrame(false) }); thrown != obj.Null {
 				exception = thrown
 			}
 		}
 		e.Java.Exception = exception.Oop()
 	}
-	e.Java.Anchor = rt.Sender(e.Java.Anchor)
+	e.Java.Anchor = stack.Sender(e.Java.Anchor)
 }
 
 // findHandler returns the bytecode that catches an exception, or -1. If a
 // handler's class cannot be resolved, that error takes the exception's place.
-func (e *engine) findHandler(at rt.Location, exception rt.Ref) (target int, caught rt.Ref) {
+func (e *engine) findHandler(at meta.Location, exception obj.Ref) (target int, caught obj.Ref) {
 	for _, handler := range at.Method.File.Code.Handlers {
 		if !handler.Covers(at.BCI) {
 			continue
 		}
 		matches := handler.CatchType == 0
 		if !matches {
-			if thrown := e.Try(func() { matches = exception.IsA(e.ResolveClass(at.Method.Pool, handler.CatchType)) }); thrown != rt.Null {
+			if thrown := e.Try(func() {
+				matches = meta.IsInstance(exception, link.ResolveClass(e.Thread, at.Method.Pool, handler.CatchType))
+			}); thrown != obj.Null {
 				exception = thrown
 			}
 		}

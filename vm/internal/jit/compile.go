@@ -8,6 +8,8 @@ import (
 	"example.com/jvmsa/vm/internal/jit/backend"
 	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/replay"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
@@ -35,7 +37,7 @@ func (c *Compiler) serve(t *rt.Thread) {
 		t.Java.Task = exported
 		mark := t.Mark()
 		// A compilation allocates the odd string or mirror. If memory is short, it can be asked for again.
-		if t.Try(func() { c.compile(t, &tools, next) }) != rt.Null {
+		if t.Try(func() { c.compile(t, &tools, next) }) != obj.Null {
 			c.finish(next, nil, nil, false)
 		}
 		t.Release(mark)
@@ -97,7 +99,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	c.finish(next, compiled, result, err != nil)
 }
 
-func guestData(loaders []*rt.Loader) (data []*layout.ClassLoaderData) {
+func guestData(loaders []*meta.Loader) (data []*layout.ClassLoaderData) {
 	for _, l := range loaders {
 		data = append(data, l.Data)
 	}
@@ -112,7 +114,7 @@ func (c *Compiler) finish(done *task, compiled *code.Method, result *frontend.Re
 	if e.task, e.refused = nil, refused; compiled == nil {
 		return
 	}
-	if slices.ContainsFunc(result.Final, func(m *rt.Method) bool { return m.Overridden.Load() }) {
+	if slices.ContainsFunc(result.Final, func(m *meta.Method) bool { return m.Overridden.Load() }) {
 		compiled.Free()
 		return
 	}

@@ -16,10 +16,11 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
 	"example.com/jvmsa/vm/internal/training"
@@ -43,7 +44,7 @@ const wholeMethod = -1
 // A Compiler serves one VM.
 type Compiler struct {
 	vm      *rt.VM
-	options *launcher.CompilerOptions
+	options *config.CompilerOptions
 	// trained and recording are nil without their options.
 	trained   *training.Replay
 	recording *training.Recording
@@ -55,8 +56,8 @@ type Compiler struct {
 	queue      queue
 	idle       []*thread.Event
 	lastID     int32
-	histories  map[*rt.Method]*history
-	dependents map[*rt.Method][]*code.Method // on its not being overridden
+	histories  map[*meta.Method]*history
+	dependents map[*meta.Method][]*code.Method // on its not being overridden
 	retired    []*code.Method
 	nextSweep  int
 	unloaded   int64 // classes, at the last collection
@@ -83,7 +84,7 @@ func New(vm *rt.VM) rt.Compiler {
 	if vm.Options.InterpretOnly || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
 		return nil
 	}
-	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*rt.Method]*history{}, dependents: map[*rt.Method][]*code.Method{}}
+	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*meta.Method]*history{}, dependents: map[*meta.Method][]*code.Method{}}
 	c.openTraining()
 	interp.SetThreshold(c.threshold())
 	return c
@@ -120,7 +121,7 @@ func (c *Compiler) Start(t *rt.Thread) {
 	c.started = !c.options.Replay
 }
 
-func (c *Compiler) historyOf(m *rt.Method) *history {
+func (c *Compiler) historyOf(m *meta.Method) *history {
 	if c.histories[m] == nil {
 		c.histories[m] = &history{entries: map[int]*entry{}}
 	}
@@ -128,7 +129,7 @@ func (c *Compiler) historyOf(m *rt.Method) *history {
 }
 
 // enqueue asks for code, unless there is some or will be. It returns the entry.
-func (c *Compiler) enqueue(m *rt.Method, bci, locks int) *entry {
+func (c *Compiler) enqueue(m *meta.Method, bci, locks int) *entry {
 	h := c.historyOf(m)
 	if h.entries[bci] == nil {
 		h.entries[bci] = &entry{locks: locks, refused: !c.options.Allows(m.Class.Name, m.Name, m.Descriptor)}
@@ -148,7 +149,7 @@ func (c *Compiler) enqueue(m *rt.Method, bci, locks int) *entry {
 }
 
 // demand is enqueue for code that the program is waiting for.
-func (c *Compiler) demand(m *rt.Method, bci, locks int) *entry {
+func (c *Compiler) demand(m *meta.Method, bci, locks int) *entry {
 	e := c.enqueue(m, bci, locks)
 	if e.task != nil {
 		c.queue.urge(e.task)
@@ -164,7 +165,7 @@ func (c *Compiler) await(t *rt.Thread, pending *task) {
 }
 
 // Hot implements rt.Compiler.
-func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
+func (c *Compiler) Hot(t *rt.Thread, m *meta.Method) {
 	if m.Name == classfile.InitializerName { // it will not run again
 		m.Arena.Countdown = threshold
 		return
@@ -181,7 +182,7 @@ func (c *Compiler) Hot(t *rt.Thread, m *rt.Method) {
 }
 
 // HotLoop implements rt.Compiler. Most hot loops are short, and are served by compiling the whole method for its next call.
-func (c *Compiler) HotLoop(t *rt.Thread, head rt.Location, locks int) *code.Method {
+func (c *Compiler) HotLoop(t *rt.Thread, head meta.Location, locks int) *code.Method {
 	m := head.Method
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -7,12 +7,12 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // The logs have HotSpot's layout, which people's tools already read.
 
-func describe(m *rt.Method, at string) string {
+func describe(m *meta.Method, at string) string {
 	size := fmt.Sprintf("%d bytes", len(m.File.Code.Bytes))
 	if m.IsNative() {
 		size = "native"
@@ -27,7 +27,7 @@ func mark(set bool, letter rune) rune {
 	return ' '
 }
 
-func (c *Compiler) printLine(id int32, m *rt.Method, entryBCI int, note string) {
+func (c *Compiler) printLine(id int32, m *meta.Method, entryBCI int, note string) {
 	if !c.options.PrintCompilation {
 		return
 	}

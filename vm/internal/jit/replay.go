@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"os"
 
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/jit/backend"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/replay"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -19,7 +19,7 @@ func writeReplay(name string, recorder *replay.Recorder) {
 }
 
 func (c *Compiler) dumpReplayIfAsked(done *task, recorder *replay.Recorder) {
-	if m := done.Method; c.options.Says(launcher.DumpReplay, m.Class.Name, m.Name, m.Descriptor) {
+	if m := done.Method; c.options.Says(config.DumpReplay, m.Class.Name, m.Name, m.Descriptor) {
 		writeReplay(fmt.Sprintf("replay_pid%d_compid%d.log", os.Getpid(), done.id), recorder)
 	}
 }

@@ -7,10 +7,11 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func methodOf(compiled *code.Method) *rt.Method { return rt.MethodOf(compiled.Method.Method()) }
+func methodOf(compiled *code.Method) *meta.Method { return meta.MethodOf(compiled.Method.Method()) }
 
 // retire stops new calls of code. Its frames may go on.
 func (c *Compiler) retire(compiled *code.Method) {
@@ -50,9 +51,9 @@ func (c *Compiler) invalidate(compiled *code.Method) {
 }
 
 // Overridden implements rt.Compiler.
-func (c *Compiler) Overridden(t *rt.Thread, methods []*rt.Method) {
+func (c *Compiler) Overridden(t *rt.Thread, methods []*meta.Method) {
 	c.mu.Lock()
-	affected := slices.ContainsFunc(methods, func(m *rt.Method) bool { return len(c.dependents[m]) > 0 })
+	affected := slices.ContainsFunc(methods, func(m *meta.Method) bool { return len(c.dependents[m]) > 0 })
 	c.mu.Unlock()
 	if !affected {
 		return
@@ -124,7 +125,7 @@ func (c *Compiler) forgetUnloaded() {
 			check(e.code)
 		}
 	}
-	maps.DeleteFunc(c.histories, func(m *rt.Method, h *history) bool {
+	maps.DeleteFunc(c.histories, func(m *meta.Method, h *history) bool {
 		if !m.Class.Loader.Unloaded() {
 			return false
 		}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/training"
 )
@@ -23,7 +24,7 @@ func (c *Compiler) openTraining() {
 }
 
 // Initialized implements rt.Compiler.
-func (c *Compiler) Initialized(_ *rt.Thread, class *rt.Class) {
+func (c *Compiler) Initialized(_ *rt.Thread, class *meta.Class) {
 	if c.trained != nil {
 		c.trained.Initialized(class)
 	}
@@ -39,7 +40,7 @@ func (c *Compiler) Precompile(request frontend.Request) {
 }
 
 // Expect implements training.Queue.
-func (c *Compiler) Expect(m *rt.Method, rank int) {
+func (c *Compiler) Expect(m *meta.Method, rank int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.histories[m] == nil {

@@ -5,10 +5,13 @@ import (
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/profile"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -17,28 +20,28 @@ import (
 // what it can without running Java code, and reads each profile once.
 type liveWorld struct {
 	t        *rt.Thread
-	profiles map[*rt.Method]profile.Method
+	profiles map[*meta.Method]profile.Method
 	kept     []keptObject
 	// guests are the loaders of profiled classes, which may die before the code does.
-	guests []*rt.Loader
+	guests []*meta.Loader
 }
 
 func newLiveWorld(t *rt.Thread) *liveWorld {
-	return &liveWorld{t: t, profiles: map[*rt.Method]profile.Method{}}
+	return &liveWorld{t: t, profiles: map[*meta.Method]profile.Method{}}
 }
 
 type keptObject struct {
-	handle rt.Ref
-	owner  *rt.Loader
+	handle obj.Ref
+	owner  *meta.Loader
 }
 
-func (w *liveWorld) Known() *rt.Known              { return &w.t.VM.Known }
-func (w *liveWorld) ArrayOf(c *rt.Class) *rt.Class { return w.t.ArrayOf(c) }
-func (w *liveWorld) Primitive(kind byte) *rt.Class { return rt.Primitive(kind) }
-func (w *liveWorld) Initialized(c *rt.Class) bool  { return c.Initialized() }
-func (w *liveWorld) Overridden(m *rt.Method) bool  { return m.Overridden.Load() }
+func (w *liveWorld) Known() *meta.Known                { return &w.t.VM.Known }
+func (w *liveWorld) ArrayOf(c *meta.Class) *meta.Class { return w.t.ArrayOf(c) }
+func (w *liveWorld) Primitive(kind byte) *meta.Class   { return meta.Primitive(kind) }
+func (w *liveWorld) Initialized(c *meta.Class) bool    { return c.Initialized() }
+func (w *liveWorld) Overridden(m *meta.Method) bool    { return m.Overridden.Load() }
 
-func (w *liveWorld) Profile(m *rt.Method) profile.Method {
+func (w *liveWorld) Profile(m *meta.Method) profile.Method {
 	w.t.Poll()
 	sites, ok := w.profiles[m]
 	if !ok {
@@ -52,28 +55,28 @@ func (w *liveWorld) Profile(m *rt.Method) profile.Method {
 }
 
 // pin keeps classes loaded until the compilation ends.
-func (w *liveWorld) pin(classes []*rt.Class) {
+func (w *liveWorld) pin(classes []*meta.Class) {
 	for _, c := range classes {
-		if c.Loader.Kind() == rt.OtherLoader && !slices.Contains(w.guests, c.Loader) {
+		if c.Loader.Kind() == meta.OtherLoader && !slices.Contains(w.guests, c.Loader) {
 			w.guests = append(w.guests, c.Loader)
 			w.t.Local(c.Loader.Object().Oop())
 		}
 	}
 }
 
-func (w *liveWorld) CodeSize(m *rt.Method) int {
+func (w *liveWorld) CodeSize(m *meta.Method) int {
 	if compiled := m.Code.Load(); compiled != nil {
 		return compiled.Size()
 	}
 	return 0
 }
 
-func (w *liveWorld) Class(holder *rt.Class, index classfile.Index) (c *rt.Class) {
-	w.t.Speculate(func() { c = w.t.ResolveClass(holder.Pool, index) })
+func (w *liveWorld) Class(holder *meta.Class, index classfile.Index) (c *meta.Class) {
+	w.t.Speculate(func() { c = link.ResolveClass(w.t, holder.Pool, index) })
 	return c
 }
 
-func (w *liveWorld) Visible(holder *rt.Class, name string) (c *rt.Class) {
+func (w *liveWorld) Visible(holder *meta.Class, name string) (c *meta.Class) {
 	if name == holder.File.Name {
 		return holder
 	}
@@ -83,31 +86,31 @@ func (w *liveWorld) Visible(holder *rt.Class, name string) (c *rt.Class) {
 	return c
 }
 
-func (w *liveWorld) Field(at rt.Location) (f *rt.Field) {
-	w.t.Speculate(func() { f = w.t.ResolveField(at) })
+func (w *liveWorld) Field(at meta.Location) (f *meta.Field) {
+	w.t.Speculate(func() { f = link.ResolveField(w.t, at) })
 	return f
 }
 
-func (w *liveWorld) Call(at rt.Location) (call rt.Call, ok bool) {
-	ok = w.t.Speculate(func() { call = w.t.ResolveCall(at) })
+func (w *liveWorld) Call(at meta.Location) (call meta.Call, ok bool) {
+	ok = w.t.Speculate(func() { call = link.ResolveCall(w.t, at) })
 	return call, ok
 }
 
-func (w *liveWorld) Constant(holder *rt.Class, index classfile.Index) (v rt.Value, ok bool) {
-	ok = w.t.Speculate(func() { v = w.t.ResolveConstant(holder.Pool, index) })
+func (w *liveWorld) Constant(holder *meta.Class, index classfile.Index) (v obj.Value, ok bool) {
+	ok = w.t.Speculate(func() { v = link.ResolveConstant(w.t, holder.Pool, index) })
 	return v, ok
 }
 
-func (w *liveWorld) Select(receiver *rt.Class, m *rt.Method) (selected *rt.Method) {
+func (w *liveWorld) Select(receiver *meta.Class, m *meta.Method) (selected *meta.Method) {
 	w.t.Speculate(func() { selected = w.t.Select(receiver, m) })
 	return selected
 }
 
-func (w *liveWorld) Read(object rt.Ref, offset int32, kind byte) rt.Value {
+func (w *liveWorld) Read(object obj.Ref, offset int32, kind byte) obj.Value {
 	return w.t.LoadValue(object.Oop().Field(offset), kind)
 }
 
-func (w *liveWorld) Keep(object rt.Ref, owner *rt.Loader) rt.Ref {
+func (w *liveWorld) Keep(object obj.Ref, owner *meta.Loader) obj.Ref {
 	for _, kept := range w.kept {
 		if kept.owner == owner && kept.handle.Same(object) {
 			return kept.handle
@@ -123,11 +126,11 @@ func (w *liveWorld) Keep(object rt.Ref, owner *rt.Loader) rt.Ref {
 func (w *liveWorld) Inline(d frontend.Decision) frontend.Decision {
 	options, m := &w.t.VM.Options.Compiler, d.Callee
 	switch {
-	case options.Says(launcher.Exclude, m.Class.Name, m.Name, m.Descriptor):
+	case options.Says(config.Exclude, m.Class.Name, m.Name, m.Descriptor):
 		d.Inline, d.Reason = false, "excluded by CompileCommand"
-	case options.Says(launcher.DontInline, m.Class.Name, m.Name, m.Descriptor):
+	case options.Says(config.DontInline, m.Class.Name, m.Name, m.Descriptor):
 		d.Inline, d.Reason = false, "disallowed by CompileCommand"
-	case options.Says(launcher.Inline, m.Class.Name, m.Name, m.Descriptor) && d.Reason != frontend.TooRecursive:
+	case options.Says(config.Inline, m.Class.Name, m.Name, m.Descriptor) && d.Reason != frontend.TooRecursive:
 		d.Inline, d.Reason = true, "force inline by CompileCommand"
 	}
 	return d

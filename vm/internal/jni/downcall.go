@@ -17,11 +17,13 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
 // Link finds the C function of a native method, in libjava or through its class's loader.
-func (c nativeCode) Link(t *rt.Thread, m *rt.Method) rt.Native {
+func (c nativeCode) Link(t *rt.Thread, m *meta.Method) rt.Native {
 	short := "Java_" + mangle(m.Class.Name) + "_" + mangle(m.Name)
 	parameters := m.Descriptor[1 : len(m.Descriptor)-len(classfile.ReturnType(m.Descriptor))-1]
 	for _, symbol := range []string{short, short + "__" + mangle(parameters)} {
@@ -64,17 +66,17 @@ func withFixes(symbol string, native rt.Native) rt.Native {
 	if symbol != "Java_sun_nio_ch_NativeThread_init" {
 		return native
 	}
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		defer C.jni_use_signal_stack(C.last_realtime_signal() - 2)
 		return native(t, a)
 	}
 }
 
 // bind returns the Native that calls a C function with a method's arguments.
-func bind(m *rt.Method, function uintptr) rt.Native {
+func bind(m *meta.Method, function uintptr) rt.Native {
 	const hot = 100
 	var calls atomic.Int32
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		if calls.Load() <= hot && calls.Add(1) == hot && t.VM.Compiler != nil {
 			giveEntry(m, function)
 		}
@@ -111,19 +113,19 @@ func bind(m *rt.Method, function uintptr) rt.Native {
 }
 
 // finish tidies up after a native method, and throws what it left pending.
-func finish(t *rt.Thread, m *rt.Method, result uint64, outerFrames layout.Address) rt.Value {
+func finish(t *rt.Thread, m *meta.Method, result uint64, outerFrames layout.Address) obj.Value {
 	env := envOf(t)
 	env.critical = 0
 	env.dropFrames(layout.At[localFrame](outerFrames))
-	if thrown := t.Pending(); thrown != rt.Null {
-		t.SetPending(rt.Null)
+	if thrown := t.Pending(); thrown != obj.Null {
+		t.SetPending(obj.Null)
 		t.ThrowRef(thrown)
 	}
 	return narrow(m.Result, result)
 }
 
 // giveEntry lets compiled code call the function directly.
-func giveEntry(m *rt.Method, function uintptr) {
+func giveEntry(m *meta.Method, function uintptr) {
 	if m.Flags.Has(classfile.Synchronized) {
 		return
 	}
@@ -137,22 +139,22 @@ func giveEntry(m *rt.Method, function uintptr) {
 }
 
 // narrow drops the bits that C leaves undefined in a value of a type.
-func narrow(kind byte, word uint64) rt.Value {
+func narrow(kind byte, word uint64) obj.Value {
 	switch kind {
 	case 'V':
-		return rt.Void
+		return obj.Void
 	case 'Z':
-		return rt.Bool(uint8(word) != 0)
+		return obj.Bool(uint8(word) != 0)
 	case 'B':
-		return rt.Int(int32(int8(word)))
+		return obj.Int(int32(int8(word)))
 	case 'C':
-		return rt.Int(int32(uint16(word)))
+		return obj.Int(int32(uint16(word)))
 	case 'S':
-		return rt.Int(int32(int16(word)))
+		return obj.Int(int32(int16(word)))
 	case 'I':
-		return rt.Int(int32(word))
+		return obj.Int(int32(word))
 	case 'F':
-		return rt.Value(uint32(word))
+		return obj.Value(uint32(word))
 	}
-	return rt.Value(word)
+	return obj.Value(word)
 }

@@ -3,18 +3,19 @@ package jni
 import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/fatal"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func throw(t *rt.Thread, a *arguments) rt.Value {
+func throw(t *rt.Thread, a *arguments) obj.Value {
 	t.SetPending(a.ref())
-	return rt.Int(0)
+	return obj.Int(0)
 }
 
-func throwNew(t *rt.Thread, a *arguments) rt.Value {
+func throwNew(t *rt.Thread, a *arguments) obj.Value {
 	class, message := a.class(t), a.pointer()
 	thrown := t.Instantiate(class)
-	descriptor, values := "()V", []rt.Value{thrown.Value()}
+	descriptor, values := "()V", []obj.Value{thrown.Value()}
 	if message != 0 {
 		descriptor, values = "(Ljava/lang/String;)V", append(values, t.NewString(goString(message)).Value())
 	}
@@ -24,28 +25,28 @@ func throwNew(t *rt.Thread, a *arguments) rt.Value {
 	}
 	t.Call(constructor, values...)
 	t.ThrowRef(thrown)
-	return rt.Void
+	return obj.Void
 }
 
-func exceptionCheck(t *rt.Thread, _ *arguments) rt.Value { return rt.Bool(t.Java.Pending != 0) }
+func exceptionCheck(t *rt.Thread, _ *arguments) obj.Value { return obj.Bool(t.Java.Pending != 0) }
 
-func exceptionOccurred(t *rt.Thread, _ *arguments) rt.Value { return t.Pending().Value() }
+func exceptionOccurred(t *rt.Thread, _ *arguments) obj.Value { return t.Pending().Value() }
 
-func exceptionClear(t *rt.Thread, _ *arguments) rt.Value {
-	t.SetPending(rt.Null)
-	return rt.Void
+func exceptionClear(t *rt.Thread, _ *arguments) obj.Value {
+	t.SetPending(obj.Null)
+	return obj.Void
 }
 
-func exceptionDescribe(t *rt.Thread, a *arguments) rt.Value {
+func exceptionDescribe(t *rt.Thread, a *arguments) obj.Value {
 	defer t.Release(t.Mark())
-	if thrown := exceptionOccurred(t, a).Ref(); thrown != rt.Null {
-		t.SetPending(rt.Null)
+	if thrown := exceptionOccurred(t, a).Ref(); thrown != obj.Null {
+		t.SetPending(obj.Null)
 		t.Describe(thrown)
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func fatalError(_ *rt.Thread, a *arguments) rt.Value {
+func fatalError(_ *rt.Thread, a *arguments) obj.Value {
 	fatal.Error("FATAL ERROR in native method: " + a.text())
-	return rt.Void
+	return obj.Void
 }

@@ -2,6 +2,9 @@ package jni
 
 import (
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -16,7 +19,7 @@ const (
 	fieldTagBits  = 2
 )
 
-func idOf(f *rt.Field) fieldID {
+func idOf(f *meta.Field) fieldID {
 	if f.IsStatic() {
 		return fieldID(f.Class.Klass.Address())<<32 | fieldID(f.Slot)<<fieldTagBits | staticField
 	}
@@ -27,12 +30,12 @@ func (a *arguments) field() fieldID { return fieldID(a.word()) }
 
 func (id fieldID) number() int32 { return int32(uint32(id) >> fieldTagBits) }
 
-func (id fieldID) static() *rt.Field {
-	return rt.ClassOfKlass(layout.At[layout.Klass](layout.Address(id >> 32))).Fields[id.number()]
+func (id fieldID) static() *meta.Field {
+	return meta.ClassOfKlass(layout.At[layout.Klass](layout.Address(id >> 32))).Fields[id.number()]
 }
 
 func getFieldID(static bool) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		class, name, descriptor := a.class(t), a.text(), a.text()
 		t.Initialize(class)
 		f := class.LookupField(name, descriptor)
@@ -43,61 +46,61 @@ func getFieldID(static bool) body {
 		default:
 			t.Throw(rt.NoSuchFieldError, "%s.%s %s", class.ExternalName(), name, descriptor)
 		}
-		return rt.Value(idOf(f))
+		return obj.Value(idOf(f))
 	}
 }
 
-func fromReflectedField(t *rt.Thread, a *arguments) rt.Value {
-	f := t.ReflectedField(a.nonNull(t))
+func fromReflectedField(t *rt.Thread, a *arguments) obj.Value {
+	f := reflection.FieldOf(t, a.nonNull(t))
 	t.Initialize(f.Class)
-	return rt.Value(idOf(f))
+	return obj.Value(idOf(f))
 }
 
-func toReflectedField(t *rt.Thread, a *arguments) rt.Value {
+func toReflectedField(t *rt.Thread, a *arguments) obj.Value {
 	class, id := a.class(t), a.field()
 	if id&staticField != 0 {
-		return t.ReflectField(id.static()).Value()
+		return reflection.NewField(t, id.static()).Value()
 	}
 	for ; class != nil; class = class.Super {
 		for _, f := range class.Fields {
 			if idOf(f) == id {
-				return t.ReflectField(f).Value()
+				return reflection.NewField(t, f).Value()
 			}
 		}
 	}
-	return rt.Null.Value()
+	return obj.Null.Value()
 }
 
 func getField(kind byte) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		return t.LoadValue(a.nonNull(t).Oop().Field(a.field().number()), kind)
 	}
 }
 
 // fieldValue keeps the low bit of a boolean, as putfield does.
-func (a *arguments) fieldValue(kind byte) rt.Value {
+func (a *arguments) fieldValue(kind byte) obj.Value {
 	if kind == 'Z' {
-		return rt.Bool(a.word()&1 != 0)
+		return obj.Bool(a.word()&1 != 0)
 	}
 	return a.value(kind)
 }
 
 func setField(kind byte) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
-		rt.StoreValue(a.nonNull(t).Oop().Field(a.field().number()), kind, a.fieldValue(kind))
-		return rt.Void
+	return func(t *rt.Thread, a *arguments) obj.Value {
+		obj.StoreValue(a.nonNull(t).Oop().Field(a.field().number()), kind, a.fieldValue(kind))
+		return obj.Void
 	}
 }
 
-func getStaticField(t *rt.Thread, a *arguments) rt.Value {
+func getStaticField(t *rt.Thread, a *arguments) obj.Value {
 	a.word() // the class, which the id names too
-	return a.field().static().Get(t, rt.Null)
+	return a.field().static().Get(t, obj.Null)
 }
 
 func setStaticField(kind byte) body {
-	return func(_ *rt.Thread, a *arguments) rt.Value {
+	return func(_ *rt.Thread, a *arguments) obj.Value {
 		a.word() // the class, which the id names too
-		a.field().static().Set(rt.Null, a.fieldValue(kind))
-		return rt.Void
+		a.field().static().Set(obj.Null, a.fieldValue(kind))
+		return obj.Void
 	}
 }

@@ -2,6 +2,7 @@ package jni
 
 import (
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
 )
@@ -22,14 +23,14 @@ func (e *env) dropFrames(keep *localFrame) {
 	}
 }
 
-func ensureLocalCapacity(_ *rt.Thread, a *arguments) rt.Value {
+func ensureLocalCapacity(_ *rt.Thread, a *arguments) obj.Value {
 	if capacity := a.int(); capacity < 0 || capacity > maxLocalCapacity {
-		return rt.Int(statusError)
+		return obj.Int(statusError)
 	}
-	return rt.Int(0)
+	return obj.Int(0)
 }
 
-func pushLocalFrame(t *rt.Thread, a *arguments) rt.Value {
+func pushLocalFrame(t *rt.Thread, a *arguments) obj.Value {
 	outcome := ensureLocalCapacity(t, a)
 	if outcome.Int() == 0 {
 		e, frame := envOf(t), layout.At[localFrame](malloc(t, layout.SizeOf[localFrame]()))
@@ -38,7 +39,7 @@ func pushLocalFrame(t *rt.Thread, a *arguments) rt.Value {
 	return outcome
 }
 
-func popLocalFrame(t *rt.Thread, a *arguments) rt.Value {
+func popLocalFrame(t *rt.Thread, a *arguments) obj.Value {
 	survivor := a.ref().Oop()
 	if e := envOf(t); e.frames != nil {
 		t.Release(e.frames.mark)
@@ -47,28 +48,28 @@ func popLocalFrame(t *rt.Thread, a *arguments) rt.Value {
 	return t.Local(survivor).Value()
 }
 
-func newLocalRef(_ *rt.Thread, a *arguments) rt.Value      { return a.ref().Value() }
-func newGlobalRef(_ *rt.Thread, a *arguments) rt.Value     { return theVM.NewGlobal(a.ref()).Value() }
-func newWeakGlobalRef(_ *rt.Thread, a *arguments) rt.Value { return theVM.NewWeak(a.ref()).Value() }
+func newLocalRef(_ *rt.Thread, a *arguments) obj.Value      { return a.ref().Value() }
+func newGlobalRef(_ *rt.Thread, a *arguments) obj.Value     { return theVM.NewGlobal(a.ref()).Value() }
+func newWeakGlobalRef(_ *rt.Thread, a *arguments) obj.Value { return theVM.NewWeak(a.ref()).Value() }
 
-func deleteLocalRef(t *rt.Thread, a *arguments) rt.Value {
+func deleteLocalRef(t *rt.Thread, a *arguments) obj.Value {
 	t.DeleteLocal(a.handle())
-	return rt.Void
+	return obj.Void
 }
 
-func deleteGlobalRef(_ *rt.Thread, a *arguments) rt.Value {
+func deleteGlobalRef(_ *rt.Thread, a *arguments) obj.Value {
 	theVM.DeleteHandle(a.handle())
-	return rt.Void
+	return obj.Void
 }
 
-func isSameObject(_ *rt.Thread, a *arguments) rt.Value { return rt.Bool(a.ref().Same(a.ref())) }
+func isSameObject(_ *rt.Thread, a *arguments) obj.Value { return obj.Bool(a.ref().Same(a.ref())) }
 
 // refTypes maps a handle's tag to its jobjectRefType. 0 is JNIInvalidRefType.
 var refTypes = [4]int32{thread.LocalHandle: 1, thread.GlobalHandle: 2, thread.WeakHandle: 3}
 
-func getObjectRefType(_ *rt.Thread, a *arguments) rt.Value {
-	if ref := a.handle(); ref != rt.Null {
-		return rt.Int(refTypes[ref.Kind()])
+func getObjectRefType(_ *rt.Thread, a *arguments) obj.Value {
+	if ref := a.handle(); ref != obj.Null {
+		return obj.Int(refTypes[ref.Kind()])
 	}
-	return rt.Int(0)
+	return obj.Int(0)
 }

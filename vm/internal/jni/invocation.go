@@ -10,6 +10,7 @@ import (
 	"runtime"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -25,12 +26,12 @@ const (
 type attachArguments struct {
 	version int32
 	name    layout.Address
-	group   rt.Ref
+	group   obj.Ref
 }
 
-func getJavaVM(_ *rt.Thread, a *arguments) rt.Value {
+func getJavaVM(_ *rt.Thread, a *arguments) obj.Value {
 	*a.pointer().U64() = uint64(layout.AddressOf(&C.jni_java_vm))
-	return rt.Int(0)
+	return obj.Int(0)
 }
 
 // invocation runs a function of JavaVM's table, on a thread that may have no env.
@@ -90,7 +91,7 @@ func detach(current layout.Address) int64 {
 	}
 	envOf(t).dropFrames(nil)
 	thrown := t.Pending()
-	t.SetPending(rt.Null)
+	t.SetPending(obj.Null)
 	t.Uncaught(thrown)
 	t.UnlockAll()
 	t.Detach()

@@ -16,8 +16,10 @@ import (
 	"path/filepath"
 	"unsafe"
 
-	"example.com/jvmsa/vm/internal/launcher"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -25,7 +27,7 @@ import (
 var theVM *rt.VM
 
 // Open loads libjava.
-func Open(jdk launcher.JDK) (rt.NativeCode, error) {
+func Open(jdk config.JDK) (rt.NativeCode, error) {
 	C.jni_initialize(C.uintptr_t(layout.AddressOf(&layout.Shared.SafepointCounter)))
 	if err := claimLibjvm(); err != nil {
 		return nil, fmt.Errorf("stand in for libjvm.so: %w", err)
@@ -41,7 +43,7 @@ type nativeCode struct{ libjava library }
 
 func (nativeCode) Exit(status int) { C.exit(C.int(status)) }
 
-func (nativeCode) Finish(t *rt.Thread, m *rt.Method, result uint64, frames layout.Address) rt.Value {
+func (nativeCode) Finish(t *rt.Thread, m *meta.Method, result uint64, frames layout.Address) obj.Value {
 	return finish(t, m, result, frames)
 }
 

@@ -5,15 +5,20 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func methodID(m *rt.Method) rt.Value { return rt.Value(layout.AddressOf(m.Arena)) }
+func methodID(m *meta.Method) obj.Value { return obj.Value(layout.AddressOf(m.Arena)) }
 
-func (a *arguments) method() *rt.Method { return rt.MethodOf(layout.At[layout.Method](a.pointer())) }
+func (a *arguments) method() *meta.Method {
+	return meta.MethodOf(layout.At[layout.Method](a.pointer()))
+}
 
 func getMethodID(static bool) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		class, name, descriptor := a.class(t), a.text(), a.text()
 		t.Initialize(class)
 		m := class.LookupMethod(name, descriptor)
@@ -28,15 +33,15 @@ func getMethodID(static bool) body {
 	}
 }
 
-func fromReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
-	m := t.ReflectedMethod(a.nonNull(t))
+func fromReflectedMethod(t *rt.Thread, a *arguments) obj.Value {
+	m := reflection.MethodOf(t, a.nonNull(t))
 	t.Initialize(m.Class)
 	return methodID(m)
 }
 
-func toReflectedMethod(t *rt.Thread, a *arguments) rt.Value {
+func toReflectedMethod(t *rt.Thread, a *arguments) obj.Value {
 	a.word() // the class, which the id names too
-	return t.ReflectMethod(a.method()).Value()
+	return reflection.NewMethod(t, a.method()).Value()
 }
 
 // A form is one of the three ways to pass a Java method's arguments.
@@ -50,9 +55,9 @@ const (
 )
 
 // read returns the receiver, if there is one, and the arguments that remain in a.
-func (f form) read(t *rt.Thread, a *arguments, m *rt.Method, receiver rt.Ref) []rt.Value {
+func (f form) read(t *rt.Thread, a *arguments, m *meta.Method, receiver obj.Ref) []obj.Value {
 	checkStack(t, a)
-	values := make([]rt.Value, len(m.Kinds))
+	values := make([]obj.Value, len(m.Kinds))
 	first := 0
 	if !m.IsStatic() {
 		values[0], first = receiver.Value(), 1
@@ -68,7 +73,7 @@ func (f form) read(t *rt.Thread, a *arguments, m *rt.Method, receiver rt.Ref) []
 	}
 	for i := first; i < len(values); i++ {
 		if m.Kinds[i] == 'F' && f != array {
-			values[i] = rt.Float(float32(math.Float64frombits(list.floatWord())))
+			values[i] = obj.Float(float32(math.Float64frombits(list.floatWord())))
 		} else {
 			values[i] = list.value(m.Kinds[i])
 		}
@@ -77,7 +82,7 @@ func (f form) read(t *rt.Thread, a *arguments, m *rt.Method, receiver rt.Ref) []
 }
 
 func newObject(f form) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		object, constructor := t.Instantiate(a.class(t)), a.method()
 		t.Call(constructor, f.read(t, a, constructor, object)...)
 		return object.Value()
@@ -85,7 +90,7 @@ func newObject(f form) body {
 }
 
 func callMethod(f form) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		receiver, m := a.nonNull(t), a.method()
 		if m.Name == classfile.ConstructorName {
 			return t.Call(m, f.read(t, a, m, receiver)...)
@@ -95,15 +100,15 @@ func callMethod(f form) body {
 }
 
 func callNonvirtualMethod(f form) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		receiver, _, m := a.nonNull(t), a.word(), a.method()
 		return t.Call(m, f.read(t, a, m, receiver)...)
 	}
 }
 
 func callStaticMethod(f form) body {
-	return func(t *rt.Thread, a *arguments) rt.Value {
+	return func(t *rt.Thread, a *arguments) obj.Value {
 		_, m := a.word(), a.method()
-		return t.Call(m, f.read(t, a, m, rt.Null)...)
+		return t.Call(m, f.read(t, a, m, obj.Null)...)
 	}
 }

@@ -3,7 +3,10 @@ package jni
 // #include "boundary.h"
 import "C"
 
-import "example.com/jvmsa/vm/internal/rt"
+import (
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/rt"
+)
 
 const version = 0x180000 // JNI_VERSION_24
 
@@ -19,7 +22,7 @@ var functions [C.SLOTS]function
 // The slot numbers are those of the JNI specification.
 func init() {
 	functions = [...]function{
-		4:   {run: func(*rt.Thread, *arguments) rt.Value { return rt.Int(version) }},
+		4:   {run: func(*rt.Thread, *arguments) obj.Value { return obj.Int(version) }},
 		5:   {defineClass, local},
 		6:   {findClass, local},
 		7:   {run: fromReflectedMethod},
@@ -110,7 +113,7 @@ func init() {
 	}
 }
 
-type body = func(*rt.Thread, *arguments) rt.Value
+type body = func(*rt.Thread, *arguments) obj.Value
 
 func resultOf(kind byte) resultKind {
 	if kind == 'L' {
@@ -119,12 +122,12 @@ func resultOf(kind byte) resultKind {
 	return plain
 }
 
-func notProvided(t *rt.Thread, a *arguments) rt.Value {
+func notProvided(t *rt.Thread, a *arguments) obj.Value {
 	t.Throw(rt.UnsupportedOperationException, "this VM does not provide %s", a.text())
-	return rt.Void
+	return obj.Void
 }
 
-func loadFailed(t *rt.Thread, a *arguments) rt.Value {
+func loadFailed(t *rt.Thread, a *arguments) obj.Value {
 	t.Throw(rt.UnsatisfiedLinkError, "%s: %s", a.text(), a.text())
-	return rt.Void
+	return obj.Void
 }

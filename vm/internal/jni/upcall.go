@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -80,29 +82,29 @@ func (a *arguments) fromStack() uint64 {
 
 func (a *arguments) int() int                { return int(int32(a.word())) }
 func (a *arguments) pointer() layout.Address { return layout.Address(a.word()) }
-func (a *arguments) handle() rt.Ref          { return rt.Ref(a.word()) }
+func (a *arguments) handle() obj.Ref         { return obj.Ref(a.word()) }
 func (a *arguments) text() string            { return goString(a.pointer()) }
 
 // ref turns a cleared weak handle into null.
-func (a *arguments) ref() rt.Ref {
+func (a *arguments) ref() obj.Ref {
 	if ref := a.handle(); ref.Oop() != 0 {
 		return ref
 	}
-	return rt.Null
+	return obj.Null
 }
 
-func (a *arguments) nonNull(t *rt.Thread) rt.Ref {
+func (a *arguments) nonNull(t *rt.Thread) obj.Ref {
 	ref := a.ref()
-	if ref == rt.Null {
+	if ref == obj.Null {
 		t.Throw(rt.NullPointerException, "")
 	}
 	return t.Local(ref.Oop()) // it may be weak
 }
 
-func (a *arguments) class(t *rt.Thread) *rt.Class { return rt.ClassOf(a.nonNull(t)) }
+func (a *arguments) class(t *rt.Thread) *meta.Class { return meta.ClassOf(a.nonNull(t)) }
 
 // value reads a fixed parameter. Variadic floats come as doubles instead.
-func (a *arguments) value(kind byte) rt.Value {
+func (a *arguments) value(kind byte) obj.Value {
 	switch kind {
 	case 'F', 'D':
 		return narrow(kind, a.floatWord())
@@ -126,7 +128,7 @@ func free(memory layout.Address) { C.free(unsafe.Pointer(layout.At[byte](memory)
 
 // A function is one entry of the table.
 type function struct {
-	run    func(t *rt.Thread, a *arguments) rt.Value
+	run    func(t *rt.Thread, a *arguments) obj.Value
 	result resultKind
 }
 
@@ -163,20 +165,20 @@ func jniUpcall(slot C.int, list, currentEnv C.uintptr_t) C.uint64_t {
 	return C.uint64_t(result)
 }
 
-func (f *function) call(t *rt.Thread, a *arguments) (result rt.Value) {
+func (f *function) call(t *rt.Thread, a *arguments) (result obj.Value) {
 	if f.result == keepsLocals {
 		return f.run(t, a)
 	}
 	mark := t.Mark()
 	// An exception that is pending stays so, and is out of the way of any Java code that runs.
 	pending := t.Pending()
-	t.SetPending(rt.Null)
-	if thrown := t.Try(func() { result = f.run(t, a) }); thrown != rt.Null {
+	t.SetPending(obj.Null)
+	if thrown := t.Try(func() { result = f.run(t, a) }); thrown != obj.Null {
 		if pending = thrown; f.result == status {
-			result = rt.Int(statusError)
+			result = obj.Int(statusError)
 		}
 	}
-	if pending != rt.Null {
+	if pending != obj.Null {
 		t.SetPending(pending)
 	}
 	if f.result != local || result == 0 {

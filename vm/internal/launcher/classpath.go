@@ -10,7 +10,7 @@ const (
 	classPathOption   = "-D" + classPathProperty + "="
 )
 
-func (p *parser) setClassPath(path string) { p.setProperty(classPathProperty, expandClassPath(path)) }
+func (p *parser) setClassPath(path string) { p.SetProperty(classPathProperty, expandClassPath(path)) }
 
 // expandClassPath replaces each entry DIR/* by the jars in DIR.
 func expandClassPath(path string) string {

@@ -5,23 +5,25 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/jvmsa/vm/internal/config"
 )
 
 // A sizeOption is a number of bytes with its bounds.
 type sizeOption struct {
 	what     string
 	min, max int64
-	field    func(*Options) *int64
+	field    func(*config.Options) *int64
 }
 
 var sizeOptions = map[string]sizeOption{
-	"-Xmx": {"maximum heap size", minHeap, math.MaxInt64, func(o *Options) *int64 { return &o.MaxHeap }},
-	"-Xms": {"initial heap size", 0, math.MaxInt64, func(o *Options) *int64 { return &o.InitialHeap }},
-	"-Xmn": {"young generation size", 1, math.MaxInt64, func(o *Options) *int64 { return &o.YoungSize }},
-	"-Xss": {"thread stack size", minStack, maxStack, func(o *Options) *int64 { return &o.StackSize }},
+	"-Xmx": {"maximum heap size", minHeap, math.MaxInt64, func(o *config.Options) *int64 { return &o.MaxHeap }},
+	"-Xms": {"initial heap size", 0, math.MaxInt64, func(o *config.Options) *int64 { return &o.InitialHeap }},
+	"-Xmn": {"young generation size", 1, math.MaxInt64, func(o *config.Options) *int64 { return &o.YoungSize }},
+	"-Xss": {"thread stack size", minStack, maxStack, func(o *config.Options) *int64 { return &o.StackSize }},
 }
 
-func (s sizeOption) set(options *Options, option, value string, unit int64) error {
+func (s sizeOption) set(options *config.Options, option, value string, unit int64) error {
 	size, ok := parseSize(value)
 	switch {
 	case !ok || size > s.max/unit:
@@ -88,7 +90,7 @@ func (p *parser) applyFlag(flag string) (known bool, err error) {
 		if !ok {
 			return true, errorf("Improperly specified VM option '%s'", flag)
 		}
-		p.setProperty("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
+		p.SetProperty("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
 	case "ActiveProcessorCount":
 		p.ActiveProcessorCount, err = parseCount(flag, value)
 	case "MaxJavaStackTraceDepth":
@@ -96,7 +98,7 @@ func (p *parser) applyFlag(flag string) (known bool, err error) {
 	case "ScavengeALotInterval":
 		p.ScavengeALotInterval, err = parseCount(flag, value)
 	default:
-		return p.Compiler.applyFlag(setting, value)
+		return applyCompilerFlag(&p.Compiler, setting, value)
 	}
 	return true, err
 }
@@ -129,4 +131,27 @@ func parseCount(flag, value string) (int, error) {
 		return 0, errorf("Improperly specified VM option '%s'", flag)
 	}
 	return int(n), nil
+}
+
+// applyCompilerFlag applies a -XX: option that has a value.
+func applyCompilerFlag(o *config.CompilerOptions, name, value string) (known bool, err error) {
+	switch name {
+	case "CompileCommand":
+		if err = o.AddCommand(value); err != nil {
+			err = errorf("Error: %v", err)
+		}
+	case "CICrashAt":
+		o.CrashAt, err = parseCount(name+"="+value, value)
+	case "DeoptimizeALotInterval":
+		o.DeoptimizeALotInterval, err = parseCount(name+"="+value, value)
+	case "AOTCacheOutput":
+		o.TrainingOutput = value
+	case "AOTCache":
+		o.TrainingInput = value
+	case "ReplayDataFile":
+		o.ReplayFile = value
+	default:
+		return false, nil
+	}
+	return true, err
 }

@@ -6,24 +6,20 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"example.com/jvmsa/vm/internal/config"
 )
 
 // featureRelease is the one class library that the VM runs.
 const featureRelease = "25"
 
-// A JDK is an installation of the class library.
-type JDK struct {
-	Home    string // absolute, with no symbolic links
-	Version string // such as 25.0.2
-}
-
 // FindJDK returns the JDK 25 in explicit, if that is not empty. Otherwise it
 // tries JAVA_HOME, each java on PATH, and where JDKs are usually installed.
-func FindJDK(explicit string, getenv func(string) string) (JDK, error) {
+func FindJDK(explicit string, getenv func(string) string) (config.JDK, error) {
 	if explicit != "" {
 		jdk, err := inspectJDK(explicit)
 		if err != nil {
-			return JDK{}, errorf("Error: --java-home %s %v", explicit, err)
+			return config.JDK{}, errorf("Error: --java-home %s %v", explicit, err)
 		}
 		return jdk, nil
 	}
@@ -40,7 +36,7 @@ func FindJDK(explicit string, getenv func(string) string) (JDK, error) {
 			return jdk, nil
 		}
 	}
-	return JDK{}, errorf("Error: found no JDK %s%s. Install one, and name it with --java-home DIR or JAVA_HOME.", featureRelease, note)
+	return config.JDK{}, errorf("Error: found no JDK %s%s. Install one, and name it with --java-home DIR or JAVA_HOME.", featureRelease, note)
 }
 
 func usualHomes(getenv func(string) string) (homes []string) {
@@ -65,13 +61,13 @@ func usualHomes(getenv func(string) string) (homes []string) {
 }
 
 // inspectJDK's error reads on from the name of the directory.
-func inspectJDK(dir string) (JDK, error) {
+func inspectJDK(dir string) (config.JDK, error) {
 	if conda := filepath.Join(dir, "lib", "jvm"); exists(filepath.Join(conda, "release")) {
 		dir = conda
 	}
 	release, err := os.ReadFile(filepath.Join(dir, "release"))
 	if err != nil {
-		return JDK{}, message("is not a JDK: it has no release file")
+		return config.JDK{}, message("is not a JDK: it has no release file")
 	}
 	version := "of unknown version"
 	for line := range strings.Lines(string(release)) {
@@ -80,13 +76,13 @@ func inspectJDK(dir string) (JDK, error) {
 		}
 	}
 	if feature, _, _ := strings.Cut(version, "."); feature != featureRelease {
-		return JDK{}, errorf("is a JDK %s, and the VM needs a JDK %s", version, featureRelease)
+		return config.JDK{}, errorf("is a JDK %s, and the VM needs a JDK %s", version, featureRelease)
 	}
 	if !exists(filepath.Join(dir, "lib", "modules")) {
-		return JDK{}, message("is not a whole JDK: it has no lib/modules")
+		return config.JDK{}, message("is not a whole JDK: it has no lib/modules")
 	}
 	if dir, err = filepath.Abs(dir); err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
-	return JDK{Home: dir, Version: version}, err
+	return config.JDK{Home: dir, Version: version}, err
 }

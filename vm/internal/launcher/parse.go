@@ -223,12 +223,12 @@ func (p *parser) finish() error {
 		return message(strings.TrimSpace(Usage))
 	}
 	if p.Mode == ModeJar {
-		p.setProperty(classPathProperty, p.Main)
+		p.SetProperty(classPathProperty, p.Main)
 	}
 	if p.Mode != 0 {
-		p.setProperty("sun.java.command", strings.Join(append([]string{p.Main}, p.Arguments...), " "))
+		p.SetProperty("sun.java.command", strings.Join(append([]string{p.Main}, p.Arguments...), " "))
 	}
-	p.setProperty("sun.java.launcher", "SUN_STANDARD")
+	p.SetProperty("sun.java.launcher", "SUN_STANDARD")
 	return nil
 }
 

@@ -73,12 +73,12 @@ func (p *parser) applyVMOption(option string) (known bool, err error) {
 	}
 	switch name, scope, _ := strings.Cut(option, ":"); name {
 	case "-ea", "-enableassertions":
-		p.Assertions.add(scope, true)
+		p.Assertions.Add(scope, true)
 	case "-da", "-disableassertions":
-		p.Assertions.add(scope, false)
+		p.Assertions.Add(scope, false)
 	case "-Xbootclasspath/a":
 		p.BootClassPath = append(p.BootClassPath, filepath.SplitList(scope)...)
-		p.setProperty("jdk.boot.class.path.append", strings.Join(p.BootClassPath, ":"))
+		p.SetProperty("jdk.boot.class.path.append", strings.Join(p.BootClassPath, ":"))
 	default:
 		return p.applySwitch(option), nil
 	}
@@ -127,7 +127,7 @@ func (p *parser) define(definition string) {
 			return
 		}
 	}
-	p.setProperty(key, value)
+	p.SetProperty(key, value)
 }
 
 func (p *parser) applyModuleOption(name, value string) error {
@@ -146,7 +146,7 @@ func (p *parser) applyModuleOption(name, value string) error {
 		key += fmt.Sprint(p.numbered[name])
 		p.numbered[name]++
 	}
-	p.setProperty(key, value)
+	p.SetProperty(key, value)
 	return nil
 }
 

@@ -4,6 +4,10 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -13,17 +17,17 @@ func init() {
 		"getDeclaringClass0":      ofClassFile(getDeclaringClass),
 		"getSimpleBinaryName0":    ofClassFile(getSimpleBinaryName),
 		"getDeclaredClasses0":     getDeclaredClasses,
-		"getNestHost0":            func(t *rt.Thread, a rt.Args) rt.Value { return t.NestHost(a.Class(0)).Mirror().Value() },
+		"getNestHost0":            func(t *rt.Thread, a rt.Args) obj.Value { return link.NestHost(t, a.Class(0)).Mirror().Value() },
 		"getNestMembers0":         ofClassFile(getNestMembers),
 		"getPermittedSubclasses0": ofClassFile(getPermittedSubclasses),
 	})
 }
 
-func getEnclosingMethod(t *rt.Thread, c *rt.Class) rt.Value {
+func getEnclosingMethod(t *rt.Thread, c *meta.Class) obj.Value {
 	if c.File.EnclosingClass == 0 {
-		return rt.Null.Value()
+		return obj.Null.Value()
 	}
-	parts := []rt.Ref{t.ResolveClass(c.Pool, c.File.EnclosingClass).Mirror(), rt.Null, rt.Null}
+	parts := []obj.Ref{link.ResolveClass(t, c.Pool, c.File.EnclosingClass).Mirror(), obj.Null, obj.Null}
 	if c.File.EnclosingMethod != 0 {
 		name, descriptor := c.File.Pool.NameAndType(c.File.EnclosingMethod)
 		parts[1], parts[2] = t.NewString(name), t.NewString(descriptor)
@@ -32,7 +36,7 @@ func getEnclosingMethod(t *rt.Thread, c *rt.Class) rt.Value {
 }
 
 // innerEntry returns what the InnerClasses of holder say of the class inner.
-func innerEntry(holder, inner *rt.Class) classfile.InnerClass {
+func innerEntry(holder, inner *meta.Class) classfile.InnerClass {
 	for _, entry := range holder.File.InnerClasses {
 		if !inner.Hidden && holder.File.Pool.ClassName(entry.Inner) == inner.Name {
 			return entry
@@ -41,7 +45,7 @@ func innerEntry(holder, inner *rt.Class) classfile.InnerClass {
 	return classfile.InnerClass{}
 }
 
-func checkMembership(t *rt.Thread, outer, inner *rt.Class) {
+func checkMembership(t *rt.Thread, outer, inner *meta.Class) {
 	if outer.File != nil {
 		if entry := innerEntry(outer, inner); entry.Outer != 0 && outer.File.Pool.ClassName(entry.Outer) == outer.File.Name {
 			return
@@ -50,52 +54,52 @@ func checkMembership(t *rt.Thread, outer, inner *rt.Class) {
 	t.Throw(rt.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer.ExternalName(), inner.ExternalName())
 }
 
-func getDeclaringClass(t *rt.Thread, c *rt.Class) rt.Value {
+func getDeclaringClass(t *rt.Thread, c *meta.Class) obj.Value {
 	entry := innerEntry(c, c)
 	if entry.Outer == 0 {
-		return rt.Null.Value()
+		return obj.Null.Value()
 	}
-	outer := t.ResolveClass(c.Pool, entry.Outer)
+	outer := link.ResolveClass(t, c.Pool, entry.Outer)
 	checkMembership(t, outer, c)
 	return outer.Mirror().Value()
 }
 
-func getSimpleBinaryName(t *rt.Thread, c *rt.Class) rt.Value {
-	return t.PoolString(c, innerEntry(c, c).Name).Value()
+func getSimpleBinaryName(t *rt.Thread, c *meta.Class) obj.Value {
+	return reflection.PoolString(t, c, innerEntry(c, c).Name).Value()
 }
 
-func getDeclaredClasses(t *rt.Thread, a rt.Args) rt.Value {
-	var members []*rt.Class
+func getDeclaredClasses(t *rt.Thread, a rt.Args) obj.Value {
+	var members []*meta.Class
 	if c := a.Class(0); c.File != nil {
 		for _, entry := range c.File.InnerClasses {
 			if entry.Outer != 0 && c.File.Pool.ClassName(entry.Outer) == c.Name {
-				members = append(members, t.ResolveClass(c.Pool, entry.Inner))
+				members = append(members, link.ResolveClass(t, c.Pool, entry.Inner))
 			}
 		}
 	}
-	return t.NewMirrors(members).Value()
+	return reflection.NewMirrors(t, members).Value()
 }
 
 // resolvable returns the classes that can be loaded among some that c names.
-func resolvable(t *rt.Thread, c *rt.Class, names []classfile.Index) (classes []*rt.Class) {
+func resolvable(t *rt.Thread, c *meta.Class, names []classfile.Index) (classes []*meta.Class) {
 	for _, i := range names {
-		thrown := t.Try(func() { classes = append(classes, t.ResolveClass(c.Pool, i)) })
+		thrown := t.Try(func() { classes = append(classes, link.ResolveClass(t, c.Pool, i)) })
 		if t.IsA(thrown, "java/lang/VirtualMachineError") {
 			t.ThrowRef(thrown)
 		}
 	}
-	return slices.DeleteFunc(classes, (*rt.Class).IsArray)
+	return slices.DeleteFunc(classes, (*meta.Class).IsArray)
 }
 
-func getNestMembers(t *rt.Thread, c *rt.Class) rt.Value {
-	host := t.NestHost(c)
-	members := slices.DeleteFunc(resolvable(t, host, host.File.NestMembers), func(member *rt.Class) bool { return t.NestHost(member) != host })
-	return t.NewMirrors(append([]*rt.Class{host}, members...)).Value()
+func getNestMembers(t *rt.Thread, c *meta.Class) obj.Value {
+	host := link.NestHost(t, c)
+	members := slices.DeleteFunc(resolvable(t, host, host.File.NestMembers), func(member *meta.Class) bool { return link.NestHost(t, member) != host })
+	return reflection.NewMirrors(t, append([]*meta.Class{host}, members...)).Value()
 }
 
-func getPermittedSubclasses(t *rt.Thread, c *rt.Class) rt.Value {
+func getPermittedSubclasses(t *rt.Thread, c *meta.Class) obj.Value {
 	if c.File.PermittedSubclasses == nil {
-		return rt.Null.Value()
+		return obj.Null.Value()
 	}
-	return t.NewMirrors(resolvable(t, c, c.File.PermittedSubclasses)).Value()
+	return reflection.NewMirrors(t, resolvable(t, c, c.File.PermittedSubclasses)).Value()
 }

@@ -4,19 +4,23 @@ import (
 	"slices"
 
 	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
 // A poolReader answers for one entry of a class's constant pool.
-type poolReader func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value
+type poolReader func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value
 
 func init() {
-	resolveConstant := func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value { return t.ResolveConstant(c.Pool, i) }
+	resolveConstant := func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value { return link.ResolveConstant(t, c.Pool, i) }
 	members := []cf.Tag{cf.TagFieldref, cf.TagMethodref, cf.TagInterfaceMethodref}
 	register("jdk/internal/reflect/ConstantPool", table{
-		"getSize0": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Int(int32(a.Class(1).File.Pool.Len())) },
-		"getTagAt0": constant(func(_ *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
-			return rt.Int(int32(c.File.Pool.Tag(i)))
+		"getSize0": func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Int(int32(a.Class(1).File.Pool.Len())) },
+		"getTagAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
+			return obj.Int(int32(c.File.Pool.Tag(i)))
 		}),
 		"getIntAt0":            constant(resolveConstant, cf.TagInteger),
 		"getLongAt0":           constant(resolveConstant, cf.TagLong),
@@ -29,36 +33,36 @@ func init() {
 		"getMethodAtIfLoaded0": constant(ifLoaded(reflectMember), members[1:]...),
 		"getFieldAt0":          constant(reflectMember, cf.TagFieldref),
 		"getFieldAtIfLoaded0":  constant(ifLoaded(reflectMember), cf.TagFieldref),
-		"getUTF8At0": constant(func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
-			return t.PoolString(c, i).Value()
+		"getUTF8At0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
+			return reflection.PoolString(t, c, i).Value()
 		}, cf.TagUTF8),
-		"getClassRefIndexAt0": constant(func(_ *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+		"getClassRefIndexAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 			class, _ := c.File.Pool.Operands(i)
-			return rt.Int(int32(class))
+			return obj.Int(int32(class))
 		}, members...),
-		"getNameAndTypeRefIndexAt0": constant(func(_ *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+		"getNameAndTypeRefIndexAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 			_, nameAndType := c.File.Pool.Operands(i)
-			return rt.Int(int32(nameAndType))
+			return obj.Int(int32(nameAndType))
 		}, append([]cf.Tag{cf.TagInvokeDynamic}, members...)...),
-		"getMemberRefInfoAt0": constant(func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+		"getMemberRefInfoAt0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 			class, name, descriptor := c.File.Pool.Ref(i)
 			return t.NewStrings([]string{c.File.Pool.ClassName(class), name, descriptor}).Value()
 		}, members...),
-		"getNameAndTypeRefInfoAt0": constant(func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+		"getNameAndTypeRefInfoAt0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 			name, descriptor := c.File.Pool.NameAndType(i)
 			return t.NewStrings([]string{name, descriptor}).Value()
 		}, cf.TagNameAndType),
 	})
 }
 
-func getConstantPool(t *rt.Thread, c *rt.Class) rt.Value {
+func getConstantPool(t *rt.Thread, c *meta.Class) obj.Value {
 	pool := t.New(t.BootClass("jdk/internal/reflect/ConstantPool"))
-	rt.Set(pool, "constantPoolOop", c.Mirror().Value())
+	meta.SetField(pool, "constantPoolOop", c.Mirror().Value())
 	return pool.Value()
 }
 
 // checkConstant accepts any entry when no tags are given.
-func checkConstant(t *rt.Thread, c *rt.Class, index int32, tags ...cf.Tag) cf.Index {
+func checkConstant(t *rt.Thread, c *meta.Class, index int32, tags ...cf.Tag) cf.Index {
 	if index <= 0 || int(index) >= c.File.Pool.Len() {
 		t.Throw(rt.IllegalArgumentException, "Constant pool index out of bounds")
 	}
@@ -69,33 +73,33 @@ func checkConstant(t *rt.Thread, c *rt.Class, index int32, tags ...cf.Tag) cf.In
 }
 
 func constant(read poolReader, tags ...cf.Tag) rt.Native {
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		return read(t, a.Class(1), checkConstant(t, a.Class(1), a.Int(2), tags...))
 	}
 }
 
 func ifLoaded(read poolReader) poolReader {
-	return func(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+	return func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 		class := i
 		if c.File.Pool.Tag(i) != cf.TagClass {
 			class, _ = c.File.Pool.Operands(i)
 		}
 		if c.Loader.Loaded(c.File.Pool.ClassName(class)) == nil {
-			return rt.Null.Value()
+			return obj.Null.Value()
 		}
 		return read(t, c, i)
 	}
 }
 
-func reflectMember(t *rt.Thread, c *rt.Class, i cf.Index) rt.Value {
+func reflectMember(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
 	class, name, descriptor := c.File.Pool.Ref(i)
-	holder := t.ResolveClass(c.Pool, class)
+	holder := link.ResolveClass(t, c.Pool, class)
 	if f := holder.LookupField(name, descriptor); f != nil {
-		return t.ReflectField(f).Value()
+		return reflection.NewField(t, f).Value()
 	}
 	m := holder.LookupMethod(name, descriptor)
 	if m == nil {
 		t.Throw("java/lang/RuntimeException", "Unable to look up member in target class")
 	}
-	return t.ReflectMethod(m).Value()
+	return reflection.NewMethod(t, m).Value()
 }

@@ -7,6 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -17,17 +20,17 @@ var cpuTimeDisabled, allocationDisabled atomic.Bool
 
 func init() {
 	register("sun/management/VMManagementImpl", table{
-		"isThreadContentionMonitoringEnabled": returning(rt.Bool(false)),
-		"isThreadCpuTimeEnabled":              func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(!cpuTimeDisabled.Load()) },
-		"isThreadAllocatedMemoryEnabled":      func(*rt.Thread, rt.Args) rt.Value { return rt.Bool(!allocationDisabled.Load()) },
-		"getLiveThreadCount":                  func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(len(visibleSnapshots(t, 0)))) },
+		"isThreadContentionMonitoringEnabled": returning(obj.Bool(false)),
+		"isThreadCpuTimeEnabled":              func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(!cpuTimeDisabled.Load()) },
+		"isThreadAllocatedMemoryEnabled":      func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(!allocationDisabled.Load()) },
+		"getLiveThreadCount":                  func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Int(int32(len(visibleSnapshots(t, 0)))) },
 		"getDaemonThreadCount":                countDaemons,
-		"getTotalThreadCount":                 func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Long(t.VM.ThreadCounts.Started()) },
-		"getPeakThreadCount":                  func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(t.VM.ThreadCounts.Peak())) },
+		"getTotalThreadCount":                 func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Long(t.VM.ThreadCounts.Started()) },
+		"getPeakThreadCount":                  func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Int(int32(t.VM.ThreadCounts.Peak())) },
 	})
 	natives := table{
-		"getThreads": func(t *rt.Thread, _ rt.Args) rt.Value { return threadObjects(t, visibleSnapshots(t, 0)) },
-		"getThreadInfo1": func(t *rt.Thread, a rt.Args) rt.Value {
+		"getThreads": func(t *rt.Thread, _ rt.Args) obj.Value { return threadObjects(t, visibleSnapshots(t, 0)) },
+		"getThreadInfo1": func(t *rt.Thread, a rt.Args) obj.Value {
 			details := withStacks
 			if a.Int(1) == 0 {
 				details = 0
@@ -35,16 +38,16 @@ func init() {
 			for i, s := range selectThreads(visibleSnapshots(t, details), a.Ref(0)) {
 				t.SetElement(a.Ref(2), i, s.info(t, a.Int(1), false))
 			}
-			return rt.Void
+			return obj.Void
 		},
 		"dumpThreads0":                  dumpThreadInfo,
 		"findDeadlockedThreads0":        findDeadlocked(false),
 		"findMonitorDeadlockedThreads0": findDeadlocked(true),
-		"resetPeakThreadCount0": func(t *rt.Thread, _ rt.Args) rt.Value {
+		"resetPeakThreadCount0": func(t *rt.Thread, _ rt.Args) obj.Value {
 			t.VM.ThreadCounts.ResetPeak()
-			return rt.Void
+			return obj.Void
 		},
-		"getTotalThreadAllocatedMemory":    returning(rt.Long(unknownAmount)),
+		"getTotalThreadAllocatedMemory":    returning(obj.Long(unknownAmount)),
 		"setThreadCpuTimeEnabled0":         disabling(&cpuTimeDisabled),
 		"setThreadAllocatedMemoryEnabled0": disabling(&allocationDisabled),
 	}
@@ -59,9 +62,9 @@ func init() {
 }
 
 func disabling(disabled *atomic.Bool) rt.Native {
-	return func(_ *rt.Thread, a rt.Args) rt.Value {
+	return func(_ *rt.Thread, a rt.Args) obj.Value {
 		disabled.Store(!a.Bool(0))
-		return rt.Void
+		return obj.Void
 	}
 }
 
@@ -70,55 +73,55 @@ func visibleSnapshots(t *rt.Thread, details detail) []*threadSnapshot {
 }
 
 // selectThreads gives nil for an id that no thread has.
-func selectThreads(all []*threadSnapshot, ids rt.Ref) []*threadSnapshot {
+func selectThreads(all []*threadSnapshot, ids obj.Ref) []*threadSnapshot {
 	byID := map[int64]*threadSnapshot{}
 	for _, s := range all {
 		byID[s.id] = s
 	}
 	selected := make([]*threadSnapshot, ids.Len())
-	for i, id := range rt.Elements[int64](ids) {
+	for i, id := range obj.Elements[int64](ids) {
 		selected[i] = byID[id]
 	}
 	return selected
 }
 
-func threadObjects(t *rt.Thread, all []*threadSnapshot) rt.Value {
-	return rt.NewArrayOf(t, "java/lang/Thread", all, func(s *threadSnapshot) rt.Ref { return s.object }).Value()
+func threadObjects(t *rt.Thread, all []*threadSnapshot) obj.Value {
+	return rt.NewArrayOf(t, "java/lang/Thread", all, func(s *threadSnapshot) obj.Ref { return s.object }).Value()
 }
 
-func countDaemons(t *rt.Thread, _ rt.Args) rt.Value {
+func countDaemons(t *rt.Thread, _ rt.Args) obj.Value {
 	daemons := slices.DeleteFunc(visibleSnapshots(t, 0), func(s *threadSnapshot) bool { return !t.CallMethod(s.object, "isDaemon", "()Z").Bool() })
-	return rt.Int(int32(len(daemons)))
+	return obj.Int(int32(len(daemons)))
 }
 
 func findDeadlocked(monitorsOnly bool) rt.Native {
-	return func(t *rt.Thread, _ rt.Args) rt.Value {
+	return func(t *rt.Thread, _ rt.Args) obj.Value {
 		if cycles := deadlocks(snapshotThreads(t, 0), monitorsOnly); cycles != nil {
 			return threadObjects(t, slices.Concat(cycles...))
 		}
-		return rt.Null.Value()
+		return obj.Null.Value()
 	}
 }
 
-func dumpThreadInfo(t *rt.Thread, a rt.Args) rt.Value {
+func dumpThreadInfo(t *rt.Thread, a rt.Args) obj.Value {
 	details := withStacks
 	if a.Bool(2) {
 		details |= withSynchronizers
 	}
 	all := visibleSnapshots(t, details)
-	if a.Ref(0) != rt.Null {
+	if a.Ref(0) != obj.Null {
 		all = selectThreads(all, a.Ref(0))
 	}
-	return rt.NewArrayOf(t, threadInfoClass, all, func(s *threadSnapshot) rt.Ref { return s.info(t, a.Int(3), a.Bool(1)) }).Value()
+	return rt.NewArrayOf(t, threadInfoClass, all, func(s *threadSnapshot) obj.Ref { return s.info(t, a.Int(3), a.Bool(1)) }).Value()
 }
 
 // info makes a ThreadInfo. A negative depth means the whole stack.
-func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) rt.Ref {
+func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) obj.Ref {
 	const statusInNative = 0x400000
 	if s == nil {
-		return rt.Null
+		return obj.Null
 	}
-	frames, status, owner := s.frames, s.status, rt.Null
+	frames, status, owner := s.frames, s.status, obj.Null
 	if depth >= 0 {
 		frames = frames[:min(int(depth), len(frames))]
 	}
@@ -129,16 +132,16 @@ func (s *threadSnapshot) info(t *rt.Thread, depth int32, withMonitors bool) rt.R
 		owner = s.owner.object
 	}
 	held := slices.DeleteFunc(slices.Clone(s.monitors), func(m heldMonitor) bool { return !withMonitors || m.depth >= len(frames) })
-	monitors := rt.NewArrayOf(t, classfile.ObjectClass, held, func(m heldMonitor) rt.Ref { return m.object })
-	depths := t.NewArray(t.ArrayOf(rt.Primitive('I')), len(held))
+	monitors := rt.NewArrayOf(t, classfile.ObjectClass, held, func(m heldMonitor) obj.Ref { return m.object })
+	depths := t.NewArray(t.ArrayOf(meta.Primitive('I')), len(held))
 	for i, m := range held {
-		rt.Elements[int32](depths)[i] = int32(m.depth)
+		obj.Elements[int32](depths)[i] = int32(m.depth)
 	}
-	unknown := rt.Long(unknownAmount) // blocking and waiting are neither counted nor timed
+	unknown := obj.Long(unknownAmount) // blocking and waiting are neither counted nor timed
 	return t.Construct(threadInfoClass,
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
-		s.object.Value(), rt.Int(int32(status)), s.awaited.Value(), owner.Value(), unknown, unknown, unknown, unknown,
-		t.NewStackTrace(frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.VM.Known.Object, s.synchronizers).Value())
+		s.object.Value(), obj.Int(int32(status)), s.awaited.Value(), owner.Value(), unknown, unknown, unknown, unknown,
+		reflection.NewStackTrace(t, frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.VM.Known.Object, s.synchronizers).Value())
 }
 
 // The kinds of a thread's CPU clock, as Linux encodes them in a clock id.
@@ -157,26 +160,26 @@ func cpuTime(nativeID, kind int32) int64 {
 
 // measureOne takes an id of 0 for the current thread.
 func measureOne(measure func(*threadSnapshot) int64) rt.Native {
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		if a.Long(0) == 0 {
-			return rt.Long(measure(snapshotThread(t, t, 0)))
+			return obj.Long(measure(snapshotThread(t, t, 0)))
 		}
 		for _, s := range visibleSnapshots(t, 0) {
 			if s.id == a.Long(0) {
-				return rt.Long(measure(s))
+				return obj.Long(measure(s))
 			}
 		}
-		return rt.Long(unknownAmount)
+		return obj.Long(unknownAmount)
 	}
 }
 
 func measureMany(measure func(*threadSnapshot) int64) rt.Native {
-	return func(t *rt.Thread, a rt.Args) rt.Value {
+	return func(t *rt.Thread, a rt.Args) obj.Value {
 		for i, s := range selectThreads(visibleSnapshots(t, 0), a.Ref(0)) {
 			if s != nil {
-				rt.Elements[int64](a.Ref(1))[i] = measure(s)
+				obj.Elements[int64](a.Ref(1))[i] = measure(s)
 			}
 		}
-		return rt.Void
+		return obj.Void
 	}
 }

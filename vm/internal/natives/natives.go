@@ -2,7 +2,10 @@
 // that the class library's C code would only pass on to the VM.
 package natives
 
-import "example.com/jvmsa/vm/internal/rt"
+import (
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/rt"
+)
 
 // A table holds a class's natives by name, or by name and descriptor.
 type table map[string]rt.Native
@@ -19,6 +22,6 @@ func register(className string, natives table) {
 // All returns the natives, as rt.Engines takes them.
 func All() map[string]rt.Native { return registered }
 
-func nop(*rt.Thread, rt.Args) rt.Value { return rt.Void }
+func nop(*rt.Thread, rt.Args) obj.Value { return obj.Void }
 
-func returning(v rt.Value) rt.Native { return func(*rt.Thread, rt.Args) rt.Value { return v } }
+func returning(v obj.Value) rt.Native { return func(*rt.Thread, rt.Args) obj.Value { return v } }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -16,7 +17,7 @@ func init() {
 }
 
 // vmProperties returns keys and values in turn. A later key wins.
-func vmProperties(t *rt.Thread, _ rt.Args) rt.Value {
+func vmProperties(t *rt.Thread, _ rt.Args) obj.Value {
 	jdk, mode := t.VM.JDK, "mixed mode"
 	if t.VM.Options.InterpretOnly {
 		mode = "interpreted mode"

@@ -6,6 +6,8 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -16,40 +18,40 @@ var primitiveTypes = map[string]byte{
 
 func init() {
 	natives := table{
-		"getLength": func(t *rt.Thread, a rt.Args) rt.Value { return rt.Int(int32(arrayArgument(t, a).Len())) },
-		"get": func(t *rt.Thread, a rt.Args) rt.Value {
+		"getLength": func(t *rt.Thread, a rt.Args) obj.Value { return obj.Int(int32(arrayArgument(t, a).Len())) },
+		"get": func(t *rt.Thread, a rt.Args) obj.Value {
 			kind, slot := elementArgument(t, a)
 			return boxed(t, kind, t.LoadValue(slot, kind))
 		},
-		"set": func(t *rt.Thread, a rt.Args) rt.Value {
+		"set": func(t *rt.Thread, a rt.Args) obj.Value {
 			kind, slot := elementArgument(t, a)
-			rt.StoreValue(slot, kind, unboxed(t, a.Ref(2), a.Ref(0).Class().Component, "array element type mismatch"))
-			return rt.Void
+			obj.StoreValue(slot, kind, unboxed(t, a.Ref(2), meta.TypeOf(a.Ref(0)).Component, "array element type mismatch"))
+			return obj.Void
 		},
-		"newArray": func(t *rt.Thread, a rt.Args) rt.Value {
+		"newArray": func(t *rt.Thread, a rt.Args) obj.Value {
 			return newArrays(t, a.Class(0), []int32{a.Int(1)}).Value()
 		},
-		"multiNewArray": func(t *rt.Thread, a rt.Args) rt.Value {
-			return newArrays(t, a.Class(0), slices.Clone(rt.Elements[int32](a.NonNull(1)))).Value()
+		"multiNewArray": func(t *rt.Thread, a rt.Args) obj.Value {
+			return newArrays(t, a.Class(0), slices.Clone(obj.Elements[int32](a.NonNull(1)))).Value()
 		},
 	}
 	for name, wanted := range primitiveTypes {
-		natives["get"+name] = func(t *rt.Thread, a rt.Args) rt.Value {
+		natives["get"+name] = func(t *rt.Thread, a rt.Args) obj.Value {
 			kind, slot := primitiveElementArgument(t, a)
 			return widen(t, t.LoadValue(slot, kind), kind, wanted)
 		}
-		natives["set"+name] = func(t *rt.Thread, a rt.Args) rt.Value {
+		natives["set"+name] = func(t *rt.Thread, a rt.Args) obj.Value {
 			kind, slot := primitiveElementArgument(t, a)
-			rt.StoreValue(slot, kind, widen(t, a.Value(2), wanted, kind))
-			return rt.Void
+			obj.StoreValue(slot, kind, widen(t, a.Value(2), wanted, kind))
+			return obj.Void
 		}
 	}
 	register("java/lang/reflect/Array", natives)
 }
 
-func arrayArgument(t *rt.Thread, a rt.Args) rt.Ref {
+func arrayArgument(t *rt.Thread, a rt.Args) obj.Ref {
 	array := a.NonNull(0)
-	if !array.Class().IsArray() {
+	if !meta.TypeOf(array).IsArray() {
 		t.Throw(rt.IllegalArgumentException, "Argument is not an array")
 	}
 	return array
@@ -61,11 +63,11 @@ func elementArgument(t *rt.Thread, a rt.Args) (kind byte, slot layout.Address) {
 	if index < 0 || index >= array.Len() {
 		t.Throw(rt.ArrayIndexOutOfBoundsException, "")
 	}
-	kind = elementKind(array.Class())
-	return kind, array.Oop().Field(layout.ElementsOffset).Plus(index * rt.SizeOf(kind))
+	kind = elementKind(meta.TypeOf(array))
+	return kind, array.Oop().Field(layout.ElementsOffset).Plus(index * obj.SizeOf(kind))
 }
 
-func elementKind(array *rt.Class) byte {
+func elementKind(array *meta.Class) byte {
 	if kind := array.Component.Primitive; kind != 0 {
 		return kind
 	}
@@ -73,13 +75,13 @@ func elementKind(array *rt.Class) byte {
 }
 
 func primitiveElementArgument(t *rt.Thread, a rt.Args) (kind byte, slot layout.Address) {
-	if elementKind(arrayArgument(t, a).Class()) == 'L' {
+	if elementKind(meta.TypeOf(arrayArgument(t, a))) == 'L' {
 		t.Throw(rt.IllegalArgumentException, "Argument is not an array of primitive type")
 	}
 	return elementArgument(t, a)
 }
 
-func newArrays(t *rt.Thread, element *rt.Class, lengths []int32) rt.Ref {
+func newArrays(t *rt.Thread, element *meta.Class, lengths []int32) obj.Ref {
 	if len(lengths) == 0 || len(lengths) > classfile.MaxDimensions {
 		t.Throw(rt.IllegalArgumentException, "Wrong number of dimensions")
 	}

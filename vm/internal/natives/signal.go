@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -36,21 +37,21 @@ var (
 
 func init() {
 	register("jdk/internal/misc/Signal", table{
-		"findSignal0": func(_ *rt.Thread, a rt.Args) rt.Value {
-			if number := unix.SignalNum("SIG" + rt.StringOf(a.NonNull(0))); number != 0 {
-				return rt.Int(int32(number))
+		"findSignal0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			if number := unix.SignalNum("SIG" + obj.StringOf(a.NonNull(0))); number != 0 {
+				return obj.Int(int32(number))
 			}
-			return rt.Int(-1)
+			return obj.Int(-1)
 		},
-		"handle0": func(t *rt.Thread, a rt.Args) rt.Value {
+		"handle0": func(t *rt.Thread, a rt.Args) obj.Value {
 			var old disposition
 			number, wanted := syscall.Signal(a.Int(0)), disposition(a.Long(1))
 			t.Block(func() { old = handleSignal(number, wanted, t.VM.Options.ReduceSignals) })
-			return rt.Long(int64(old))
+			return obj.Long(int64(old))
 		},
-		"raise0": func(_ *rt.Thread, a rt.Args) rt.Value {
+		"raise0": func(_ *rt.Thread, a rt.Args) obj.Value {
 			_ = unix.Kill(os.Getpid(), syscall.Signal(a.Int(0))) // Signal has checked the number
-			return rt.Void
+			return obj.Void
 		},
 	})
 }
@@ -91,10 +92,10 @@ func DispatchSignals(t *rt.Thread) {
 				if received == unix.SIGQUIT {
 					os.Stdout.WriteString(threadDump(t))
 				} else {
-					t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", rt.Int(int32(received.(syscall.Signal))))
+					t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", obj.Int(int32(received.(syscall.Signal))))
 				}
 			})
-			if thrown != rt.Null {
+			if thrown != obj.Null {
 				t.Describe(thrown)
 			}
 			t.Release(mark)

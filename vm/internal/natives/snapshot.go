@@ -5,6 +5,8 @@ import (
 
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -20,23 +22,23 @@ const (
 
 // A threadSnapshot is a platform thread at a safepoint. Its handles are the observer's.
 type threadSnapshot struct {
-	object        rt.Ref
+	object        obj.Ref
 	id            int64
 	nativeID      int32
 	hidden        bool
 	status        rt.Status
 	inNative      bool
 	allocated     int64
-	frames        []rt.Location
+	frames        []meta.Location
 	monitors      []heldMonitor
-	synchronizers []rt.Ref
+	synchronizers []obj.Ref
 	wait          waitKind
-	awaited       rt.Ref
+	awaited       obj.Ref
 	owner         *threadSnapshot // of awaited
 }
 
 type heldMonitor struct {
-	object rt.Ref
+	object obj.Ref
 	depth  int
 }
 
@@ -59,7 +61,7 @@ func snapshotThreads(t *rt.Thread, details detail) (all []*threadSnapshot) {
 			byObject[other.Java.Carrier] = all[len(all)-1]
 		}
 		for _, s := range all {
-			if s.wait == parked && s.awaited.IsA(ownable) {
+			if s.wait == parked && meta.IsInstance(s.awaited, ownable) {
 				s.owner = byObject[s.awaited.Oop().Ref(ownerOffset)]
 			} else if s.wait == entering || s.wait == inWait {
 				if i := slices.IndexFunc(threads, func(other *rt.Thread) bool { return other.Holds(s.awaited.Oop()) }); i >= 0 && all[i] != s {
@@ -85,7 +87,7 @@ func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
 		inNative: java.State == layout.InNative, allocated: allocatedBytes(other),
 	}
 	s.id = known.ThreadID.Get(t, s.object).Long()
-	if holder := known.ThreadHolder.Get(t, s.object).Ref(); holder != rt.Null {
+	if holder := known.ThreadHolder.Get(t, s.object).Ref(); holder != obj.Null {
 		s.status = rt.Status(t.Get(holder, "threadStatus").Int())
 	}
 	contended := java.PendingMonitor // read once: a blocked thread can get its monitor even during a safepoint
@@ -94,7 +96,7 @@ func snapshotThread(t, other *rt.Thread, details detail) *threadSnapshot {
 		s.wait, s.awaited = entering, t.Local(contended.Object)
 	case java.WaitingMonitor != nil:
 		s.wait, s.awaited = inWait, t.Local(java.WaitingMonitor.Object)
-	case blocker != rt.Null && (s.status == rt.Parked || s.status == rt.TimedParked):
+	case blocker != obj.Null && (s.status == rt.Parked || s.status == rt.TimedParked):
 		s.wait, s.awaited = parked, blocker
 	}
 	if details&withStacks == 0 {
@@ -119,7 +121,7 @@ func allocatedBytes(t *rt.Thread) int64 {
 }
 
 // eachInstance needs a safepoint.
-func eachInstance(vm *rt.VM, class *rt.Class, visit func(layout.Oop)) {
+func eachInstance(vm *rt.VM, class *meta.Class, visit func(layout.Oop)) {
 	for _, other := range vm.Threads() {
 		heap.Retire(&other.Java.Thread)
 	}

@@ -6,7 +6,11 @@ import (
 	"sync/atomic"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/vthread"
 )
 
 // The bits of a walk's mode.
@@ -25,7 +29,7 @@ const (
 // A stackWalk holds the frames that a StackWalker has yet to be given.
 type stackWalk struct {
 	mode   int32
-	frames []rt.Location
+	frames []meta.Location
 }
 
 var (
@@ -34,44 +38,44 @@ var (
 )
 
 func init() {
-	register("java/lang/StackStreamFactory", table{"checkStackWalkModes": returning(rt.Bool(true))})
+	register("java/lang/StackStreamFactory", table{"checkStackWalkModes": returning(obj.Bool(true))})
 	register("java/lang/StackStreamFactory$AbstractStackWalker", table{
 		"callStackWalk": callStackWalk,
-		"fetchStackFrames": func(t *rt.Thread, a rt.Args) rt.Value {
+		"fetchStackFrames": func(t *rt.Thread, a rt.Args) obj.Value {
 			walk, ok := openWalks.Load(a.Long(2))
 			if !ok {
 				t.Throw(rt.InternalError, "doStackWalk: corrupted buffers")
 			}
-			return rt.Int(walk.(*stackWalk).fill(t, a.NonNull(6), a.Int(5), a.Int(4)))
+			return obj.Int(walk.(*stackWalk).fill(t, a.NonNull(6), a.Int(5), a.Int(4)))
 		},
 	})
 	register("java/lang/StackFrameInfo", table{
-		"expandStackFrameInfo": func(t *rt.Thread, a rt.Args) rt.Value {
+		"expandStackFrameInfo": func(t *rt.Thread, a rt.Args) obj.Value {
 			m := frameLocation(t, a.Ref(0)).Method
-			rt.Set(a.Ref(0), "name", t.Intern(m.Name).Value())
+			meta.SetField(a.Ref(0), "name", t.Intern(m.Name).Value())
 			if t.Get(a.Ref(0), "type") == 0 {
-				rt.Set(a.Ref(0), "type", t.NewString(m.Descriptor).Value())
+				meta.SetField(a.Ref(0), "type", t.NewString(m.Descriptor).Value())
 			}
-			return rt.Void
+			return obj.Void
 		},
 	})
 	register("java/lang/StackTraceElement", table{
-		"initStackTraceElement": func(t *rt.Thread, a rt.Args) rt.Value {
-			t.FillStackTraceElement(a.NonNull(0), frameLocation(t, a.NonNull(1)))
-			return rt.Void
+		"initStackTraceElement": func(t *rt.Thread, a rt.Args) obj.Value {
+			reflection.FillStackTraceElement(t, a.NonNull(0), frameLocation(t, a.NonNull(1)))
+			return obj.Void
 		},
 	})
 }
 
-func callStackWalk(t *rt.Thread, a rt.Args) rt.Value {
+func callStackWalk(t *rt.Thread, a rt.Args) obj.Value {
 	walk, skip, start := &stackWalk{mode: a.Int(1)}, a.Int(2), a.Int(6)
 	if walk.mode&fillLiveFrames != 0 {
 		t.Throw(rt.UnsupportedOperationException, "this VM cannot walk live frames")
 	}
 	inWalker := true
 	frames := t.Frames()
-	if continuation := a.Ref(4); continuation != rt.Null {
-		frames = t.FrozenFrames(continuation)
+	if continuation := a.Ref(4); continuation != obj.Null {
+		frames = vthread.FrozenFrames(t, continuation)
 	}
 	for f := range frames {
 		name := f.Method.Class.Name
@@ -86,11 +90,11 @@ func callStackWalk(t *rt.Thread, a rt.Args) rt.Value {
 	defer openWalks.Delete(anchor)
 	count := walk.fill(t, a.NonNull(7), start, a.Int(5))
 	consume := t.BootClass("java/lang/StackStreamFactory$AbstractStackWalker").DeclaredMethod("doStackWalk", "(JIIII)Ljava/lang/Object;")
-	return t.Call(consume, a.Value(0), rt.Long(anchor), rt.Int(skip), rt.Int(count), rt.Int(start), rt.Int(start+count))
+	return t.Call(consume, a.Value(0), obj.Long(anchor), obj.Int(skip), obj.Int(count), obj.Int(start), obj.Int(start+count))
 }
 
 // fill describes the next frames in the buffer's elements from start up to end.
-func (w *stackWalk) fill(t *rt.Thread, buffer rt.Ref, start, end int32) (count int32) {
+func (w *stackWalk) fill(t *rt.Thread, buffer obj.Ref, start, end int32) (count int32) {
 	batch := w.frames[:min(len(w.frames), int(end-start))]
 	w.frames = w.frames[len(batch):]
 	for i, at := range batch {
@@ -104,17 +108,17 @@ func (w *stackWalk) fill(t *rt.Thread, buffer rt.Ref, start, end int32) (count i
 		}
 		if w.mode&classInfoOnly == 0 {
 			described = t.New(t.BootClass("java/lang/invoke/ResolvedMethodName"))
-			rt.Set(described, "vmholder", m.Class.Mirror().Value())
-			rt.Set(described, "vmtarget", rt.Long(int64(layout.AddressOf(m.Arena))))
-			rt.Set(info, "bci", rt.Int(int32(at.BCI)))
+			meta.SetField(described, "vmholder", m.Class.Mirror().Value())
+			meta.SetField(described, "vmtarget", obj.Long(int64(layout.AddressOf(m.Arena))))
+			meta.SetField(info, "bci", obj.Int(int32(at.BCI)))
 		}
-		rt.Set(info, "classOrMemberName", described.Value())
-		rt.Set(info, "flags", rt.Int(flags))
+		meta.SetField(info, "classOrMemberName", described.Value())
+		meta.SetField(info, "flags", obj.Int(flags))
 	}
 	return int32(len(batch))
 }
 
-func frameLocation(t *rt.Thread, info rt.Ref) rt.Location {
+func frameLocation(t *rt.Thread, info obj.Ref) meta.Location {
 	target := t.Get(t.Get(info, "classOrMemberName").Ref(), "vmtarget").Long()
-	return rt.Location{Method: rt.MethodOf(layout.Address(target).Method()), BCI: int(t.Get(info, "bci").Int())}
+	return meta.Location{Method: meta.MethodOf(layout.Address(target).Method()), BCI: int(t.Get(info, "bci").Int())}
 }

@@ -6,33 +6,35 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
 func init() {
 	setStream := func(name string) rt.Native {
-		return func(t *rt.Thread, a rt.Args) rt.Value {
-			t.BootClass("java/lang/System").Field(name).Set(rt.Null, a.Value(0))
-			return rt.Void
+		return func(t *rt.Thread, a rt.Args) obj.Value {
+			t.BootClass("java/lang/System").Field(name).Set(obj.Null, a.Value(0))
+			return obj.Void
 		}
 	}
 	register("java/lang/System", table{
 		"setIn0":            setStream("in"),
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
-		"currentTimeMillis": func(*rt.Thread, rt.Args) rt.Value { return rt.Long(time.Now().UnixMilli()) },
-		"nanoTime":          func(*rt.Thread, rt.Args) rt.Value { return rt.Long(code.Nanoseconds(code.MonotonicClock)) },
+		"currentTimeMillis": func(*rt.Thread, rt.Args) obj.Value { return obj.Long(time.Now().UnixMilli()) },
+		"nanoTime":          func(*rt.Thread, rt.Args) obj.Value { return obj.Long(code.Nanoseconds(code.MonotonicClock)) },
 		"identityHashCode":  identityHash,
 		"arraycopy":         arraycopy,
 	})
 }
 
-func arraycopy(t *rt.Thread, a rt.Args) rt.Value {
+func arraycopy(t *rt.Thread, a rt.Args) obj.Value {
 	source, target := a.NonNull(0).Oop(), a.NonNull(2).Oop()
 	from, to, count := a.Int(1), a.Int(3), a.Int(4)
 	sourceType, targetType := source.Klass(), target.Klass()
 	if sourceType.LayoutHelper >= 0 || sourceType.LayoutHelper != targetType.LayoutHelper {
-		throwCopyTypes(t, rt.ClassOfKlass(sourceType), rt.ClassOfKlass(targetType))
+		throwCopyTypes(t, meta.ClassOfKlass(sourceType), meta.ClassOfKlass(targetType))
 	}
 	if from|to|count < 0 || count > source.Length()-from || count > target.Length()-to {
 		throwCopyBounds(t, a)
@@ -46,22 +48,22 @@ func arraycopy(t *rt.Thread, a rt.Args) rt.Value {
 	default:
 		for i, element := range source.References()[from : from+count] {
 			if element != 0 && !element.Klass().IsSubtypeOf(targetType.Array().Element) {
-				throwCopyElement(t, rt.ClassOfKlass(sourceType).Component, rt.ClassOfKlass(targetType).Component)
+				throwCopyElement(t, meta.ClassOfKlass(sourceType).Component, meta.ClassOfKlass(targetType).Component)
 			}
 			heap.Store(target.Element(to+int32(i), shift), element)
 		}
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func elementName(array *rt.Class) string {
+func elementName(array *meta.Class) string {
 	if array.Component.Primitive != 0 {
 		return array.Component.Name
 	}
 	return "object array"
 }
 
-func throwCopyTypes(t *rt.Thread, source, target *rt.Class) {
+func throwCopyTypes(t *rt.Thread, source, target *meta.Class) {
 	switch {
 	case !source.IsArray():
 		t.Throw(rt.ArrayStoreException, "arraycopy: source type %s is not an array", source)
@@ -71,7 +73,7 @@ func throwCopyTypes(t *rt.Thread, source, target *rt.Class) {
 	t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", elementName(source), elementName(target))
 }
 
-func throwCopyElement(t *rt.Thread, source, target *rt.Class) {
+func throwCopyElement(t *rt.Thread, source, target *meta.Class) {
 	if !target.IsSubtypeOf(source) {
 		t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
 	}
@@ -80,8 +82,8 @@ func throwCopyElement(t *rt.Thread, source, target *rt.Class) {
 
 func throwCopyBounds(t *rt.Thread, a rt.Args) {
 	source, from, target, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
-	outside := func(what string, index int, array rt.Ref) {
-		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: %s index %d out of bounds for %s[%d]", what, index, elementName(array.Class()), array.Len())
+	outside := func(what string, index int, array obj.Ref) {
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: %s index %d out of bounds for %s[%d]", what, index, elementName(meta.TypeOf(array)), array.Len())
 	}
 	switch {
 	case from < 0:

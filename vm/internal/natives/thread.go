@@ -5,30 +5,35 @@ import (
 	"time"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/stack"
 	"example.com/jvmsa/vm/internal/thread"
+	"example.com/jvmsa/vm/internal/vthread"
 )
 
 func init() {
 	const firstThreadID = 4 // after the main thread's
 	nextThreadID := layout.NewSlice([]int64{firstThreadID})
 	register("java/lang/Thread", table{
-		"currentThread":        func(t *rt.Thread, _ rt.Args) rt.Value { return t.Current().Value() },
-		"currentCarrierThread": func(t *rt.Thread, _ rt.Args) rt.Value { return t.Object().Value() },
-		"setCurrentThread":     func(t *rt.Thread, a rt.Args) rt.Value { t.SetCurrent(a.Ref(1)); return rt.Void },
-		"scopedValueCache":     func(t *rt.Thread, _ rt.Args) rt.Value { return t.Local(t.Java.ScopedValueCache).Value() },
-		"setScopedValueCache":  func(t *rt.Thread, a rt.Args) rt.Value { t.Java.ScopedValueCache = a.Ref(0).Oop(); return rt.Void },
-		"holdsLock":            func(t *rt.Thread, a rt.Args) rt.Value { return rt.Bool(t.HoldsLock(a.NonNull(0))) },
-		"yield0":               func(t *rt.Thread, _ rt.Args) rt.Value { t.Block(thread.Yield); return rt.Void },
-		"sleepNanos0":          func(t *rt.Thread, a rt.Args) rt.Value { t.Sleep(time.Duration(a.Long(0))); return rt.Void },
-		"start0":               func(t *rt.Thread, a rt.Args) rt.Value { t.StartThread(a.Ref(0)); return rt.Void },
+		"currentThread":        func(t *rt.Thread, _ rt.Args) obj.Value { return t.Current().Value() },
+		"currentCarrierThread": func(t *rt.Thread, _ rt.Args) obj.Value { return t.Object().Value() },
+		"setCurrentThread":     func(t *rt.Thread, a rt.Args) obj.Value { t.SetCurrent(a.Ref(1)); return obj.Void },
+		"scopedValueCache":     func(t *rt.Thread, _ rt.Args) obj.Value { return t.Local(t.Java.ScopedValueCache).Value() },
+		"setScopedValueCache":  func(t *rt.Thread, a rt.Args) obj.Value { t.Java.ScopedValueCache = a.Ref(0).Oop(); return obj.Void },
+		"holdsLock":            func(t *rt.Thread, a rt.Args) obj.Value { return obj.Bool(t.HoldsLock(a.NonNull(0))) },
+		"yield0":               func(t *rt.Thread, _ rt.Args) obj.Value { t.Block(thread.Yield); return obj.Void },
+		"sleepNanos0":          func(t *rt.Thread, a rt.Args) obj.Value { t.Sleep(time.Duration(a.Long(0))); return obj.Void },
+		"start0":               func(t *rt.Thread, a rt.Args) obj.Value { t.StartThread(a.Ref(0)); return obj.Void },
 		"interrupt0":           interrupt,
 		"setNativeName":        setNativeName,
 		"getThreads":           allThreads,
 		"getStackTrace0":       stackTraceOfThread,
 		"dumpThreads":          dumpThreads,
 
-		"getNextThreadIdOffset":          returning(rt.Value(nextThreadID)),
+		"getNextThreadIdOffset":          returning(obj.Value(nextThreadID)),
 		"findScopedValueBindings":        findScopedValueBindings,
 		"ensureMaterializedForStackWalk": nop,
 		"setPriority0":                   setPriority,
@@ -45,36 +50,36 @@ func init() {
 		"notifyJvmtiUnmount":             nop,
 		"notifyJvmtiDisableSuspend":      nop,
 	})
-	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": returning(rt.Bool(true))})
+	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": returning(obj.Bool(true))})
 	register("jdk/internal/vm/Continuation", table{
-		"pin":       func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, 1) },
-		"unpin":     func(t *rt.Thread, _ rt.Args) rt.Value { return addPins(t, -1) },
-		"isPinned0": func(t *rt.Thread, _ rt.Args) rt.Value { return rt.Int(int32(t.Pinned())) },
+		"pin":       func(t *rt.Thread, _ rt.Args) obj.Value { return addPins(t, 1) },
+		"unpin":     func(t *rt.Thread, _ rt.Args) obj.Value { return addPins(t, -1) },
+		"isPinned0": func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Int(int32(vthread.Pinned(t))) },
 	})
 }
 
-func interrupt(t *rt.Thread, a rt.Args) rt.Value {
+func interrupt(t *rt.Thread, a rt.Args) obj.Value {
 	if target := t.VM.Running(a.Ref(0)); target != nil {
 		target.Interrupt()
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func setNativeName(t *rt.Thread, a rt.Args) rt.Value {
+func setNativeName(t *rt.Thread, a rt.Args) obj.Value {
 	if t.VM.Running(a.Ref(0)) == t {
-		t.SetNativeName(rt.StringOf(a.Ref(1)))
+		t.SetNativeName(obj.StringOf(a.Ref(1)))
 	}
-	return rt.Void
+	return obj.Void
 }
 
 // setPriority only records it: Linux gives an ordinary process no use for priorities.
-func setPriority(t *rt.Thread, a rt.Args) rt.Value {
+func setPriority(t *rt.Thread, a rt.Args) obj.Value {
 	holder := t.VM.Known.ThreadHolder.Get(t, a.Ref(0)).Ref()
-	rt.Set(holder, "priority", a.Value(1))
-	return rt.Void
+	meta.SetField(holder, "priority", a.Value(1))
+	return obj.Void
 }
 
-func park(t *rt.Thread, a rt.Args) rt.Value {
+func park(t *rt.Thread, a rt.Args) obj.Value {
 	absolute, when := a.Bool(1), a.Long(2)
 	const longest = thread.Forever - 1 // it still counts as a timed wait
 	switch {
@@ -85,22 +90,22 @@ func park(t *rt.Thread, a rt.Args) rt.Value {
 	default:
 		t.Park(min(time.Duration(when), longest))
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func unpark(t *rt.Thread, a rt.Args) rt.Value {
-	if a.Ref(1).IsA(t.VM.Known.Thread) {
+func unpark(t *rt.Thread, a rt.Args) obj.Value {
+	if meta.IsInstance(a.Ref(1), t.VM.Known.Thread) {
 		if target := t.VM.Running(a.Ref(1)); target != nil {
 			target.Permit.Signal()
 		}
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func allThreads(t *rt.Thread, _ rt.Args) rt.Value {
-	var objects []rt.Ref
+func allThreads(t *rt.Thread, _ rt.Args) obj.Value {
+	var objects []obj.Ref
 	for _, other := range t.VM.Threads() {
-		if object := t.Local(other.Java.Carrier); !other.Hidden && object != rt.Null && t.VM.Running(object) == other {
+		if object := t.Local(other.Java.Carrier); !other.Hidden && object != obj.Null && t.VM.Running(object) == other {
 			objects = append(objects, object)
 		}
 	}
@@ -108,8 +113,8 @@ func allThreads(t *rt.Thread, _ rt.Args) rt.Value {
 }
 
 // traceOf returns the stack of a live platform thread or a mounted virtual one. It needs a safepoint.
-func traceOf(t *rt.Thread, object rt.Ref) (locations []rt.Location, found bool) {
-	var frames iter.Seq[rt.Frame]
+func traceOf(t *rt.Thread, object obj.Ref) (locations []meta.Location, found bool) {
+	var frames iter.Seq[stack.Frame]
 	for _, other := range t.VM.Threads() {
 		if other.Object().Same(object) {
 			frames = other.CarrierFrames()
@@ -132,19 +137,19 @@ func traceOf(t *rt.Thread, object rt.Ref) (locations []rt.Location, found bool) 
 	return locations, true
 }
 
-func stackTraceOfThread(t *rt.Thread, a rt.Args) rt.Value {
-	var locations []rt.Location
+func stackTraceOfThread(t *rt.Thread, a rt.Args) obj.Value {
+	var locations []meta.Location
 	var found bool
 	t.AtSafepoint(func() { locations, found = traceOf(t, a.Ref(0)) })
 	if !found {
-		return rt.Null.Value()
+		return obj.Null.Value()
 	}
-	return t.NewStackTrace(locations).Value()
+	return reflection.NewStackTrace(t, locations).Value()
 }
 
-func dumpThreads(t *rt.Thread, a rt.Args) rt.Value {
+func dumpThreads(t *rt.Thread, a rt.Args) obj.Value {
 	threads := a.NonNull(0)
-	traces, found := make([][]rt.Location, threads.Len()), make([]bool, threads.Len())
+	traces, found := make([][]meta.Location, threads.Len()), make([]bool, threads.Len())
 	t.AtSafepoint(func() {
 		for i := range traces {
 			traces[i], found[i] = traceOf(t, t.Element(threads, i))
@@ -153,14 +158,14 @@ func dumpThreads(t *rt.Thread, a rt.Args) rt.Value {
 	result := t.NewObjectArray(t.BootClass("[Ljava/lang/StackTraceElement;"), len(traces))
 	for i, trace := range traces {
 		if found[i] {
-			t.SetElement(result, i, t.NewStackTrace(trace))
+			t.SetElement(result, i, reflection.NewStackTrace(t, trace))
 		}
 	}
 	return result.Value()
 }
 
 // findScopedValueBindings recovers the innermost bindings after a StackOverflowError.
-func findScopedValueBindings(t *rt.Thread, _ rt.Args) rt.Value {
+func findScopedValueBindings(t *rt.Thread, _ rt.Args) obj.Value {
 	for frame := range t.Frames() {
 		m := frame.Method
 		if m.Name == "runWith" && (m.Class == t.VM.Known.Thread || m.Class.Name == "java/lang/ScopedValue$Carrier") {
@@ -169,23 +174,23 @@ func findScopedValueBindings(t *rt.Thread, _ rt.Args) rt.Value {
 			}
 		}
 	}
-	return rt.Null.Value()
+	return obj.Null.Value()
 }
 
-func takeUnblocked(t *rt.Thread, _ rt.Args) rt.Value {
-	object := t.NextUnblocked()
-	rt.Set(object, "onWaitingList", rt.Bool(true))
+func takeUnblocked(t *rt.Thread, _ rt.Args) obj.Value {
+	object := vthread.NextUnblocked(t)
+	meta.SetField(object, "onWaitingList", obj.Bool(true))
 	return object.Value()
 }
 
-func addPins(t *rt.Thread, step int32) rt.Value {
+func addPins(t *rt.Thread, step int32) obj.Value {
 	continuation := t.VM.Known.Thread.Field("cont").Get(t, t.Object()).Ref()
-	if continuation != rt.Null {
-		count := continuation.Class().Field("pin_count").Address(continuation).I32()
+	if continuation != obj.Null {
+		count := meta.TypeOf(continuation).Field("pin_count").Address(continuation).I32()
 		if *count+step < 0 {
 			t.Throw(rt.IllegalStateException, "Not pinned")
 		}
 		*count += step
 	}
-	return rt.Void
+	return obj.Void
 }

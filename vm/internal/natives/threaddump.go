@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -42,12 +44,12 @@ func threadDump(t *rt.Thread) string {
 }
 
 func (s *threadSnapshot) name(t *rt.Thread) string {
-	return rt.StringOf(t.VM.Known.ThreadName.Get(t, s.object).Ref())
+	return obj.StringOf(t.VM.Known.ThreadName.Get(t, s.object).Ref())
 }
 
 func (s *threadSnapshot) print(t *rt.Thread, out *strings.Builder) {
 	daemon, holder := "", t.VM.Known.ThreadHolder.Get(t, s.object).Ref()
-	if holder == rt.Null { // still being attached
+	if holder == obj.Null { // still being attached
 		return
 	}
 	if t.Get(holder, "daemon").Bool() {
@@ -69,7 +71,7 @@ func (s *threadSnapshot) print(t *rt.Thread, out *strings.Builder) {
 	out.WriteByte('\n')
 }
 
-func sourceOf(at rt.Location) string {
+func sourceOf(at meta.Location) string {
 	c, module := at.Method.Class, ""
 	if c.Module.Name != "" {
 		module = strings.TrimSuffix(c.Module.Name+"@"+c.Module.Version, "@") + "/"
@@ -86,6 +88,6 @@ func sourceOf(at rt.Location) string {
 	}
 }
 
-func describeLock(object rt.Ref) string {
-	return fmt.Sprintf("<%#016x> (a %s)", uintptr(object.Oop()), object.Class().ExternalName())
+func describeLock(object obj.Ref) string {
+	return fmt.Sprintf("<%#016x> (a %s)", uintptr(object.Oop()), meta.TypeOf(object).ExternalName())
 }

@@ -10,63 +10,69 @@ import (
 
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
 // Parameter 0 of each of these natives is the Unsafe itself.
 func init() {
 	natives := table{
-		"compareAndSetInt": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(atomic.CompareAndSwapInt32(addressArgument(a, 1).I32(), a.Int(3), a.Int(4)))
+		"compareAndSetInt": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Bool(atomic.CompareAndSwapInt32(addressArgument(a, 1).I32(), a.Int(3), a.Int(4)))
 		},
-		"compareAndSetLong": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(atomic.CompareAndSwapInt64(addressArgument(a, 1).I64(), a.Long(3), a.Long(4)))
+		"compareAndSetLong": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Bool(atomic.CompareAndSwapInt64(addressArgument(a, 1).I64(), a.Long(3), a.Long(4)))
 		},
-		"compareAndSetReference": func(_ *rt.Thread, a rt.Args) rt.Value { return rt.Bool(exchangeReference(a) == a.Ref(3).Oop()) },
-		"compareAndExchangeInt": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Int(exchange(addressArgument(a, 1).I32(), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32))
+		"compareAndSetReference": func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(exchangeReference(a) == a.Ref(3).Oop()) },
+		"compareAndExchangeInt": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Int(exchange(addressArgument(a, 1).I32(), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32))
 		},
-		"compareAndExchangeLong": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Long(exchange(addressArgument(a, 1).I64(), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64))
+		"compareAndExchangeLong": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Long(exchange(addressArgument(a, 1).I64(), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64))
 		},
-		"compareAndExchangeReference": func(t *rt.Thread, a rt.Args) rt.Value { return t.Local(exchangeReference(a)).Value() },
-		"fullFence": func(*rt.Thread, rt.Args) rt.Value {
+		"compareAndExchangeReference": func(t *rt.Thread, a rt.Args) obj.Value { return t.Local(exchangeReference(a)).Value() },
+		"fullFence": func(*rt.Thread, rt.Args) obj.Value {
 			fence()
-			return rt.Void
+			return obj.Void
 		},
 
-		"allocateMemory0":   func(_ *rt.Thread, a rt.Args) rt.Value { return reallocate(0, a.Long(1)) },
-		"reallocateMemory0": func(_ *rt.Thread, a rt.Args) rt.Value { return reallocate(layout.Address(a.Long(1)), a.Long(2)) },
-		"freeMemory0": func(_ *rt.Thread, a rt.Args) rt.Value {
+		"allocateMemory0":   func(_ *rt.Thread, a rt.Args) obj.Value { return reallocate(0, a.Long(1)) },
+		"reallocateMemory0": func(_ *rt.Thread, a rt.Args) obj.Value { return reallocate(layout.Address(a.Long(1)), a.Long(2)) },
+		"freeMemory0": func(_ *rt.Thread, a rt.Args) obj.Value {
 			C.free(unsafe.Pointer(layout.Address(a.Long(1)).U8()))
-			return rt.Void
+			return obj.Void
 		},
 		"setMemory0":      setMemory,
 		"copyMemory0":     copyMemory,
 		"copySwapMemory0": copySwapMemory,
 
-		"objectFieldOffset0": func(t *rt.Thread, a rt.Args) rt.Value { return fieldOffset(t, a, false) },
-		"staticFieldOffset0": func(t *rt.Thread, a rt.Args) rt.Value { return fieldOffset(t, a, true) },
+		"objectFieldOffset0": func(t *rt.Thread, a rt.Args) obj.Value { return fieldOffset(t, a, false) },
+		"staticFieldOffset0": func(t *rt.Thread, a rt.Args) obj.Value { return fieldOffset(t, a, true) },
 		"objectFieldOffset1": namedFieldOffset,
 		"staticFieldBase0":   staticFieldBase,
-		"arrayBaseOffset0":   func(t *rt.Thread, a rt.Args) rt.Value { arrayClassArgument(t, a); return rt.Int(layout.ElementsOffset) },
-		"arrayIndexScale0": func(t *rt.Thread, a rt.Args) rt.Value {
-			return rt.Int(1 << arrayClassArgument(t, a).Klass.ElementShift())
+		"arrayBaseOffset0": func(t *rt.Thread, a rt.Args) obj.Value {
+			arrayClassArgument(t, a)
+			return obj.Int(layout.ElementsOffset)
 		},
-		"allocateInstance": func(t *rt.Thread, a rt.Args) rt.Value { return t.Instantiate(a.Class(1)).Value() },
-		"shouldBeInitialized0": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Bool(!a.Class(1).Initialized())
+		"arrayIndexScale0": func(t *rt.Thread, a rt.Args) obj.Value {
+			return obj.Int(1 << arrayClassArgument(t, a).Klass.ElementShift())
 		},
-		"ensureClassInitialized0": func(t *rt.Thread, a rt.Args) rt.Value {
+		"allocateInstance": func(t *rt.Thread, a rt.Args) obj.Value { return t.Instantiate(a.Class(1)).Value() },
+		"shouldBeInitialized0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Bool(!a.Class(1).Initialized())
+		},
+		"ensureClassInitialized0": func(t *rt.Thread, a rt.Args) obj.Value {
 			t.Initialize(a.Class(1))
-			return rt.Void
+			return obj.Void
 		},
-		"throwException": func(t *rt.Thread, a rt.Args) rt.Value {
+		"throwException": func(t *rt.Thread, a rt.Args) obj.Value {
 			t.ThrowRef(a.NonNull(1))
-			return rt.Void
+			return obj.Void
 		},
-		"getLoadAverage0": func(_ *rt.Thread, a rt.Args) rt.Value {
-			return rt.Int(int32(C.getloadavg((*C.double)(unsafe.SliceData(rt.Elements[float64](a.Ref(1)))), C.int(a.Int(2)))))
+		"getLoadAverage0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Int(int32(C.getloadavg((*C.double)(unsafe.SliceData(obj.Elements[float64](a.Ref(1)))), C.int(a.Int(2)))))
 		},
 	}
 	addAccessors(natives, "Reference", 'L')
@@ -78,13 +84,13 @@ func init() {
 
 // addAccessors relies on x86-64, where only a volatile store needs a fence.
 func addAccessors(natives table, name string, kind byte) {
-	get := func(t *rt.Thread, a rt.Args) rt.Value { return t.LoadValue(addressArgument(a, 1), kind) }
-	put := func(_ *rt.Thread, a rt.Args) rt.Value {
-		rt.StoreValue(addressArgument(a, 1), kind, a.Value(3))
-		return rt.Void
+	get := func(t *rt.Thread, a rt.Args) obj.Value { return t.LoadValue(addressArgument(a, 1), kind) }
+	put := func(_ *rt.Thread, a rt.Args) obj.Value {
+		obj.StoreValue(addressArgument(a, 1), kind, a.Value(3))
+		return obj.Void
 	}
 	natives["get"+name], natives["get"+name+"Volatile"], natives["put"+name] = get, get, put
-	natives["put"+name+"Volatile"] = func(t *rt.Thread, a rt.Args) rt.Value {
+	natives["put"+name+"Volatile"] = func(t *rt.Thread, a rt.Args) obj.Value {
 		defer fence()
 		return put(t, a)
 	}
@@ -111,58 +117,58 @@ func exchangeReference(a rt.Args) layout.Oop {
 	return layout.Oop(exchange(slot.U64(), uint64(a.Ref(3).Oop()), uint64(a.Ref(4).Oop()), atomic.LoadUint64, atomic.CompareAndSwapUint64))
 }
 
-func reallocate(memory layout.Address, size int64) rt.Value {
-	return rt.Long(int64(uintptr(C.realloc(unsafe.Pointer(memory.U8()), C.size_t(size)))))
+func reallocate(memory layout.Address, size int64) obj.Value {
+	return obj.Long(int64(uintptr(C.realloc(unsafe.Pointer(memory.U8()), C.size_t(size)))))
 }
 
-func setMemory(_ *rt.Thread, a rt.Args) rt.Value {
+func setMemory(_ *rt.Thread, a rt.Args) obj.Value {
 	memory := addressArgument(a, 1).Bytes(int(a.Long(3)))
 	memory[0] = byte(a.Int(4))
 	for done := 1; done < len(memory); done *= 2 {
 		copy(memory[done:], memory[:done])
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func copyMemory(_ *rt.Thread, a rt.Args) rt.Value {
+func copyMemory(_ *rt.Thread, a rt.Args) obj.Value {
 	size := int(a.Long(5))
 	copy(addressArgument(a, 3).Bytes(size), addressArgument(a, 1).Bytes(size))
-	return rt.Void
+	return obj.Void
 }
 
-func copySwapMemory(t *rt.Thread, a rt.Args) rt.Value {
+func copySwapMemory(t *rt.Thread, a rt.Args) obj.Value {
 	copyMemory(t, a)
 	for element := range slices.Chunk(addressArgument(a, 3).Bytes(int(a.Long(5))), int(a.Long(6))) {
 		slices.Reverse(element)
 	}
-	return rt.Void
+	return obj.Void
 }
 
-func fieldOffset(t *rt.Thread, a rt.Args, static bool) rt.Value {
-	f := t.ReflectedField(a.NonNull(1))
+func fieldOffset(t *rt.Thread, a rt.Args, static bool) obj.Value {
+	f := reflection.FieldOf(t, a.NonNull(1))
 	if f.IsStatic() != static {
 		t.Throw(rt.IllegalArgumentException, "")
 	}
-	return rt.Long(int64(f.Offset))
+	return obj.Long(int64(f.Offset))
 }
 
-func staticFieldBase(t *rt.Thread, a rt.Args) rt.Value {
+func staticFieldBase(t *rt.Thread, a rt.Args) obj.Value {
 	fieldOffset(t, a, true)
-	return t.ReflectedField(a.Ref(1)).Class.Mirror().Value()
+	return reflection.FieldOf(t, a.Ref(1)).Class.Mirror().Value()
 }
 
-func namedFieldOffset(t *rt.Thread, a rt.Args) rt.Value {
-	name := rt.StringOf(a.NonNull(2))
+func namedFieldOffset(t *rt.Thread, a rt.Args) obj.Value {
+	name := obj.StringOf(a.NonNull(2))
 	for _, f := range a.Class(1).Fields {
 		if f.Name == name && !f.Injected {
-			return rt.Long(int64(f.Offset))
+			return obj.Long(int64(f.Offset))
 		}
 	}
 	t.Throw(rt.InternalError, "%s", name)
-	return rt.Void
+	return obj.Void
 }
 
-func arrayClassArgument(t *rt.Thread, a rt.Args) *rt.Class {
+func arrayClassArgument(t *rt.Thread, a rt.Args) *meta.Class {
 	if !a.Class(1).IsArray() {
 		t.Throw(rt.IllegalArgumentException, "not an array class")
 	}

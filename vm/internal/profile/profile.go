@@ -4,7 +4,7 @@ package profile
 import (
 	"slices"
 
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A Method has a Site for each instruction that has seen something, in order.
@@ -18,7 +18,7 @@ type Site struct {
 	// Cases count the cases of a switch, with the default last.
 	Cases []uint32
 	// Receivers are the first classes that a call or a type test saw. Many means that there were more.
-	Receivers []*rt.Class
+	Receivers []*meta.Class
 	Many      bool
 }
 

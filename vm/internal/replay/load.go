@@ -10,6 +10,9 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/link"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/profile"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -19,10 +22,10 @@ type loader struct {
 	*Playback
 	t       *rt.Thread
 	words   []string // the rest of the current line
-	classes map[string]*rt.Class
+	classes map[string]*meta.Class
 	// context is the loader of the compiled method's holder.
-	context  rt.LoaderKind
-	profiled *rt.Method
+	context  meta.LoaderKind
+	profiled *meta.Method
 }
 
 type lineError string
@@ -31,7 +34,7 @@ func fail(format string, args ...any) { panic(lineError(fmt.Sprintf(format, args
 
 // Load loads the classes of a replay file, and initialises none of them.
 func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
-	p := &Playback{profiles: map[*rt.Method]profile.Method{}}
+	p := &Playback{profiles: map[*meta.Method]profile.Method{}}
 	p.dialogue = dialogue{World: live, answers: map[question]terms{}, fresh: p.miss}
 	var lines [][]string
 	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
@@ -40,7 +43,7 @@ func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
 			return nil, fmt.Errorf("line %d: %w", len(lines), err)
 		}
 	}
-	l := loader{Playback: p, t: t, classes: map[string]*rt.Class{}, context: contextOf(lines)}
+	l := loader{Playback: p, t: t, classes: map[string]*meta.Class{}, context: contextOf(lines)}
 	versioned := false
 	for i, words := range lines {
 		if len(words) == 0 {
@@ -60,14 +63,14 @@ func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
 }
 
 // contextOf looks ahead for the loader of the compiled method's holder.
-func contextOf(lines [][]string) rt.LoaderKind {
+func contextOf(lines [][]string) meta.LoaderKind {
 	compile := slices.IndexFunc(lines, func(words []string) bool { return len(words) > 1 && words[0] == "compile" })
 	for _, words := range lines[:max(compile, 0)] {
 		if len(words) > 2 && strings.HasSuffix(words[0], "Klass") && words[1] == lines[compile][1] {
-			return min(kindNamed(words[2]), rt.AppLoader)
+			return min(kindNamed(words[2]), meta.AppLoader)
 		}
 	}
-	return rt.BootLoader
+	return meta.BootLoader
 }
 
 func (l *loader) tryLine(words []string) (problem lineError) {
@@ -78,8 +81,8 @@ func (l *loader) tryLine(words []string) (problem lineError) {
 		}
 	}()
 	l.words = words
-	if thrown := l.t.Try(l.readLine); thrown != rt.Null {
-		fail("%s", classfile.ToUTF8(rt.StringOf(l.t.CallMethod(thrown, "toString", "()Ljava/lang/String;").Ref())))
+	if thrown := l.t.Try(l.readLine); thrown != obj.Null {
+		fail("%s", classfile.ToUTF8(obj.StringOf(l.t.CallMethod(thrown, "toString", "()Ljava/lang/String;").Ref())))
 	}
 	if len(l.words) > 0 {
 		fail("%q is one word too many", l.words[0])
@@ -215,16 +218,16 @@ func (l *loader) within(least, most int) int {
 
 func (l *loader) flag() bool { return l.within(0, 1) == 1 }
 
-func (l *loader) method() *rt.Method {
+func (l *loader) method() *meta.Method {
 	class, name, descriptor := l.class(), l.word(), l.word()
-	m := cmp.Or(class.DeclaredMethod(name, descriptor), l.t.VM.HandleIntrinsic(class, name, descriptor))
+	m := cmp.Or(class.DeclaredMethod(name, descriptor), link.HandleIntrinsic(class, name, descriptor))
 	if m == nil {
 		fail("%s has no method %s%s", class, name, descriptor)
 	}
 	return m
 }
 
-func (l *loader) field() *rt.Field {
+func (l *loader) field() *meta.Field {
 	class, name, descriptor := l.class(), l.word(), l.word()
 	f := class.LookupField(name, descriptor)
 	if f == nil {

@@ -6,22 +6,24 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-func kindNamed(word string) rt.LoaderKind {
-	if kind := slices.Index(rt.LoaderKindNames, word); kind >= 0 {
-		return rt.LoaderKind(kind)
+func kindNamed(word string) meta.LoaderKind {
+	if kind := slices.Index(meta.LoaderKindNames, word); kind >= 0 {
+		return meta.LoaderKind(kind)
 	}
-	return rt.OtherLoader
+	return meta.OtherLoader
 }
 
 func (l *loader) declare(generated bool) {
 	name, kind, linked := l.word(), kindNamed(l.word()), l.flag()
-	if kind == rt.OtherLoader {
+	if kind == meta.OtherLoader {
 		fail("%s comes from a class loader that only the program can make", name)
 	}
-	var c *rt.Class
+	var c *meta.Class
 	if generated {
 		c = l.define(name, l.t.BuiltInLoader(kind))
 	} else {
@@ -36,7 +38,7 @@ func (l *loader) declare(generated bool) {
 	}
 }
 
-func (l *loader) define(name string, loader *rt.Loader) *rt.Class {
+func (l *loader) define(name string, loader *meta.Loader) *meta.Class {
 	d := rt.Definition{Loader: loader, Hidden: l.flag(), NestHost: l.terms("c").class, Source: "replay"}
 	var err error
 	if d.Bytes, err = base64.StdEncoding.DecodeString(l.word()); err != nil {
@@ -53,13 +55,13 @@ func (l *loader) define(name string, loader *rt.Loader) *rt.Class {
 	return l.t.DefineClass(d)
 }
 
-func (l *loader) class() *rt.Class {
+func (l *loader) class() *meta.Class {
 	word := l.word()
 	element := strings.TrimLeft(word, "[")
 	dimensions := len(word) - len(element)
 	c := l.classes[strings.TrimSuffix(element[min(dimensions, 1, len(element)):], ";")]
 	if kind, primitive := strings.CutPrefix(element, primitivePrefix); (primitive || dimensions > 0) && len(kind) == 1 && kind[0] < 0x80 {
-		c = cmp.Or(rt.Primitive(kind[0]), c)
+		c = cmp.Or(meta.Primitive(kind[0]), c)
 	}
 	if c == nil || dimensions > 255 || dimensions > 0 && c.Primitive == 'V' {
 		fail("no earlier line declares the class %s", word)
@@ -73,7 +75,7 @@ func (l *loader) class() *rt.Class {
 // standIn makes a blank object of the right class. The file has what the compiler read of the real one.
 func (l *loader) standIn(mirror bool) {
 	l.within(len(l.objects)+1, len(l.objects)+1)
-	var object rt.Ref
+	var object obj.Ref
 	switch c := l.class(); {
 	case mirror:
 		object = c.Mirror()

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // A Playback is the World of a replay file.
@@ -13,7 +13,7 @@ type Playback struct {
 	dialogue
 	Request frontend.Request
 
-	profiles map[*rt.Method]profile.Method
+	profiles map[*meta.Method]profile.Method
 	tree     []treeEntry // what is still to be inlined
 	// unanswered is the first question that the file has no answer to.
 	unanswered error
@@ -21,7 +21,7 @@ type Playback struct {
 
 type treeEntry struct {
 	depth, bci int
-	method     *rt.Method
+	method     *meta.Method
 }
 
 func (p *Playback) miss(q question, _ terms) {
@@ -35,7 +35,7 @@ func (p *Playback) miss(q question, _ terms) {
 }
 
 // Profile gives the recorded profile.
-func (p *Playback) Profile(m *rt.Method) profile.Method {
+func (p *Playback) Profile(m *meta.Method) profile.Method {
 	sites, known := p.profiles[m]
 	if !known {
 		p.miss(question{&topic{keyword: "profile"}, terms{method: m}}, terms{})
@@ -44,7 +44,7 @@ func (p *Playback) Profile(m *rt.Method) profile.Method {
 }
 
 // Visible gives a class only if the recorded run had it, and the holder's loader has it now.
-func (p *Playback) Visible(holder *rt.Class, name string) *rt.Class {
+func (p *Playback) Visible(holder *meta.Class, name string) *meta.Class {
 	c := p.dialogue.Visible(holder, name)
 	if c == nil {
 		return nil

@@ -8,8 +8,9 @@ import (
 
 	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // A Recorder is a World that writes down what another one answers. It serves one
@@ -24,8 +25,8 @@ type Recorder struct {
 	// draft is the line being made. The lines of the classes that it names must get into the body first.
 	draft line
 
-	profiles  map[*rt.Method]profile.Method
-	declared  map[*rt.Class]bool
+	profiles  map[*meta.Method]profile.Method
+	declared  map[*meta.Class]bool
 	described int // objects
 }
 
@@ -34,7 +35,7 @@ func (r *Recorder) Begin(live frontend.World, request frontend.Request, shown *l
 	*shown = layout.ReplayText{}
 	*r = Recorder{
 		dialogue: dialogue{World: live, answers: emptied(r.answers), objects: r.objects[:0], live: true, fresh: r.record},
-		body:     fmt.Appendf(r.body[:0], "version %d\nentry %d %d\n", formatVersion, request.EntryLocks, rt.Bool(request.Cautious)),
+		body:     fmt.Appendf(r.body[:0], "version %d\nentry %d %d\n", formatVersion, request.EntryLocks, obj.Bool(request.Cautious)),
 		tree:     r.tree, draft: r.draft, shown: shown, profiles: emptied(r.profiles), declared: emptied(r.declared),
 	}
 	r.tree = r.method(append(r.tree[:0], "compile"...), request.Method).number(int64(request.EntryBCI)).number(tier).word("inline")
@@ -67,7 +68,7 @@ func (r *Recorder) show() {
 	}
 }
 
-func (r *Recorder) addToTree(depth, bci int, m *rt.Method) {
+func (r *Recorder) addToTree(depth, bci int, m *meta.Method) {
 	const inlineLate = 0
 	r.inlined++
 	r.tree = r.method(r.tree.number(int64(depth)).number(int64(bci)).number(inlineLate), m)
@@ -85,7 +86,7 @@ func (r *Recorder) Inline(proposed frontend.Decision) frontend.Decision {
 }
 
 // Profile writes one line for the method, and one for each site.
-func (r *Recorder) Profile(m *rt.Method) profile.Method {
+func (r *Recorder) Profile(m *meta.Method) profile.Method {
 	sites, known := r.profiles[m]
 	if known {
 		return sites
@@ -116,9 +117,9 @@ func (r *Recorder) Profile(m *rt.Method) profile.Method {
 
 func (r *Recorder) record(q question, answer terms) {
 	for ; r.described < len(r.objects); r.described++ {
-		keyword, class := "object", r.objects[r.described].Class()
+		keyword, class := "object", meta.TypeOf(r.objects[r.described])
 		if class == r.Known().Class {
-			keyword, class = "mirror", rt.ClassOf(r.objects[r.described])
+			keyword, class = "mirror", meta.ClassOf(r.objects[r.described])
 		}
 		r.write(r.class(line(keyword).number(int64(r.described+1)), class))
 	}
@@ -151,11 +152,11 @@ func (r *Recorder) terms(l line, shape string, t terms) line {
 	return l
 }
 
-func (r *Recorder) method(l line, m *rt.Method) line {
+func (r *Recorder) method(l line, m *meta.Method) line {
 	return r.class(l, m.Class).word(m.Name).word(m.Descriptor)
 }
 
-func (r *Recorder) class(l line, c *rt.Class) line {
+func (r *Recorder) class(l line, c *meta.Class) line {
 	if c.Primitive != 0 {
 		return l.word(primitivePrefix + string(rune(c.Primitive)))
 	}
@@ -165,7 +166,7 @@ func (r *Recorder) class(l line, c *rt.Class) line {
 
 // declare writes a class's line before its first use. A class that the program
 // or the library made at run time goes into the file whole.
-func (r *Recorder) declare(c *rt.Class) {
+func (r *Recorder) declare(c *meta.Class) {
 	if c.File == nil || r.declared[c] {
 		return
 	}
@@ -176,7 +177,7 @@ func (r *Recorder) declare(c *rt.Class) {
 		r.write(nil)
 		return
 	}
-	for _, super := range append([]*rt.Class{c.Super}, c.Interfaces...) {
+	for _, super := range append([]*meta.Class{c.Super}, c.Interfaces...) {
 		r.declare(super)
 	}
 	host := terms{}

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 const (
@@ -33,7 +33,7 @@ func (l line) word(text string) line {
 }
 
 func (l line) number(n int64) line { return strconv.AppendInt(append(l, ' '), n, 10) }
-func (l line) flag(set bool) line  { return l.number(rt.Bool(set).Long()) }
+func (l line) flag(set bool) line  { return l.number(obj.Bool(set).Long()) }
 
 // splitLine undoes word, and drops a comment.
 func splitLine(text string) (words []string, err error) {

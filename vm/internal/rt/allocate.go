@@ -8,6 +8,8 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // Allocate returns a zeroed object of a size. The caller must make the size
@@ -49,7 +51,7 @@ func (t *Thread) collectAndAllocate(size int) (o layout.Oop) {
 }
 
 func (t *Thread) throwOutOfMemory(message string) {
-	t.requireJava()
+	t.RequireJava()
 	if t.VM.Options.ExitOnOutOfMemoryError {
 		fmt.Println("Terminating due to java.lang.OutOfMemoryError: " + message)
 		os.Exit(3)
@@ -63,7 +65,7 @@ func (t *Thread) throwOutOfMemory(message string) {
 }
 
 // New makes an instance without running a constructor.
-func (t *Thread) New(c *Class) Ref {
+func (t *Thread) New(c *meta.Class) obj.Ref {
 	if c.Flags.Has(classfile.Abstract | classfile.Interface) {
 		t.Throw(InstantiationError, "%s", c)
 	}
@@ -76,14 +78,14 @@ func (t *Thread) New(c *Class) Ref {
 	return object
 }
 
-func (t *Thread) registerFinalizer(object Ref) {
-	if object.Class().finalizable {
-		t.CallStatic("java/lang/ref/Finalizer", "register", "("+objectType+")V", object.Value())
+func (t *Thread) registerFinalizer(object obj.Ref) {
+	if meta.TypeOf(object).Finalizable {
+		t.CallStatic("java/lang/ref/Finalizer", "register", "("+meta.ObjectType+")V", object.Value())
 	}
 }
 
 // NewArray makes an array of an array type.
-func (t *Thread) NewArray(c *Class, length int) Ref {
+func (t *Thread) NewArray(c *meta.Class, length int) obj.Ref {
 	if length < 0 {
 		t.Throw(NegativeArraySizeException, "%d", length)
 	}
@@ -96,7 +98,7 @@ func (t *Thread) NewArray(c *Class, length int) Ref {
 }
 
 // NewMultiArray makes nested arrays.
-func (t *Thread) NewMultiArray(c *Class, lengths []int32) Ref {
+func (t *Thread) NewMultiArray(c *meta.Class, lengths []int32) obj.Ref {
 	for _, length := range lengths {
 		if length < 0 {
 			t.Throw(NegativeArraySizeException, "%d", length)
@@ -112,19 +114,19 @@ func (t *Thread) NewMultiArray(c *Class, lengths []int32) Ref {
 }
 
 // NewObjectArray makes an array of a class.
-func (t *Thread) NewObjectArray(element *Class, length int) Ref {
+func (t *Thread) NewObjectArray(element *meta.Class, length int) obj.Ref {
 	return t.NewArray(t.ArrayOf(element), length)
 }
 
 // NewBytes makes a byte[].
-func (t *Thread) NewBytes(content []byte) Ref {
+func (t *Thread) NewBytes(content []byte) obj.Ref {
 	array := t.NewArray(t.VM.Known.ByteArray, len(content))
-	copy(Elements[byte](array), content)
+	copy(obj.Elements[byte](array), content)
 	return array
 }
 
 // NewRefs makes an array of objects.
-func (t *Thread) NewRefs(element *Class, content []Ref) Ref {
+func (t *Thread) NewRefs(element *meta.Class, content []obj.Ref) obj.Ref {
 	array := t.NewObjectArray(element, len(content))
 	for i, r := range content {
 		t.SetElement(array, i, r)
@@ -132,30 +134,25 @@ func (t *Thread) NewRefs(element *Class, content []Ref) Ref {
 	return array
 }
 
-// Elements views an array of primitives until the next safepoint.
-func Elements[T any](array Ref) []T {
-	return layout.SliceAt[T](array.Oop().Field(layout.ElementsOffset), array.Len())
-}
-
 // Element reads an array of references.
-func (t *Thread) Element(array Ref, i int) Ref { return t.Local(array.Oop().References()[i]) }
+func (t *Thread) Element(array obj.Ref, i int) obj.Ref { return t.Local(array.Oop().References()[i]) }
 
 // SetElement writes an array of references, without a store check.
-func (t *Thread) SetElement(array Ref, i int, element Ref) {
+func (t *Thread) SetElement(array obj.Ref, i int, element obj.Ref) {
 	heap.Store(layout.AddressOf(&array.Oop().References()[i]), element.Oop())
 }
 
 // Clone is Object.clone.
-func (t *Thread) Clone(object Ref) Ref {
-	if c := object.Class(); !object.IsA(t.VM.Known.Cloneable) || c.Klass.Kind == layout.ReferenceKind {
+func (t *Thread) Clone(object obj.Ref) obj.Ref {
+	if c := meta.TypeOf(object); !meta.IsInstance(object, t.VM.Known.Cloneable) || c.Klass.Kind == layout.ReferenceKind {
 		t.Throw(CloneNotSupportedException, "%s", c)
 	}
-	clone := t.shallowCopy(object)
+	clone := t.ShallowCopy(object)
 	t.registerFinalizer(clone)
 	return clone
 }
 
-func (t *Thread) shallowCopy(object Ref) Ref {
+func (t *Thread) ShallowCopy(object obj.Ref) obj.Ref {
 	size := object.Oop().Size()
 	o := t.Allocate(object.Oop().Klass(), size)
 	body := size - layout.KlassOffset

@@ -5,13 +5,9 @@ import (
 
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
-
-// A Location is a point in a method.
-type Location struct {
-	Method *Method
-	BCI    int
-}
 
 // A throwable's backtrace is an Object[]: a long[] with a packed Location for each
 // frame, then the class loaders of those frames, to keep their classes loaded.
@@ -21,13 +17,13 @@ const (
 )
 
 // FillInStackTrace records the thread's stack in a throwable.
-func (t *Thread) FillInStackTrace(throwable Ref) {
+func (t *Thread) FillInStackTrace(throwable obj.Ref) {
 	var (
 		entries []int64
-		loaders []*Loader
+		loaders []*meta.Loader
 		flags   int64
 	)
-	class, limit := throwable.Class(), t.VM.Options.MaxJavaStackTraceDepth
+	class, limit := meta.TypeOf(throwable), t.VM.Options.MaxJavaStackTraceDepth
 	making := true
 	for frame := range t.Frames() {
 		m := frame.Method
@@ -50,29 +46,29 @@ func (t *Thread) FillInStackTrace(throwable Ref) {
 		}
 	}
 	known := &t.VM.Known
-	packed := t.NewArray(t.ArrayOf(Primitive('J')), len(entries))
-	copy(Elements[int64](packed), entries)
+	packed := t.NewArray(t.ArrayOf(meta.Primitive('J')), len(entries))
+	copy(obj.Elements[int64](packed), entries)
 	backtrace := t.NewObjectArray(known.Object, 1+len(loaders))
 	t.SetElement(backtrace, 0, packed)
 	for i, loader := range loaders {
 		t.SetElement(backtrace, 1+i, loader.Object())
 	}
 	known.ThrowableBacktrace.Set(throwable, backtrace.Value())
-	known.ThrowableDepth.Set(throwable, Int(int32(len(entries))))
+	known.ThrowableDepth.Set(throwable, obj.Int(int32(len(entries))))
 }
 
-func packedLocations(backtrace Ref) []int64 {
+func packedLocations(backtrace obj.Ref) []int64 {
 	packed := backtrace.Oop().References()[0]
 	return layout.SliceAt[int64](packed.Field(layout.ElementsOffset), int(packed.Length()))
 }
 
-func unpackLocation(entry int64) Location {
-	return Location{MethodOf(layout.Address(uint32(entry >> bciBits)).Method()), int(uint16(entry))}
+func unpackLocation(entry int64) meta.Location {
+	return meta.Location{Method: meta.MethodOf(layout.Address(uint32(entry >> bciBits)).Method()), BCI: int(uint16(entry))}
 }
 
 // Locations decodes a backtrace.
-func Locations(backtrace Ref) []Location {
-	var locations []Location
+func Locations(backtrace obj.Ref) []meta.Location {
+	var locations []meta.Location
 	for _, entry := range packedLocations(backtrace) {
 		locations = append(locations, unpackLocation(entry))
 	}
@@ -80,9 +76,9 @@ func Locations(backtrace Ref) []Location {
 }
 
 // NullMessage says what was null where an exception was thrown, or returns "".
-func (t *Thread) NullMessage(exception Ref) string {
+func (t *Thread) NullMessage(exception obj.Ref) string {
 	backtrace := t.VM.Known.ThrowableBacktrace.Get(t, exception).Ref()
-	if backtrace == Null || !t.VM.Options.ShowCodeDetails {
+	if backtrace == obj.Null || !t.VM.Options.ShowCodeDetails {
 		return ""
 	}
 	entries := packedLocations(backtrace)
@@ -96,48 +92,13 @@ func (t *Thread) NullMessage(exception Ref) string {
 	return bytecode.NullMessage(&top.Method.Pool.File.Pool, top.Method.File, top.BCI)
 }
 
-// FillStackTraceElement describes a location in a java.lang.StackTraceElement.
-func (t *Thread) FillStackTraceElement(element Ref, at Location) {
-	defer t.Release(t.Mark())
-	c := at.Method.Class
-	Set(element, "declaringClassObject", c.Mirror().Value())
-	Set(element, "declaringClass", t.Intern(c.ExternalName()).Value())
-	Set(element, "methodName", t.Intern(at.Method.Name).Value())
-	Set(element, "lineNumber", Int(int32(at.Method.Line(at.BCI))))
-	if c.File.SourceFile != 0 {
-		Set(element, "fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
-	}
-	if c.Loader != t.VM.Boot {
-		Set(element, "classLoaderName", t.Get(c.Loader.Object(), "name"))
-	}
-	if c.Module != nil && c.Module.Name != "" {
-		Set(element, "moduleName", t.Intern(c.Module.Name).Value())
-		if c.Module.Version != "" {
-			Set(element, "moduleVersion", t.Intern(c.Module.Version).Value())
-		}
-	}
-}
-
 // KeepLoaded lets locations outlast the frames that they were read from, until the running native method returns.
-func (t *Thread) KeepLoaded(locations []Location) {
-	var kept []*Loader
+func (t *Thread) KeepLoaded(locations []meta.Location) {
+	var kept []*meta.Loader
 	for _, at := range locations {
 		if loader := at.Method.Class.Loader; !slices.Contains(kept, loader) {
 			kept = append(kept, loader)
 			t.Local(loader.Object().Oop())
 		}
 	}
-}
-
-// NewStackTrace makes a StackTraceElement[].
-func (t *Thread) NewStackTrace(locations []Location) Ref {
-	class := t.BootClass("java/lang/StackTraceElement")
-	trace := t.NewObjectArray(class, len(locations))
-	for i, at := range locations {
-		element := t.New(class)
-		t.FillStackTraceElement(element, at)
-		t.SetElement(trace, i, element)
-		t.DeleteLocal(element)
-	}
-	return trace
 }

@@ -6,19 +6,9 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
-
-// Known holds the classes and fields that the VM itself uses often.
-type Known struct {
-	Object, Class, String, Cloneable, Serializable, Throwable, ClassLoader, Thread, ByteArray *Class
-
-	ClassModule, StringValue, StringCoder                                *Field
-	ThrowableBacktrace, ThrowableDepth, ThrowableCause, ThrowableMessage *Field
-	ThreadAddress, ThreadID, ThreadName, ThreadInterrupted, ThreadHolder *Field
-	ThreadStatus, ThreadDaemon                                           *Field
-	MemberClass, MemberName, MemberType, MemberFlags, MemberIndex        *Field
-	HandleForm, FormEntry                                                *Field
-}
 
 // ErrBootLayer means that the module system did not start. It has said why.
 var ErrBootLayer = errors.New("the boot layer could not be initialised")
@@ -38,7 +28,7 @@ func (vm *VM) Start(compiler Compiler) (*Thread, error) {
 	t.loadFirstClasses()
 	thrown := t.Try(func() {
 		t.initializeFirstClasses()
-		if t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", Bool(false), Bool(false)).Int() != 0 {
+		if t.CallStatic("java/lang/System", "initPhase2", "(ZZ)I", obj.Bool(false), obj.Bool(false)).Int() != 0 {
 			err = ErrBootLayer
 			return
 		}
@@ -47,22 +37,22 @@ func (vm *VM) Start(compiler Compiler) (*Thread, error) {
 			vm.Compiler.Start(t)
 		}
 	})
-	if thrown != Null {
+	if thrown != obj.Null {
 		return nil, errors.New(t.describeEarly(thrown))
 	}
 	return t, err
 }
 
 // describeEarly prints a throwable without the help of the class library.
-func (t *Thread) describeEarly(thrown Ref) string {
+func (t *Thread) describeEarly(thrown obj.Ref) string {
 	known := &t.VM.Known
-	text := thrown.Class().ExternalName() + ": " + StringOf(known.ThrowableMessage.Get(t, thrown).Ref())
-	if backtrace := known.ThrowableBacktrace.Get(t, thrown).Ref(); backtrace != Null {
+	text := meta.TypeOf(thrown).ExternalName() + ": " + obj.StringOf(known.ThrowableMessage.Get(t, thrown).Ref())
+	if backtrace := known.ThrowableBacktrace.Get(t, thrown).Ref(); backtrace != obj.Null {
 		for _, at := range Locations(backtrace) {
 			text += fmt.Sprintf("\n\tat %s.%s(line %d)", at.Method.Class, at.Method.Name, at.Method.Line(at.BCI))
 		}
 	}
-	if cause := known.ThrowableCause.Get(t, thrown).Ref(); cause != Null && !cause.Same(thrown) {
+	if cause := known.ThrowableCause.Get(t, thrown).Ref(); cause != obj.Null && !cause.Same(thrown) {
 		text += "\nCaused by: " + t.describeEarly(cause)
 	}
 	return text
@@ -83,14 +73,14 @@ func (t *Thread) loadFirstClasses() {
 	interval := vm.Options.ScavengeALotInterval
 	vm.Options.ScavengeALotInterval = 0
 	for _, c := range vm.unmirrored {
-		t.newMirror(c, Null, Null)
+		t.newMirror(c, obj.Null, obj.Null)
 	}
-	for _, kind := range []byte(primitiveKinds) {
-		t.newMirror(NewPrimitive(kind, vm.Boot), Null, Null)
+	for _, kind := range []byte(meta.PrimitiveKinds) {
+		t.newMirror(meta.NewPrimitive(kind, vm.Boot), obj.Null, obj.Null)
 	}
-	shared.FillerKlass = t.ArrayOf(Primitive('I')).Klass
-	for _, kind := range []byte(primitiveKinds[:len(primitiveKinds)-1]) {
-		t.ArrayOf(Primitive(kind))
+	shared.FillerKlass = t.ArrayOf(meta.Primitive('I')).Klass
+	for _, kind := range []byte(meta.PrimitiveKinds[:len(meta.PrimitiveKinds)-1]) {
+		t.ArrayOf(meta.Primitive(kind))
 	}
 	vm.Options.ScavengeALotInterval = interval
 	t.findKnownFields()
@@ -98,31 +88,31 @@ func (t *Thread) loadFirstClasses() {
 
 func (t *Thread) findKnownFields() {
 	known, shared := &t.VM.Known, layout.Shared
-	find := func(className string, fields map[string]**Field) *Class {
+	find := func(className string, fields map[string]**meta.Field) *meta.Class {
 		c := t.BootClass(className)
 		for name, field := range fields {
 			*field = c.Field(name)
 		}
 		return c
 	}
-	known.ByteArray = PrimitiveArray(classfile.ArrayOfByte)
-	known.String = find("java/lang/String", map[string]**Field{"value": &known.StringValue, "coder": &known.StringCoder})
+	known.ByteArray = meta.PrimitiveArray(classfile.ArrayOfByte)
+	known.String = find("java/lang/String", map[string]**meta.Field{"value": &known.StringValue, "coder": &known.StringCoder})
 	shared.StringValueOffset, shared.StringCoderOffset = known.StringValue.Offset, known.StringCoder.Offset
 	known.ClassLoader = t.BootClass("java/lang/ClassLoader")
-	known.Thread = find("java/lang/Thread", map[string]**Field{
+	known.Thread = find("java/lang/Thread", map[string]**meta.Field{
 		"eetop": &known.ThreadAddress, "tid": &known.ThreadID, "name": &known.ThreadName, "interrupted": &known.ThreadInterrupted, "holder": &known.ThreadHolder,
 	})
-	find("java/lang/Thread$FieldHolder", map[string]**Field{"threadStatus": &known.ThreadStatus, "daemon": &known.ThreadDaemon})
-	find("java/lang/invoke/MemberName", map[string]**Field{
+	find("java/lang/Thread$FieldHolder", map[string]**meta.Field{"threadStatus": &known.ThreadStatus, "daemon": &known.ThreadDaemon})
+	find("java/lang/invoke/MemberName", map[string]**meta.Field{
 		"clazz": &known.MemberClass, "name": &known.MemberName, "type": &known.MemberType, "flags": &known.MemberFlags, "vmindex": &known.MemberIndex,
 	})
-	find("java/lang/invoke/MethodHandle", map[string]**Field{"form": &known.HandleForm})
-	find("java/lang/invoke/LambdaForm", map[string]**Field{"vmentry": &known.FormEntry})
-	known.Throwable = find("java/lang/Throwable", map[string]**Field{
+	find("java/lang/invoke/MethodHandle", map[string]**meta.Field{"form": &known.HandleForm})
+	find("java/lang/invoke/LambdaForm", map[string]**meta.Field{"vmentry": &known.FormEntry})
+	known.Throwable = find("java/lang/Throwable", map[string]**meta.Field{
 		"backtrace": &known.ThrowableBacktrace, "depth": &known.ThrowableDepth, "cause": &known.ThrowableCause, "detailMessage": &known.ThrowableMessage,
 	})
 
-	reference := t.BootClass(referenceClass)
+	reference := t.BootClass(meta.ReferenceClass)
 	shared.ReferentOffset, shared.NextOffset = reference.Field("referent").Offset, reference.Field("next").Offset
 	shared.DiscoveredOffset, shared.LoaderDataOffset = reference.Field("discovered").Offset, known.ClassLoader.Field("loader_data").Offset
 	shared.ObjectKlass, shared.StringKlass, shared.ClassKlass = known.Object.Klass, known.String.Klass, known.Class.Klass
@@ -139,13 +129,13 @@ func (t *Thread) initializeFirstClasses() {
 	}
 	initialize("java/lang/String", "java/lang/System", "java/lang/Class", "jdk/internal/misc/UnsafeConstants")
 	constants := t.BootClass("jdk/internal/misc/UnsafeConstants")
-	constants.Field("ADDRESS_SIZE0").Set(Null, Int(layout.WordSize))
-	constants.Field("PAGE_SIZE").Set(Null, Int(layout.PageSize))
-	constants.Field("UNALIGNED_ACCESS").Set(Null, Bool(true))
+	constants.Field("ADDRESS_SIZE0").Set(obj.Null, obj.Int(layout.WordSize))
+	constants.Field("PAGE_SIZE").Set(obj.Null, obj.Int(layout.PageSize))
+	constants.Field("UNALIGNED_ACCESS").Set(obj.Null, obj.Bool(true))
 
 	life := &vm.lifecycle
 	life.systemGroup = vm.Boot.Keep(t.Construct("java/lang/ThreadGroup", "()V"))
-	life.mainGroup = vm.Boot.Keep(t.Construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;"+stringType+")V",
+	life.mainGroup = vm.Boot.Keep(t.Construct("java/lang/ThreadGroup", "(Ljava/lang/ThreadGroup;"+meta.StringType+")V",
 		life.systemGroup.Value(), t.NewString("main").Value()))
 	t.constructObject("main", life.mainGroup)
 
@@ -153,5 +143,5 @@ func (t *Thread) initializeFirstClasses() {
 	vm.outOfMemory = vm.Boot.Keep(t.New(t.BootClass(OutOfMemoryError)))
 	vm.Known.ThrowableMessage.Set(vm.outOfMemory, t.NewString("Java heap space").Value())
 	t.CallStatic("java/lang/System", "initPhase1", "()V")
-	initialize("java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", linkerClass)
+	initialize("java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", meta.LinkerClass)
 }

@@ -4,20 +4,22 @@ import (
 	"fmt"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A Native is the body of a native method.
-type Native func(t *Thread, a Args) Value
+type Native func(t *Thread, a Args) obj.Value
 
 // Args are the arguments of a native method, by position. The receiver is the first.
 type Args struct {
 	t     *Thread
-	m     *Method
+	m     *meta.Method
 	first layout.Address // of local 0
 }
 
 // ArgsAt views the arguments of a call whose first local is at an address.
-func (t *Thread) ArgsAt(m *Method, first layout.Address) Args { return Args{t, m, first} }
+func (t *Thread) ArgsAt(m *meta.Method, first layout.Address) Args { return Args{t, m, first} }
 
 func (a Args) slot(i int) layout.Address {
 	return a.first - layout.Address(a.m.Slots[i])*layout.WordSize
@@ -30,42 +32,42 @@ func (a Args) Float(i int) float32  { return *a.slot(i).F32() }
 func (a Args) Double(i int) float64 { return *a.slot(i).F64() }
 
 // Ref returns a reference argument. Its handle is its slot in the frame.
-func (a Args) Ref(i int) Ref {
+func (a Args) Ref(i int) obj.Ref {
 	if slot := a.slot(i); *slot.Oop() != 0 {
-		return Ref(slot)
+		return obj.Ref(slot)
 	}
-	return Null
+	return obj.Null
 }
 
 // NonNull is Ref, but throws for null.
-func (a Args) NonNull(i int) Ref {
+func (a Args) NonNull(i int) obj.Ref {
 	r := a.Ref(i)
-	if r == Null {
+	if r == obj.Null {
 		a.t.Throw(NullPointerException, "")
 	}
 	return r
 }
 
 // Class returns the class that an argument mirrors.
-func (a Args) Class(i int) *Class { return ClassOf(a.NonNull(i)) }
+func (a Args) Class(i int) *meta.Class { return meta.ClassOf(a.NonNull(i)) }
 
 // Value returns an argument of any type.
-func (a Args) Value(i int) Value {
+func (a Args) Value(i int) obj.Value {
 	if a.m.Kinds[i] == 'L' {
 		return a.Ref(i).Value()
 	}
-	return primitiveValue(*a.slot(i).U64(), a.m.Kinds[i])
+	return obj.PrimitiveValue(*a.slot(i).U64(), a.m.Kinds[i])
 }
 
 // deepestNesting keeps Go's stack within its limit, however large a thread's own is.
 const deepestNesting = 1 << 15
 
 // Call runs exactly the given method, after initialising the class of a static one.
-func (t *Thread) Call(m *Method, args ...Value) Value {
+func (t *Thread) Call(m *meta.Method, args ...obj.Value) obj.Value {
 	if len(args) != len(m.Kinds) {
 		panic(fmt.Sprintf("%d arguments for %s", len(args), m))
 	}
-	t.requireJava()
+	t.RequireJava()
 	if m.IsStatic() {
 		t.Initialize(m.Class)
 	} else if args[0].Ref().Oop() == 0 {
@@ -88,42 +90,42 @@ func (t *Thread) Call(m *Method, args ...Value) Value {
 }
 
 // CallVirtual runs the implementation that the receiver's class has.
-func (t *Thread) CallVirtual(m *Method, args ...Value) Value {
+func (t *Thread) CallVirtual(m *meta.Method, args ...obj.Value) obj.Value {
 	if args[0].Ref().Oop() == 0 {
 		t.Throw(NullPointerException, "")
 	}
-	return t.Call(t.Select(args[0].Ref().Class(), m), args...)
+	return t.Call(t.Select(meta.TypeOf(args[0].Ref()), m), args...)
 }
 
 // CallStatic calls a static method of a boot class.
-func (t *Thread) CallStatic(className, name, descriptor string, args ...Value) Value {
+func (t *Thread) CallStatic(className, name, descriptor string, args ...obj.Value) obj.Value {
 	return t.Call(t.requireMethod(t.BootClass(className), name, descriptor), args...)
 }
 
 // CallMethod calls an instance method by name.
-func (t *Thread) CallMethod(receiver Ref, name, descriptor string, args ...Value) Value {
-	return t.CallVirtual(t.requireMethod(receiver.Class(), name, descriptor), append([]Value{receiver.Value()}, args...)...)
+func (t *Thread) CallMethod(receiver obj.Ref, name, descriptor string, args ...obj.Value) obj.Value {
+	return t.CallVirtual(t.requireMethod(meta.TypeOf(receiver), name, descriptor), append([]obj.Value{receiver.Value()}, args...)...)
 }
 
 // Construct makes an instance of a boot class.
-func (t *Thread) Construct(className, descriptor string, args ...Value) Ref {
+func (t *Thread) Construct(className, descriptor string, args ...obj.Value) obj.Ref {
 	return t.construct(t.BootClass(className), descriptor, args...)
 }
 
-func (t *Thread) construct(c *Class, descriptor string, args ...Value) Ref {
+func (t *Thread) construct(c *meta.Class, descriptor string, args ...obj.Value) obj.Ref {
 	constructor := c.DeclaredMethod("<init>", descriptor)
 	if constructor == nil {
-		t.throwNoSuchMethod(c, "<init>", descriptor)
+		t.ThrowNoSuchMethod(c, "<init>", descriptor)
 	}
 	object := t.New(c)
-	t.Call(constructor, append([]Value{object.Value()}, args...)...)
+	t.Call(constructor, append([]obj.Value{object.Value()}, args...)...)
 	return object
 }
 
-func (t *Thread) requireMethod(c *Class, name, descriptor string) *Method {
+func (t *Thread) requireMethod(c *meta.Class, name, descriptor string) *meta.Method {
 	m := c.LookupMethod(name, descriptor)
 	if m == nil {
-		t.throwNoSuchMethod(c, name, descriptor)
+		t.ThrowNoSuchMethod(c, name, descriptor)
 	}
 	return m
 }
@@ -148,8 +150,24 @@ func (t *Thread) Speculate(f func()) (finished bool) {
 	return true
 }
 
-func (t *Thread) requireJava() {
+func (t *Thread) RequireJava() {
 	if t.speculating {
 		panic(needsJava{})
 	}
+}
+
+// valueOf is the inverse of Bits.
+func (t *Thread) valueOf(bits uint64, kind byte) obj.Value {
+	if kind == 'L' {
+		return t.Local(layout.Oop(bits)).Value()
+	}
+	return obj.PrimitiveValue(bits, kind)
+}
+
+// LoadValue reads a field or an element.
+func (t *Thread) LoadValue(at layout.Address, kind byte) obj.Value {
+	if kind == 'L' {
+		return t.Local(*at.Oop()).Value()
+	}
+	return obj.LoadPrimitive(kind, at)
 }

@@ -6,6 +6,8 @@ import (
 
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/stack"
 	"example.com/jvmsa/vm/internal/thread"
 )
 
@@ -44,7 +46,7 @@ func (vm *VM) collect(cause string, work func()) {
 	start, before, fullBefore := time.Now(), vm.Heap.Used(), vm.Heap.Stats().Full
 	work()
 	full, kind := vm.Heap.Stats().Full != fullBefore, "Young"
-	vm.strings.purge(full)
+	vm.strings.Purge(full)
 	if vm.Compiler != nil {
 		vm.Compiler.Collected()
 	}
@@ -74,11 +76,11 @@ type roots struct{ vm *VM }
 func (r roots) VisitRoots(visit func(*layout.Oop), keep func(*layout.Klass)) {
 	for _, t := range thread.All() {
 		t.VisitRoots(visit)
-		for a := range activations(t.Java.Anchor) {
-			a.visitReferences(visit, keep)
+		for a := range stack.Activations(t.Java.Anchor) {
+			a.VisitReferences(visit, keep)
 		}
 	}
 	thread.VisitMonitors(visit)
 }
 
-func (r roots) Unload(data *layout.ClassLoaderData) { r.vm.unload((*Loader)(data.Peer)) }
+func (r roots) Unload(data *layout.ClassLoaderData) { r.vm.unload((*meta.Loader)(data.Peer)) }

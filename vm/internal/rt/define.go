@@ -6,51 +6,52 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A Definition is a request to make a class.
 type Definition struct {
-	Loader *Loader
+	Loader *meta.Loader
 	// Name is what the class must be called, if it is not empty.
 	Name string
 	// Bytes are the class file, which the VM keeps.
 	Bytes            []byte
-	ProtectionDomain Ref
+	ProtectionDomain obj.Ref
 	Source           string
 	Hidden           bool
-	NestHost         *Class
-	ClassData        Ref
+	NestHost         *meta.Class
+	ClassData        obj.Ref
 
 	racing bool // another thread may be defining the same class, and either will do
 }
 
 // A pendingClass is one whose supertypes a thread is loading.
 type pendingClass struct {
-	loader *Loader
+	loader *meta.Loader
 	name   string
 }
 
 var hiddenClasses atomic.Uint64
 
 // DefineClass derives a class from a class file.
-func (t *Thread) DefineClass(d Definition) *Class {
+func (t *Thread) DefineClass(d Definition) *meta.Class {
 	t.checkMetaspace(d)
 	defer t.Release(t.Mark())
 	file := t.parse(d)
-	c := NewClass(file, d.Loader)
+	c := meta.NewClass(file, d.Loader)
 	c.Hidden, c.Generated = d.Hidden, d.isGenerated()
-	c.nestHost.Store(d.NestHost)
+	c.Host.Store(d.NestHost)
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s+0x%016x", cmp.Or(d.Name, file.Name), hiddenClasses.Add(1))
 	} else if existing := d.Loader.Loaded(c.Name); existing != nil {
 		return t.duplicate(d, existing)
 	}
 	t.loadSupertypes(c)
-	overridden, err := c.build(!t.VM.Options.NoFinalization)
+	overridden, err := c.Build(!t.VM.Options.NoFinalization)
 	t.throwRefusal(err)
 	if t.VM.Known.Class == nil {
 		t.VM.unmirrored = append(t.VM.unmirrored, c)
@@ -80,7 +81,7 @@ func (t *Thread) DefineClass(d Definition) *Class {
 
 func (t *Thread) parse(d Definition) *classfile.Class {
 	options := t.VM.Options
-	trusted := d.Loader.isBoot() && !options.VerifyBoot
+	trusted := d.Loader.IsBoot() && !options.VerifyBoot
 	file, err := classfile.Parse(d.Bytes, classfile.Options{Name: d.Name, Trusted: trusted, Preview: options.EnablePreview})
 	t.throwRefusal(err)
 	if d.Name != "" && d.Name != file.Name && !d.Hidden {
@@ -88,27 +89,27 @@ func (t *Thread) parse(d Definition) *classfile.Class {
 	}
 	if !d.Loader.IsPrivileged() && strings.HasPrefix(file.Name, "java/") {
 		t.Throw("java/lang/SecurityException", "Class loader (instance of): %s tried to load prohibited package name: %s",
-			d.Loader.Object().Class().ExternalName(), classfile.ExternalName(classfile.PackageOf(file.Name)))
+			meta.TypeOf(d.Loader.Object()).ExternalName(), classfile.ExternalName(classfile.PackageOf(file.Name)))
 	}
 	return file
 }
 
-func (t *Thread) duplicate(d Definition, existing *Class) *Class {
+func (t *Thread) duplicate(d Definition, existing *meta.Class) *meta.Class {
 	if !d.racing {
 		t.Throw(LinkageError, "loader %s attempted duplicate %s definition for %s. (%s is in %s)",
-			d.Loader.Name(), existing.kindName(), existing, existing, t.placeOf(existing))
+			d.Loader.Name(), existing.KindName(), existing, existing, t.placeOf(existing))
 	}
 	return existing
 }
 
-func (t *Thread) loadSupertypes(c *Class) {
+func (t *Thread) loadSupertypes(c *meta.Class) {
 	pending := pendingClass{c.Loader, c.Name}
 	if slices.Contains(t.loading, pending) {
 		t.Throw(ClassCircularityError, "%s", c.Name)
 	}
 	t.loading = append(t.loading, pending)
 	defer func() { t.loading = t.loading[:len(t.loading)-1] }()
-	load := func(name string) *Class {
+	load := func(name string) *meta.Class {
 		if slices.Contains(t.loading, pendingClass{c.Loader, name}) {
 			t.Throw(ClassCircularityError, "%s", name)
 		}
@@ -133,111 +134,37 @@ func (t *Thread) loadSupertypes(c *Class) {
 	}
 }
 
-const referenceClass = "java/lang/ref/Reference"
-
-var (
-	specialKinds = map[string]layout.KlassKind{
-		"java/lang/Class": layout.MirrorKind, "java/lang/ClassLoader": layout.ClassLoaderKind, referenceClass: layout.ReferenceKind,
-	}
-	referenceTypes = map[string]layout.ReferenceType{
-		"java/lang/ref/SoftReference": layout.SoftReference, "java/lang/ref/WeakReference": layout.WeakReference,
-		"java/lang/ref/FinalReference": layout.FinalReference, "java/lang/ref/PhantomReference": layout.PhantomReference,
-	}
-	klassVtables = [...]layout.Address{
-		layout.InstanceKind: layout.VtableOf("InstanceKlass"), layout.ReferenceKind: layout.VtableOf("InstanceRefKlass"),
-		layout.MirrorKind: layout.VtableOf("InstanceMirrorKlass"), layout.ClassLoaderKind: layout.VtableOf("InstanceClassLoaderKlass"),
-		layout.TypeArrayKind: layout.VtableOf("TypeArrayKlass"), layout.ObjArrayKind: layout.VtableOf("ObjArrayKlass"),
-	}
-)
-
-// build makes the class's metadata, and returns the methods that it overrides.
-func (c *Class) build(finalization bool) (overridden []*Method, err error) {
-	kind, strength, inherited := specialKinds[c.Name], referenceTypes[c.Name], 0
-	if c.Super != nil {
-		c.inheritInterfaces()
-		super := c.Super.Klass.Instance()
-		kind, strength, inherited = cmp.Or(kind, super.Kind), cmp.Or(strength, super.ReferenceType), len(c.Super.vtable)
-	}
-	c.newKlass(kind, inherited+len(c.File.Methods))
-	k := c.Klass.Instance()
-	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.Loader.Arena, c.File, k), c.klassArray(c.Interfaces)
-	c.declareMethods()
-	if overridden, err = c.buildVtable(); err != nil {
-		return nil, err
-	}
-	c.buildItable()
-	c.setSupertypes(c.Super, c.allInterfaces, c.IsInterface())
-
-	c.finalizable = c.Super != nil && c.Super.finalizable
-	if finalize := c.DeclaredMethod("finalize", "()V"); finalize != nil {
-		c.finalizable = len(finalize.File.Code.Bytes) != 1 && !finalize.IsStatic() && finalization
-	}
-	c.declareFields()
-	c.layOutInstance()
-	return overridden, nil
-}
-
-func (c *Class) newKlass(kind layout.KlassKind, vtableRoom int) {
-	k := c.Loader.Arena.Allocate(int(layout.VtableOffset) + vtableRoom*layout.WordSize).Klass()
-	k.Vtable, k.Kind, k.Access.Flags = klassVtables[kind], kind, uint16(c.Flags)
-	k.Name, k.LoaderData, k.Peer = layout.NewSymbol(c.Loader.Arena, c.Name), c.Loader.Data, unsafe.Pointer(c)
-	if c.Super != nil {
-		k.Super = c.Super.Klass
-	}
-	c.Klass = k
-}
-
-func (c *Class) klassArray(classes []*Class) *layout.Array[layout.Address] {
-	addresses := make([]layout.Address, len(classes))
-	for i, c := range classes {
-		addresses[i] = c.Klass.Address()
-	}
-	return layout.NewArray(c.Loader.Arena, addresses)
-}
-
-// setSupertypes prepares subtype tests. A class near the root has a fixed place
-// in the display of each subclass; any other type is found by a search.
-func (c *Class) setSupertypes(parent *Class, others []*Class, searched bool) {
-	k, depth := c.Klass, 0
-	secondary := slices.Clone(others)
-	if parent != nil {
-		k.Primary = parent.Klass.Primary
-		depth = slices.Index(k.Primary[:], 0)
-		for _, address := range parent.Klass.Secondary.Values() {
-			if super := ClassOfKlass(address.Klass()); !slices.Contains(secondary, super) {
-				secondary = append(secondary, super)
-			}
-		}
-	}
-	if searched || depth < 0 {
-		k.SuperCheckOffset, secondary = layout.SecondaryCheck, append(secondary, c)
-	} else {
-		k.Primary[depth] = k.Address()
-		k.SuperCheckOffset = uint32(layout.AddressOf(&k.Primary[depth]) - k.Address())
-	}
-	k.Secondary = c.klassArray(secondary)
-}
-
-func (vm *VM) adopt(c *Class) {
+func (vm *VM) adopt(c *meta.Class) {
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
 	c.Loader.Adopt(c)
 }
 
-// NewClass starts a class. Its supertypes are to be set, and then it is built.
-func NewClass(file *classfile.Class, l *Loader) *Class {
-	c := &Class{Name: file.Name, File: file, Flags: file.Flags, Loader: l}
-	c.Pool = newPool(c, file)
-	return c
-}
-
-func (c *Class) inheritInterfaces() {
-	c.allInterfaces = slices.Clone(c.Super.allInterfaces)
-	for _, direct := range c.Interfaces {
-		for _, super := range append([]*Class{direct}, direct.allInterfaces...) {
-			if !slices.Contains(c.allInterfaces, super) {
-				c.allInterfaces = append(c.allInterfaces, super)
+func (t *Thread) checkSupertypeAccess(c *meta.Class) {
+	for _, super := range append([]*meta.Class{c.Super}, c.Interfaces...) {
+		relation, verb := "superclass", "inherit from sealed class"
+		if super.IsInterface() {
+			relation, verb = "superinterface", "implement sealed interface"
+			if c.IsInterface() {
+				verb = "extend sealed interface"
 			}
 		}
+		if !super.Permits(c) {
+			t.Throw(IncompatibleClassChangeError, "class %s cannot %s %s", c, verb, super)
+		}
+		if !c.MaySee(super) {
+			if super.KindName() == "abstract class" {
+				relation = "abstract superclass"
+			}
+			t.Throw(IllegalAccessError, "class %s cannot access its %s %s (%s)", c, relation, super, t.PlacesOf(c, super))
+		}
+		if problem := c.ModuleAccessError(&t.VM.Modules, super); problem != "" {
+			t.Throw(IllegalAccessError, "%s access check failed: %s", relation, problem)
+		}
 	}
+}
+
+// isGenerated reports whether a class was made at run time. The source of any other is a URL, or the boot path.
+func (d *Definition) isGenerated() bool {
+	return d.Hidden || !d.racing && !strings.Contains(d.Source, ":")
 }

@@ -3,12 +3,14 @@ package rt
 import (
 	"sync"
 	"time"
+
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // lifecycle knows when the VM started and when it may end.
 type lifecycle struct {
 	start                  time.Time
-	systemGroup, mainGroup Ref
+	systemGroup, mainGroup obj.Ref
 
 	mu         sync.Mutex
 	changed    sync.Cond

@@ -3,68 +3,15 @@ package rt
 import (
 	"slices"
 	"strings"
-	"sync"
-	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
-// A Loader is the VM's side of a class loader.
-type Loader struct {
-	Data *layout.ClassLoaderData
-	// Arena holds the metadata of its classes. It is nil for the boot loader.
-	Arena *layout.Arena
-
-	boot       bool
-	name       string
-	privileged bool
-	modules    loaderModules
-
-	mu      sync.RWMutex
-	visible map[string]*Class // defined or initiated
-	defined []*Class
-	uses    []*Loader // kept alive by this one
-}
-
-// NewBootLoader makes the first loader.
-func NewBootLoader() *Loader {
-	l := newLoader("'bootstrap'", true)
-	l.boot, layout.Shared.BootLoaderData = true, l.Data
-	return l
-}
-
-// NewLoader makes the VM's side of a java.lang.ClassLoader. The caller serialises calls.
-func NewLoader(object Ref, name string) *Loader {
-	c := object.Class()
-	l := newLoader(name, c.Name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader" && c.Loader.boot)
-	l.Arena = &layout.Arena{}
-	l.Data.Loader.Slot = l.Keep(object).Slot()
-	return l
-}
-
-func newLoader(name string, privileged bool) *Loader {
-	l := &Loader{Data: layout.New[layout.ClassLoaderData](), visible: map[string]*Class{}, name: name, privileged: privileged}
-	l.modules.unnamed.loader = l
-	l.Data.Peer, l.Data.Next = unsafe.Pointer(l), layout.Shared.LoaderData
-	layout.Shared.LoaderData = l.Data
-	return l
-}
-
-// Adopt links a finished class to its loader and its superclass. The caller serialises calls.
-func (l *Loader) Adopt(c *Class) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	k := c.Klass
-	k.NextLink, l.Data.Klasses = l.Data.Klasses, k
-	l.defined = append(l.defined, c)
-	if k.Super != nil {
-		k.Sibling, k.Super.Subclass = k.Super.Subclass, k
-	}
-}
-
 // LoaderOf returns the VM's side of a java.lang.ClassLoader.
-func (t *Thread) LoaderOf(object Ref) *Loader {
+func (t *Thread) LoaderOf(object obj.Ref) *meta.Loader {
 	if object.Oop() == 0 {
 		return t.VM.Boot
 	}
@@ -72,68 +19,20 @@ func (t *Thread) LoaderOf(object Ref) *Loader {
 	defer t.VM.hierarchy.Unlock()
 	data := object.Oop().Field(layout.Shared.LoaderDataOffset).Pointer()
 	if *data == 0 {
-		name := object.Class().ExternalName()
-		if given := t.Get(object, "nameAndId").Ref(); given != Null {
-			name = StringOf(given)
+		name := meta.TypeOf(object).ExternalName()
+		if given := t.Get(object, "nameAndId").Ref(); given != obj.Null {
+			name = obj.StringOf(given)
 		}
-		l := NewLoader(object, name)
+		l := meta.NewLoader(object, name)
 		t.VM.loaders = append(t.VM.loaders, l)
 		*data = layout.AddressOf(l.Data)
 	}
-	return (*Loader)(layout.At[layout.ClassLoaderData](*data).Peer)
-}
-
-// Object returns the java.lang.ClassLoader, which is Null for the boot loader.
-func (l *Loader) Object() Ref { return Ref(l.Data.Loader.Slot) }
-
-// Name returns the loader as messages show it.
-func (l *Loader) Name() string { return l.name }
-
-func (l *Loader) isBoot() bool { return l.boot }
-
-// IsPrivileged reports whether the loader is one of the class library's own.
-func (l *Loader) IsPrivileged() bool { return l.privileged }
-
-// Keep returns a handle that lasts as long as the loader.
-func (l *Loader) Keep(r Ref) Ref {
-	if r.Oop() == 0 {
-		return Null
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return Ref(layout.AddHandle(l.Arena, &l.Data.Handles, r.Oop()))
-}
-
-// Retain keeps another loader alive for as long as this one is.
-func (l *Loader) Retain(other *Loader) {
-	if other == l || other.isBoot() {
-		return
-	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if !slices.Contains(l.uses, other) {
-		l.uses = append(l.uses, other)
-		layout.AddHandle(l.Arena, &l.Data.Handles, other.Object().Oop())
-	}
-}
-
-// Loaded returns the class that the loader has already given for a name, or nil.
-func (l *Loader) Loaded(name string) *Class {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return l.visible[name]
-}
-
-// Classes returns the classes that the loader defined.
-func (l *Loader) Classes() []*Class {
-	l.mu.RLock()
-	defer l.mu.RUnlock()
-	return slices.Clone(l.defined)
+	return (*meta.Loader)(layout.At[layout.ClassLoaderData](*data).Peer)
 }
 
 // record makes a class the loader's answer for its name, unless it has one, and returns the answer.
-func (t *Thread) record(l *Loader, c *Class) *Class {
-	answer, allowed := t.VM.constraints.admit(l, c)
+func (t *Thread) record(l *meta.Loader, c *meta.Class) *meta.Class {
+	answer, allowed := t.VM.constraints.Admit(l, c)
 	if !allowed {
 		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. A different class with the same name was previously loaded by %s.",
 			l.Name(), c, answer.Loader.Name())
@@ -143,15 +42,15 @@ func (t *Thread) record(l *Loader, c *Class) *Class {
 }
 
 // BootClass loads a class of the boot loader.
-func (t *Thread) BootClass(name string) *Class { return t.LoadClass(t.VM.Boot, name) }
+func (t *Thread) BootClass(name string) *meta.Class { return t.LoadClass(t.VM.Boot, name) }
 
 // LoadClass loads a class or an array type as resolution does.
-func (t *Thread) LoadClass(l *Loader, name string) *Class {
+func (t *Thread) LoadClass(l *meta.Loader, name string) *meta.Class {
 	c := l.Loaded(name)
 	if c != nil {
 		return c
 	}
-	if thrown := t.Try(func() { c = t.FindClass(l, name) }); thrown != Null {
+	if thrown := t.Try(func() { c = t.FindClass(l, name) }); thrown != obj.Null {
 		if !t.IsA(thrown, ClassNotFoundException) {
 			t.ThrowRef(thrown)
 		}
@@ -164,7 +63,7 @@ func (t *Thread) LoadClass(l *Loader, name string) *Class {
 }
 
 // FindClass asks a loader for a class. It returns nil if the loader neither gives one nor throws.
-func (t *Thread) FindClass(l *Loader, name string) *Class {
+func (t *Thread) FindClass(l *meta.Loader, name string) *meta.Class {
 	if c := l.Loaded(name); c != nil {
 		return c
 	}
@@ -175,8 +74,8 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 	if t.speculating && strings.HasPrefix(name, "java/") && t.VM.Boot.Loaded(name) != nil {
 		return t.VM.Boot.Loaded(name)
 	}
-	t.requireJava()
-	if l.isBoot() {
+	t.RequireJava()
+	if l.IsBoot() {
 		data, source := t.VM.readBootClass(name)
 		if data == nil {
 			return nil
@@ -184,26 +83,26 @@ func (t *Thread) FindClass(l *Loader, name string) *Class {
 		return t.DefineClass(Definition{Loader: l, Name: name, Bytes: data, Source: source, racing: true})
 	}
 	loader := l.Object()
-	if t.Get(loader, "parallelLockMap").Ref() == Null {
+	if t.Get(loader, "parallelLockMap").Ref() == obj.Null {
 		t.Lock(loader)
 		defer t.Unlock(loader)
 	}
 	externalName := t.NewString(classfile.ExternalName(name))
-	c := ClassOf(t.CallMethod(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", externalName.Value()).Ref())
+	c := meta.ClassOf(t.CallMethod(loader, "loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", externalName.Value()).Ref())
 	if c == nil || c.Name != name || c.Primitive != 0 {
 		return nil
 	}
 	return t.record(l, c)
 }
 
-func (t *Thread) findArrayClass(l *Loader, name string) *Class {
+func (t *Thread) findArrayClass(l *meta.Loader, name string) *meta.Class {
 	element := strings.TrimLeft(name, "[")
 	dimensions := len(name) - len(element)
-	var c *Class
+	var c *meta.Class
 	switch {
 	case dimensions > classfile.MaxDimensions:
-	case len(element) == 1 && element != "V" && strings.Contains(primitiveKinds, element):
-		c = Primitive(element[0])
+	case len(element) == 1 && element != "V" && strings.Contains(meta.PrimitiveKinds, element):
+		c = meta.Primitive(element[0])
 	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && strings.HasSuffix(element, ";"):
 		c = t.FindClass(l, classfile.ClassNameOf(element))
 	}
@@ -214,9 +113,38 @@ func (t *Thread) findArrayClass(l *Loader, name string) *Class {
 }
 
 // TypeClass loads the type that a field descriptor, or "V", names.
-func (t *Thread) TypeClass(l *Loader, descriptor string) *Class {
+func (t *Thread) TypeClass(l *meta.Loader, descriptor string) *meta.Class {
 	if classfile.IsReference(descriptor) {
 		return t.LoadClass(l, classfile.ClassNameOf(descriptor))
 	}
-	return Primitive(descriptor[0])
+	return meta.Primitive(descriptor[0])
+}
+
+// ConstrainLoaders requires two loaders to agree on each class in a field or method descriptor.
+func (t *Thread) ConstrainLoaders(descriptor string, a, b *meta.Loader, what func(className string) string) {
+	if a == b {
+		return
+	}
+	types := []string{descriptor}
+	if descriptor[0] == '(' {
+		types = append(slices.Collect(classfile.ParameterTypes(descriptor)), classfile.ReturnType(descriptor))
+	}
+	for _, descriptor := range types {
+		element := strings.TrimLeft(descriptor, "[")
+		if element[0] != 'L' {
+			continue
+		}
+		if name := classfile.ClassNameOf(element); !t.VM.constraints.Add(name, a, b) {
+			t.Throw(LinkageError, "%s", what(classfile.ExternalName(name)))
+		}
+	}
+}
+
+// BuiltInLoader returns the loader of a kind other than OtherLoader.
+func (t *Thread) BuiltInLoader(kind meta.LoaderKind) *meta.Loader {
+	if kind == meta.BootLoader {
+		return t.VM.Boot
+	}
+	field := map[meta.LoaderKind]string{meta.PlatformLoader: "PLATFORM_LOADER", meta.AppLoader: "APP_LOADER"}[kind]
+	return t.LoaderOf(t.BootClass("jdk/internal/loader/ClassLoaders").Field(field).Get(t, obj.Null).Ref())
 }

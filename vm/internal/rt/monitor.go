@@ -4,24 +4,25 @@ import (
 	"math"
 	"time"
 
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/thread"
 )
 
 // Lock enters an object's monitor, blocking the platform thread if it must.
-func (t *Thread) Lock(object Ref) {
+func (t *Thread) Lock(object obj.Ref) {
 	if m := t.TryLock(object.Oop()); m != nil {
-		t.enter(m)
+		t.EnterMonitor(m)
 	}
 }
 
-func (t *Thread) enter(m *thread.Monitor) {
+func (t *Thread) EnterMonitor(m *thread.Monitor) {
 	t.setStatus(BlockedOnMonitor)
 	t.Enter(m)
 	t.setStatus(Runnable)
 }
 
 // Unlock leaves an object's monitor.
-func (t *Thread) Unlock(object Ref) {
+func (t *Thread) Unlock(object obj.Ref) {
 	if !t.Thread.Unlock(object.Oop()) {
 		t.ThrowNotOwner()
 	}
@@ -33,10 +34,10 @@ func (t *Thread) ThrowNotOwner() {
 }
 
 // HoldsLock is Thread.holdsLock.
-func (t *Thread) HoldsLock(object Ref) bool { return t.Holds(object.Oop()) }
+func (t *Thread) HoldsLock(object obj.Ref) bool { return t.Holds(object.Oop()) }
 
 // IdentityHash is System.identityHashCode.
-func (t *Thread) IdentityHash(object Ref) int32 {
+func (t *Thread) IdentityHash(object obj.Ref) int32 {
 	if object.Oop() == 0 {
 		return 0
 	}
@@ -44,7 +45,7 @@ func (t *Thread) IdentityHash(object Ref) int32 {
 }
 
 // Notify is Object.notify or Object.notifyAll.
-func (t *Thread) Notify(object Ref, all bool) {
+func (t *Thread) Notify(object obj.Ref, all bool) {
 	if !t.HoldsLock(object) {
 		t.ThrowNotOwner()
 	}
@@ -53,17 +54,17 @@ func (t *Thread) Notify(object Ref, all bool) {
 	}
 }
 
-func (t *Thread) monitorForWait(object Ref) *thread.Monitor {
+func (t *Thread) MonitorForWait(object obj.Ref) *thread.Monitor {
 	if !t.HoldsLock(object) {
 		t.ThrowNotOwner()
 	}
-	t.throwIfInterrupted("")
+	t.ThrowIfInterrupted("")
 	return t.Inflate(object.Oop())
 }
 
 // Wait is Object.wait on the platform thread.
-func (t *Thread) Wait(object Ref, milliseconds int64) {
-	m := t.monitorForWait(object)
+func (t *Thread) Wait(object obj.Ref, milliseconds int64) {
+	m := t.MonitorForWait(object)
 	timeout, status := thread.Forever, InWait
 	if milliseconds > 0 {
 		timeout, status = time.Duration(min(milliseconds, math.MaxInt64/int64(time.Millisecond)))*time.Millisecond, InTimedWait
@@ -79,9 +80,9 @@ func (t *Thread) Wait(object Ref, milliseconds int64) {
 		t.Block(func() { t.Wakeup.Wait(left) })
 	}
 	t.Java.WaitingMonitor = nil
-	t.enter(m)
+	t.EnterMonitor(m)
 	m.EndWait(waiter)
 	if !waiter.Notified.Load() {
-		t.throwIfInterrupted("")
+		t.ThrowIfInterrupted("")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/thread"
 )
 
@@ -58,11 +59,11 @@ func (t *Thread) Interrupt() {
 	t.Wakeup.Signal()
 }
 
-func (t *Thread) interruptFlag(object Ref) *uint8 {
+func (t *Thread) interruptFlag(object obj.Ref) *uint8 {
 	return t.VM.Known.ThreadInterrupted.Address(object).U8()
 }
 
-func (t *Thread) throwIfInterrupted(message string) {
+func (t *Thread) ThrowIfInterrupted(message string) {
 	if flag := t.interruptFlag(t.Object()); *flag != 0 {
 		*flag = 0
 		t.Throw(InterruptedException, "%s", message)
@@ -72,7 +73,7 @@ func (t *Thread) throwIfInterrupted(message string) {
 // Sleep is Thread.sleep.
 func (t *Thread) Sleep(duration time.Duration) {
 	for start := time.Now(); ; {
-		t.throwIfInterrupted("sleep interrupted")
+		t.ThrowIfInterrupted("sleep interrupted")
 		left := thread.Remaining(start, duration)
 		if left <= 0 {
 			return

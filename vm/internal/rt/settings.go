@@ -2,6 +2,7 @@ package rt
 
 import (
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // HotSpot's codes for the type and the origin of a flag.
@@ -30,7 +31,7 @@ func (vm *VM) exportSettings() {
 		return otherwise
 	}
 	addSwitch := func(name string, on, usual bool) {
-		add(name, boolFlag, int64(Bool(on)), originOf(on != usual, defaultOrigin))
+		add(name, boolFlag, int64(obj.Bool(on)), originOf(on != usual, defaultOrigin))
 	}
 	addSwitch("UseCompressedOops", false, false)
 	addSwitch("UseCompressedClassPointers", true, true)

@@ -11,6 +11,8 @@ import (
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/thread"
 )
 
@@ -28,7 +30,7 @@ type Thread struct {
 	outOfMemory bool // an OutOfMemoryError is being made
 	speculating bool
 	loading     []pendingClass
-	resolving   []pendingConstant
+	Resolving   []meta.PendingConstant
 }
 
 // ThreadOf returns the runtime's side of a thread.
@@ -44,7 +46,7 @@ func (vm *VM) Threads() []*Thread {
 }
 
 // Running returns the live platform thread of a java.lang.Thread, or nil.
-func (vm *VM) Running(object Ref) *Thread {
+func (vm *VM) Running(object obj.Ref) *Thread {
 	if address := *vm.Known.ThreadAddress.Address(object).Pointer(); address != 0 {
 		return ThreadOf(layout.At[layout.JavaThread](address))
 	}
@@ -52,19 +54,19 @@ func (vm *VM) Running(object Ref) *Thread {
 }
 
 // Object returns the platform thread's java.lang.Thread. Any thread may call it.
-func (t *Thread) Object() Ref { return Ref(t.Java.CarrierHandle.Slot) }
+func (t *Thread) Object() obj.Ref { return obj.Ref(t.Java.CarrierHandle.Slot) }
 
 // Current returns what Thread.currentThread does.
-func (t *Thread) Current() Ref { return Ref(t.Java.CurrentHandle.Slot) }
+func (t *Thread) Current() obj.Ref { return obj.Ref(t.Java.CurrentHandle.Slot) }
 
 // SetCurrent mounts or unmounts a virtual thread.
-func (t *Thread) SetCurrent(object Ref) {
+func (t *Thread) SetCurrent(object obj.Ref) {
 	t.InflateAll()
 	t.Java.Current, t.Java.OwnerID = object.Oop(), t.VM.Known.ThreadID.Get(t, object).Long()
 }
 
 // Name returns the name of the current java.lang.Thread.
-func (t *Thread) Name() string { return StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
+func (t *Thread) Name() string { return obj.StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
 
 func (vm *VM) stackSize(requested int64) int {
 	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
@@ -81,26 +83,26 @@ func (vm *VM) newThread(kind layout.ThreadKind, stackSize int64) (*Thread, error
 	return t, nil
 }
 
-func (t *Thread) bind(object Ref) {
+func (t *Thread) bind(object obj.Ref) {
 	t.Java.Carrier, t.Java.Current = object.Oop(), object.Oop()
-	t.VM.Known.ThreadAddress.Set(object, Value(layout.AddressOf(t.Java)))
+	t.VM.Known.ThreadAddress.Set(object, obj.Value(layout.AddressOf(t.Java)))
 }
 
 // StartThread is Thread.start0.
-func (t *Thread) StartThread(object Ref) {
+func (t *Thread) StartThread(object obj.Ref) {
 	t.launch(object, layout.OrdinaryThread, false, func(t *Thread) { t.CallMethod(t.Object(), "run", "()V") })
 }
 
 // Spawn starts a daemon thread of the VM's own. It is hidden unless it is an ordinary one.
 func (t *Thread) Spawn(name string, kind layout.ThreadKind, body func(*Thread)) {
 	defer t.Release(t.Mark())
-	object := t.Construct("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;"+stringType+"JZ)V",
-		t.VM.lifecycle.systemGroup.Value(), Null.Value(), t.NewString(name).Value(), Long(0), Bool(false))
-	t.CallMethod(object, "setDaemon", "(Z)V", Bool(true))
+	object := t.Construct("java/lang/Thread", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;"+meta.StringType+"JZ)V",
+		t.VM.lifecycle.systemGroup.Value(), obj.Null.Value(), t.NewString(name).Value(), obj.Long(0), obj.Bool(false))
+	t.CallMethod(object, "setDaemon", "(Z)V", obj.Bool(true))
 	t.launch(object, kind, kind != layout.OrdinaryThread, body)
 }
 
-func (t *Thread) launch(object Ref, kind layout.ThreadKind, hidden bool, body func(*Thread)) {
+func (t *Thread) launch(object obj.Ref, kind layout.ThreadKind, hidden bool, body func(*Thread)) {
 	known := &t.VM.Known
 	holder := known.ThreadHolder.Get(t, object).Ref()
 	child, err := t.VM.newThread(kind, t.Get(holder, "stackSize").Long())
@@ -127,20 +129,20 @@ func (t *Thread) launch(object Ref, kind layout.ThreadKind, hidden bool, body fu
 func (t *Thread) SetNativeName(name string) { thread.SetName(classfile.ToUTF8(name)) }
 
 // Uncaught hands an exception, if there is one, to the thread's handler.
-func (t *Thread) Uncaught(thrown Ref) {
-	if thrown == Null {
+func (t *Thread) Uncaught(thrown obj.Ref) {
+	if thrown == obj.Null {
 		return
 	}
 	again := t.Try(func() {
 		t.CallMethod(t.Object(), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", thrown.Value())
 	})
-	if again != Null {
-		fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", again.Class(), classfile.ToUTF8(t.Name()))
+	if again != obj.Null {
+		fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", meta.TypeOf(again), classfile.ToUTF8(t.Name()))
 	}
 }
 
 // Attach makes the calling OS thread, which must be locked, a Java thread. It returns nil if it cannot.
-func (vm *VM) Attach(name string, group Ref, daemon bool) *Thread {
+func (vm *VM) Attach(name string, group obj.Ref, daemon bool) *Thread {
 	t, err := vm.newThread(layout.OrdinaryThread, 0)
 	if err != nil {
 		return nil
@@ -148,7 +150,7 @@ func (vm *VM) Attach(name string, group Ref, daemon bool) *Thread {
 	t.daemon = daemon
 	t.Register()
 	t.Adopt()
-	if t.Try(func() { t.constructObject(name, cmp.Or(group, vm.lifecycle.mainGroup)) }) != Null {
+	if t.Try(func() { t.constructObject(name, cmp.Or(group, vm.lifecycle.mainGroup)) }) != obj.Null {
 		t.leave()
 		return nil
 	}
@@ -157,17 +159,17 @@ func (vm *VM) Attach(name string, group Ref, daemon bool) *Thread {
 }
 
 // constructObject gives a thread that is already running its java.lang.Thread.
-func (t *Thread) constructObject(name string, group Ref) {
+func (t *Thread) constructObject(name string, group obj.Ref) {
 	defer t.Release(t.Mark())
 	known := &t.VM.Known
 	object := t.New(known.Thread)
 	t.bind(object)
 	if name == "" {
-		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), object.Value(), group.Value(), Null.Value())
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), object.Value(), group.Value(), obj.Null.Value())
 	} else {
-		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;"+stringType+")V"), object.Value(), group.Value(), t.NewString(name).Value())
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;"+meta.StringType+")V"), object.Value(), group.Value(), t.NewString(name).Value())
 	}
-	known.ThreadDaemon.Set(known.ThreadHolder.Get(t, object).Ref(), Bool(t.daemon))
+	known.ThreadDaemon.Set(known.ThreadHolder.Get(t, object).Ref(), obj.Bool(t.daemon))
 	t.SetCurrent(object)
 	t.setStatus(Runnable)
 }
@@ -197,9 +199,9 @@ func (t *Thread) leave() {
 }
 
 // Describe prints an exception that no Java code will see.
-func (t *Thread) Describe(thrown Ref) {
+func (t *Thread) Describe(thrown obj.Ref) {
 	fmt.Fprintf(os.Stderr, "Exception in thread \"%s\" ", classfile.ToUTF8(t.Name()))
-	if t.Try(func() { t.CallMethod(thrown, "printStackTrace", "()V") }) != Null {
-		fmt.Fprintln(os.Stderr, thrown.Class().ExternalName())
+	if t.Try(func() { t.CallMethod(thrown, "printStackTrace", "()V") }) != obj.Null {
+		fmt.Fprintln(os.Stderr, meta.TypeOf(thrown).ExternalName())
 	}
 }

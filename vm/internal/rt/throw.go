@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // Throwables that the VM makes.
@@ -47,15 +49,15 @@ func (t *Thread) Throw(className, format string, args ...any) {
 }
 
 // ThrowRef throws a throwable.
-func (t *Thread) ThrowRef(throwable Ref) {
-	t.requireJava()
+func (t *Thread) ThrowRef(throwable obj.Ref) {
+	t.RequireJava()
 	t.Java.Exception = throwable.Oop()
 	panic(Thrown{})
 }
 
 // NewThrowable constructs a throwable of a boot class.
-func (t *Thread) NewThrowable(className, message string) Ref {
-	t.requireJava()
+func (t *Thread) NewThrowable(className, message string) obj.Ref {
+	t.RequireJava()
 	if t.VM.Known.Throwable == nil {
 		panic(classfile.ExternalName(className) + " before the class library can throw it: " + message)
 	}
@@ -65,7 +67,7 @@ func (t *Thread) NewThrowable(className, message string) Ref {
 	return t.Construct(className, "(Ljava/lang/String;)V", t.NewString(message).Value())
 }
 
-func (t *Thread) throwWithCause(className, message string, cause Ref) {
+func (t *Thread) throwWithCause(className, message string, cause obj.Ref) {
 	throwable := t.NewThrowable(className, message)
 	t.VM.Known.ThrowableCause.Set(throwable, cause.Value())
 	t.ThrowRef(throwable)
@@ -79,7 +81,7 @@ func (t *Thread) ThrowStackOverflow() {
 }
 
 // Try returns what f throws, or Null.
-func (t *Thread) Try(f func()) (thrown Ref) {
+func (t *Thread) Try(f func()) (thrown obj.Ref) {
 	floor := t.handleFloor
 	defer func() {
 		if IsThrown(recover()) {
@@ -88,7 +90,7 @@ func (t *Thread) Try(f func()) (thrown Ref) {
 		}
 	}()
 	f()
-	return Null
+	return obj.Null
 }
 
 // IsThrown reports whether the result of recover is a Java exception. Any other panic goes on.
@@ -100,18 +102,18 @@ func IsThrown(recovered any) bool {
 }
 
 // Pending returns the exception that waits for native code to return.
-func (t *Thread) Pending() Ref { return t.Local(t.Java.Pending) }
+func (t *Thread) Pending() obj.Ref { return t.Local(t.Java.Pending) }
 
 // SetPending replaces that exception.
-func (t *Thread) SetPending(throwable Ref) { t.Java.Pending = throwable.Oop() }
+func (t *Thread) SetPending(throwable obj.Ref) { t.Java.Pending = throwable.Oop() }
 
-func (t *Thread) throwNoSuchMethod(c *Class, name, descriptor string) {
+func (t *Thread) ThrowNoSuchMethod(c *meta.Class, name, descriptor string) {
 	t.Throw(NoSuchMethodError, "'%s'", classfile.SourceMethod(c.Name, name, descriptor))
 }
 
 // ThrowClassCast reports a failed cast.
-func (t *Thread) ThrowClassCast(from, to *Class) {
-	t.Throw(ClassCastException, "class %s cannot be cast to class %s (%s)", from.ExternalName(), to.ExternalName(), t.placesOf(from, to))
+func (t *Thread) ThrowClassCast(from, to *meta.Class) {
+	t.Throw(ClassCastException, "class %s cannot be cast to class %s (%s)", from.ExternalName(), to.ExternalName(), t.PlacesOf(from, to))
 }
 
 // ThrowIndex reports an index outside an array.
@@ -119,20 +121,20 @@ func (t *Thread) ThrowIndex(index, length int32) {
 	t.Throw(ArrayIndexOutOfBoundsException, "Index %d out of bounds for length %d", index, length)
 }
 
-// placesOf says in which modules and loaders two classes are.
-func (t *Thread) placesOf(a, b *Class) string {
+// PlacesOf says in which modules and loaders two classes are.
+func (t *Thread) PlacesOf(a, b *meta.Class) string {
 	if first, second := t.placeOf(a), t.placeOf(b); first != second {
 		return fmt.Sprintf("%s is in %s; %s is in %s", a.ExternalName(), first, b.ExternalName(), second)
 	}
 	return fmt.Sprintf("%s and %s are in %s", a.ExternalName(), b.ExternalName(), t.placeOf(a))
 }
 
-func (t *Thread) placeOf(c *Class) string {
+func (t *Thread) placeOf(c *meta.Class) string {
 	place := "unnamed module"
-	if module := t.VM.Known.ClassModule.Get(t, c.Mirror()).Ref(); module == Null {
+	if module := t.VM.Known.ClassModule.Get(t, c.Mirror()).Ref(); module == obj.Null {
 		place = "module java.base"
-	} else if name := t.Get(module, "name").Ref(); name != Null {
-		place = "module " + StringOf(name)
+	} else if name := t.Get(module, "name").Ref(); name != obj.Null {
+		place = "module " + obj.StringOf(name)
 	}
 	return place + " of loader " + c.Loader.Name()
 }

@@ -4,14 +4,15 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // firstMetadataGoal is how much the loaders that can be unloaded may hold before a collection looks for dead ones.
 const firstMetadataGoal = 32 << 20
 
 // unload forgets a dead loader. Its missing peer marks its metadata, until freeMetadata.
-func (vm *VM) unload(l *Loader) {
-	vm.constraints.forget(l)
+func (vm *VM) unload(l *meta.Loader) {
+	vm.constraints.Forget(l)
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
 	for _, c := range l.Classes() {
@@ -28,17 +29,14 @@ func (vm *VM) unload(l *Loader) {
 	l.Data.Peer, vm.unloaded = nil, append(vm.unloaded, l)
 }
 
-// Unloaded reports whether the loader has died.
-func (l *Loader) Unloaded() bool { return l.Data.Peer == nil }
-
 // freeMetadata follows a full collection, once the compiler has let go of the dead classes.
 func (vm *VM) freeMetadata() {
 	vm.hierarchy.Lock()
 	defer vm.hierarchy.Unlock()
 	if len(vm.unloaded) > 0 {
-		vm.loaders = slices.DeleteFunc(vm.loaders, (*Loader).Unloaded)
+		vm.loaders = slices.DeleteFunc(vm.loaders, (*meta.Loader).Unloaded)
 		for _, l := range vm.loaders {
-			l.modules.forgetUnloaded()
+			l.ForgetUnloadedModules()
 			for _, c := range l.Classes() {
 				vm.Interpreter.ForgetUnloaded(c)
 			}
@@ -55,7 +53,7 @@ func (vm *VM) freeMetadata() {
 // there is still room to run the old.
 func (t *Thread) checkMetaspace(d Definition) {
 	const growth = 4 // metadata is seldom more than this many times the size of its class file
-	if d.Loader.isBoot() {
+	if d.Loader.IsBoot() {
 		return
 	}
 	if layout.ArenaUsage() > max(t.VM.metadataGoal, firstMetadataGoal) {

@@ -4,10 +4,11 @@ import (
 	"errors"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/verify"
 )
 
-func (t *Thread) verify(c *Class) {
+func (t *Thread) verify(c *meta.Class) {
 	options := t.VM.Options
 	if c.File == nil || options.SkipVerification || c.Loader == t.VM.Boot && !options.VerifyBoot {
 		return
@@ -25,7 +26,7 @@ func (t *Thread) throwRefusal(err error) {
 // A hierarchy shows the verifier the classes that one class can see.
 type hierarchy struct {
 	t        *Thread
-	verified *Class
+	verified *meta.Class
 }
 
 // Load throws rather than fails.
@@ -36,7 +37,7 @@ func (h hierarchy) Load(name string) (verify.Type, error) {
 	return verifierType{h.t.LoadClass(h.verified.Loader, name), h.verified}, nil
 }
 
-type verifierType struct{ class, verified *Class }
+type verifierType struct{ class, verified *meta.Class }
 
 func (v verifierType) Name() string      { return v.class.File.Name }
 func (v verifierType) IsInterface() bool { return v.class.IsInterface() }
@@ -50,7 +51,7 @@ func (v verifierType) Super() verify.Type {
 
 func (v verifierType) ProtectedElsewhere(name, descriptor string) bool {
 	var (
-		holder *Class
+		holder *meta.Class
 		flags  classfile.Flags
 	)
 	if descriptor[0] != '(' {
@@ -60,5 +61,5 @@ func (v verifierType) ProtectedElsewhere(name, descriptor string) bool {
 	} else if m := v.class.LookupMethod(name, descriptor); m != nil {
 		holder, flags = m.Class, m.Flags
 	}
-	return flags.Has(classfile.Protected) && !holder.inSamePackage(v.verified)
+	return flags.Has(classfile.Protected) && !holder.InSamePackage(v.verified)
 }

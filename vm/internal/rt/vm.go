@@ -1,5 +1,5 @@
-// Package rt is the Java runtime: classes and their loading, linking and
-// initialisation; threads; calls into Java; exceptions; stack walks.
+// Package rt is the core of the Java runtime, whose parts need each other: threads,
+// allocation, calls into Java, exceptions, and loading and initialising classes.
 //
 // Go code holds Java objects only through a Ref, which stays right when the
 // collector moves the object. A Java exception travels through Go code as a
@@ -9,24 +9,27 @@ package rt
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/jimage"
-	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/thread"
 )
 
 // A VM is a Java virtual machine. A process has at most one.
 type VM struct {
-	Options *launcher.Options
-	JDK     launcher.JDK
+	Options *config.Options
+	JDK     config.JDK
 	Image   *jimage.Image
 	Heap    *heap.Heap
-	Boot    *Loader
-	Known   Known
+	Boot    *meta.Loader
+	Known   meta.Known
 
 	ClassCounts  ClassCounts
 	ThreadCounts ThreadCounts
@@ -36,21 +39,21 @@ type VM struct {
 	Compiler Compiler
 
 	globals, weaks thread.Storage
-	strings        stringTable
+	strings        obj.StringTable
 
-	modules     modules
-	constraints constraints
-	intrinsics  sync.Map // signature-polymorphic methods, by name and descriptor
+	Modules     meta.Modules
+	bootPath    bootPath
+	constraints meta.Constraints
 	lifecycle   lifecycle
-	outOfMemory Ref
+	outOfMemory obj.Ref
 	// referencesPending wakes the reference handler.
 	referencesPending thread.Event
 
 	hierarchy    sync.Mutex // guards the links between classes and between loaders
-	loaders      []*Loader
-	unloaded     []*Loader // whose metadata has yet to be freed
+	loaders      []*meta.Loader
+	unloaded     []*meta.Loader // whose metadata has yet to be freed
 	metadataGoal int
-	unmirrored   []*Class // loaded before java.lang.Class was
+	unmirrored   []*meta.Class // loaded before java.lang.Class was
 }
 
 // Engines are what runs methods.
@@ -65,17 +68,17 @@ type Engines struct {
 // An Interpreter runs bytecode, and passes control to compiled code.
 type Interpreter interface {
 	// Execute runs a method on raw arguments. It leaves any exception in the thread.
-	Execute(t *Thread, m *Method, arguments []uint64) uint64
+	Execute(t *Thread, m *meta.Method, arguments []uint64) uint64
 	// ForgetUnloaded removes dead classes from what has been noted in a live one.
-	ForgetUnloaded(*Class)
+	ForgetUnloaded(*meta.Class)
 }
 
 // NativeCode is the C side of the process.
 type NativeCode interface {
 	// Link finds a native method, or throws.
-	Link(*Thread, *Method) Native
+	Link(*Thread, *meta.Method) Native
 	// Finish completes a call that compiled code made to C, given its raw result and the JNI frames that it started with.
-	Finish(t *Thread, m *Method, result uint64, frames layout.Address) Value
+	Finish(t *Thread, m *meta.Method, result uint64, frames layout.Address) obj.Value
 	// Exit ends the process as C does, which flushes its streams and runs its exit handlers.
 	Exit(status int)
 }
@@ -85,15 +88,15 @@ type Compiler interface {
 	// Start is called once the class library can make threads.
 	Start(*Thread)
 	// Hot is called when a method's countdown has run out at a call.
-	Hot(*Thread, *Method)
+	Hot(*Thread, *meta.Method)
 	// HotLoop is called when it has at the head of a loop. It returns code to enter there, or nil.
-	HotLoop(t *Thread, head Location, locks int) *code.Method
+	HotLoop(t *Thread, head meta.Location, locks int) *code.Method
 	// Failed is called when code has met what it was not compiled for. It does not wait.
 	Failed(compiled *code.Method, needsCaution bool)
 	// Overridden is called before a class that overrides these methods can be used.
-	Overridden(*Thread, []*Method)
+	Overridden(*Thread, []*meta.Method)
 	// Initialized is called when a class has been initialised.
-	Initialized(*Thread, *Class)
+	Initialized(*Thread, *meta.Class)
 	// Collected is called at the safepoint of each collection.
 	Collected()
 	// InvalidateAll deoptimises every frame, as a test of that.
@@ -103,7 +106,7 @@ type Compiler interface {
 }
 
 // New makes a VM that has yet to be started.
-func New(options *launcher.Options, jdk launcher.JDK, engines Engines) (*VM, error) {
+func New(options *config.Options, jdk config.JDK, engines Engines) (*VM, error) {
 	image, err := jimage.Open(filepath.Join(jdk.Home, "lib", "modules"))
 	if err != nil {
 		return nil, err
@@ -114,13 +117,14 @@ func New(options *launcher.Options, jdk launcher.JDK, engines Engines) (*VM, err
 		return nil, err
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
-	vm.strings.init()
+	vm.strings.Init()
 	if err := code.Init(); err != nil {
 		return nil, err
 	}
+	vm.bootPath.appended, vm.bootPath.packages = slices.Clone(options.BootClassPath), map[string]string{}
 	vm.lifecycle.init()
-	vm.Boot = NewBootLoader()
-	vm.loaders = []*Loader{vm.Boot}
+	vm.Boot = meta.NewBootLoader()
+	vm.loaders = []*meta.Loader{vm.Boot}
 	vm.exportSettings()
 	layout.Publish()
 	return vm, nil

@@ -13,7 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A file is the magic, the version, a checksum of the rest, and then records in gob
@@ -34,7 +34,7 @@ type records struct {
 
 // A className is a name as one of the built-in loaders understands it.
 type className struct {
-	Loader rt.LoaderKind
+	Loader meta.LoaderKind
 	Name   string
 }
 
@@ -125,7 +125,7 @@ func (r *records) consistent() bool {
 		ok = ok && !slices.ContainsFunc(indices, func(i int) bool { return i < 0 || i >= count })
 	}
 	for _, c := range r.Classes {
-		within(int(rt.OtherLoader), int(c.Key.Loader))
+		within(int(meta.OtherLoader), int(c.Key.Loader))
 	}
 	for _, m := range r.Methods {
 		within(len(r.Classes), m.Class)
@@ -142,7 +142,7 @@ func (r *records) consistent() bool {
 }
 
 // nameOf reports false for a class that another run cannot find by its name.
-func nameOf(c *rt.Class) (name className, findable bool) {
+func nameOf(c *meta.Class) (name className, findable bool) {
 	kind := c.Loader.Kind()
-	return className{kind, c.Name}, c.File != nil && !c.Generated && kind != rt.OtherLoader
+	return className{kind, c.Name}, c.File != nil && !c.Generated && kind != meta.OtherLoader
 }

@@ -1,13 +1,13 @@
 package training
 
-import "example.com/jvmsa/vm/internal/rt"
+import "example.com/jvmsa/vm/internal/meta"
 
 // An index relates the records to the classes of this run.
 type index struct {
 	*records
 	classes map[className]int
 	methods map[methodKey]*methodRecord
-	loaders [rt.OtherLoader]*rt.Loader
+	loaders [meta.OtherLoader]*meta.Loader
 }
 
 type methodKey struct {
@@ -27,14 +27,14 @@ func newIndex(r *records) *index {
 }
 
 // find reports false for a class that the training run did not have, or that has changed since.
-func (x *index) find(c *rt.Class) (int, bool) {
+func (x *index) find(c *meta.Class) (int, bool) {
 	name, findable := nameOf(c)
 	i, recorded := x.classes[name]
 	return i, findable && recorded && x.Classes[i].Checksum == c.Checksum()
 }
 
 // recordOf returns nil for a method that has none.
-func (x *index) recordOf(m *rt.Method) *methodRecord {
+func (x *index) recordOf(m *meta.Method) *methodRecord {
 	if class, recorded := x.find(m.Class); recorded {
 		return x.methods[methodKey{class, m.Name, m.Descriptor}]
 	}

@@ -4,22 +4,22 @@ import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // An Observer is a World that notes what one compilation depends on.
 type Observer struct {
 	frontend.World
-	profiled    []*rt.Method
-	initialized []*rt.Class
+	profiled    []*meta.Method
+	initialized []*meta.Class
 	loaded      []className
 	linked      bool
 }
 
-func (o *Observer) noteLoaded(holder, c *rt.Class) *rt.Class {
+func (o *Observer) noteLoaded(holder, c *meta.Class) *meta.Class {
 	if c != nil {
-		if _, findable := nameOf(c.Element()); findable && holder.Loader.Kind() != rt.OtherLoader {
+		if _, findable := nameOf(c.Element()); findable && holder.Loader.Kind() != meta.OtherLoader {
 			o.loaded = append(o.loaded, className{holder.Loader.Kind(), c.Element().Name})
 		}
 	}
@@ -27,7 +27,7 @@ func (o *Observer) noteLoaded(holder, c *rt.Class) *rt.Class {
 }
 
 // Profile notes the receivers too: a class with instances has been initialised.
-func (o *Observer) Profile(m *rt.Method) profile.Method {
+func (o *Observer) Profile(m *meta.Method) profile.Method {
 	sites := o.World.Profile(m)
 	o.profiled = append(o.profiled, m)
 	for _, site := range sites {
@@ -39,29 +39,29 @@ func (o *Observer) Profile(m *rt.Method) profile.Method {
 }
 
 // Class implements frontend.World.
-func (o *Observer) Class(holder *rt.Class, index classfile.Index) *rt.Class {
+func (o *Observer) Class(holder *meta.Class, index classfile.Index) *meta.Class {
 	return o.noteLoaded(holder, o.World.Class(holder, index))
 }
 
 // Visible implements frontend.World.
-func (o *Observer) Visible(holder *rt.Class, name string) *rt.Class {
+func (o *Observer) Visible(holder *meta.Class, name string) *meta.Class {
 	return o.noteLoaded(holder, o.World.Visible(holder, name))
 }
 
-func (o *Observer) noteOwner(at rt.Location) {
+func (o *Observer) noteOwner(at meta.Location) {
 	holder := at.Method.Class
 	owner, _, _ := holder.File.Pool.Ref(bytecode.PoolIndex(at.Method.File.Code.Bytes, at.BCI))
 	o.Class(holder, owner)
 }
 
 // Field implements frontend.World.
-func (o *Observer) Field(at rt.Location) *rt.Field {
+func (o *Observer) Field(at meta.Location) *meta.Field {
 	o.noteOwner(at)
 	return o.World.Field(at)
 }
 
 // Call implements frontend.World.
-func (o *Observer) Call(at rt.Location) (rt.Call, bool) {
+func (o *Observer) Call(at meta.Location) (meta.Call, bool) {
 	call, ok := o.World.Call(at)
 	if call.Named != nil {
 		o.noteOwner(at)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // mostReceivers is as many as the interpreter records.
@@ -26,7 +26,7 @@ func (r *Replay) Guide(live frontend.World) frontend.World {
 }
 
 // CodeSize keeps a big callee from being inlined only because its own turn has not come.
-func (w trainedWorld) CodeSize(m *rt.Method) int {
+func (w trainedWorld) CodeSize(m *meta.Method) int {
 	if size := w.World.CodeSize(m); size > 0 {
 		return size
 	}
@@ -36,7 +36,7 @@ func (w trainedWorld) CodeSize(m *rt.Method) int {
 	return 0
 }
 
-func (w trainedWorld) Profile(m *rt.Method) profile.Method {
+func (w trainedWorld) Profile(m *meta.Method) profile.Method {
 	live, method := w.World.Profile(m), w.recordOf(m)
 	if method == nil {
 		return live

@@ -7,7 +7,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A Recording gathers the compilations of a training run.
@@ -15,13 +15,13 @@ type Recording struct {
 	mu      sync.Mutex
 	records records
 	classes map[className]int
-	methods map[*rt.Method]int
-	entries map[rt.Location]int // the latest compilation of each
+	methods map[*meta.Method]int
+	entries map[meta.Location]int // the latest compilation of each
 }
 
 // NewRecording returns an empty one.
 func NewRecording() *Recording {
-	return &Recording{classes: map[className]int{}, methods: map[*rt.Method]int{}, entries: map[rt.Location]int{}}
+	return &Recording{classes: map[className]int{}, methods: map[*meta.Method]int{}, entries: map[meta.Location]int{}}
 }
 
 // Add records a compilation, in place of an earlier one of the same code.
@@ -36,7 +36,7 @@ func (r *Recording) Add(request frontend.Request, result *frontend.Result, seen 
 		r.method(m)
 	}
 	initialized, loaded := map[int]bool{}, map[int]bool{}
-	for _, c := range slices.Concat(result.Initialized, seen.initialized, []*rt.Class{request.Method.Class}) {
+	for _, c := range slices.Concat(result.Initialized, seen.initialized, []*meta.Class{request.Method.Class}) {
 		if i, findable := r.class(c); findable && c.Initialized() {
 			initialized[i] = true
 		}
@@ -44,7 +44,7 @@ func (r *Recording) Add(request frontend.Request, result *frontend.Result, seen 
 	for _, name := range seen.loaded {
 		loaded[r.indexOf(name)] = true
 	}
-	entry := rt.Location{Method: request.Method, BCI: request.EntryBCI}
+	entry := meta.Location{Method: request.Method, BCI: request.EntryBCI}
 	if _, known := r.entries[entry]; !known {
 		r.entries[entry], r.records.Compilations = len(r.records.Compilations), append(r.records.Compilations, compilationRecord{})
 	}
@@ -60,7 +60,7 @@ func (r *Recording) indexOf(name className) int {
 	return r.classes[name]
 }
 
-func (r *Recording) class(c *rt.Class) (index int, findable bool) {
+func (r *Recording) class(c *meta.Class) (index int, findable bool) {
 	name, findable := nameOf(c)
 	if findable {
 		index = r.indexOf(name)
@@ -69,7 +69,7 @@ func (r *Recording) class(c *rt.Class) (index int, findable bool) {
 	return index, findable
 }
 
-func (r *Recording) method(m *rt.Method) (index int, findable bool) {
+func (r *Recording) method(m *meta.Method) (index int, findable bool) {
 	class, findable := r.class(m.Class)
 	if _, known := r.methods[m]; findable && !known {
 		r.methods[m], r.records.Methods = len(r.records.Methods), append(r.records.Methods, methodRecord{Class: class, Name: m.Name, Descriptor: m.Descriptor})
@@ -92,7 +92,7 @@ func (r *Recording) Write(path string, edenSize int) error {
 	return r.records.write(path)
 }
 
-func (r *Recording) sitesOf(m *rt.Method) (sites []siteRecord) {
+func (r *Recording) sitesOf(m *meta.Method) (sites []siteRecord) {
 	for _, site := range interp.ProfileOf(m) {
 		record := siteRecord{site.BCI, site.Taken, site.NotTaken, site.Cases, nil, site.Many}
 		for _, receiver := range site.Receivers {

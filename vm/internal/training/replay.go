@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
 )
@@ -18,7 +19,7 @@ type Replay struct {
 	index atomic.Pointer[index] // once the thread has decoded the file
 
 	mu      sync.Mutex
-	fresh   []*rt.Class
+	fresh   []*meta.Class
 	arrival thread.Event
 }
 
@@ -37,7 +38,7 @@ func warn(path string, problem error) {
 }
 
 // Initialized is called by the thread that has initialised a class.
-func (r *Replay) Initialized(c *rt.Class) {
+func (r *Replay) Initialized(c *meta.Class) {
 	name, wanted := nameOf(c)
 	// Waking the replay thread for every class would slow a short program down.
 	if x := r.index.Load(); wanted && x != nil {
@@ -52,7 +53,7 @@ func (r *Replay) Initialized(c *rt.Class) {
 	r.arrival.Signal()
 }
 
-func (r *Replay) take(t *rt.Thread) (classes []*rt.Class) {
+func (r *Replay) take(t *rt.Thread) (classes []*meta.Class) {
 	for {
 		r.mu.Lock()
 		classes, r.fresh = r.fresh, nil
@@ -85,7 +86,7 @@ func (r *Replay) prepare(t *rt.Thread) (x *index) {
 		x = newIndex(decoded)
 	})
 	for kind := range x.loaders {
-		x.loaders[kind] = t.BuiltInLoader(rt.LoaderKind(kind))
+		x.loaders[kind] = t.BuiltInLoader(meta.LoaderKind(kind))
 	}
 	t.VM.Heap.GrowEden(x.EdenSize)
 	r.index.Store(x)

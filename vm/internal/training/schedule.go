@@ -3,6 +3,7 @@ package training
 import (
 	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -10,7 +11,7 @@ import (
 type Queue interface {
 	// Expect says that a method will be hot, so that a few calls should be enough.
 	// Its rank is its place in the order in which the training run wanted code.
-	Expect(m *rt.Method, rank int)
+	Expect(m *meta.Method, rank int)
 	// Precompile asks for the code of an expected method now.
 	Precompile(frontend.Request)
 }
@@ -22,14 +23,14 @@ type schedule struct {
 	queue Queue
 	// waiters and initialized are by class, and missing is by compilation.
 	waiters     [][]int
-	initialized []*rt.Class
+	initialized []*meta.Class
 	missing     []int
 }
 
 func newSchedule(t *rt.Thread, x *index, queue Queue) *schedule {
 	s := &schedule{
 		index: x, t: t, queue: queue,
-		waiters: make([][]int, len(x.Classes)), initialized: make([]*rt.Class, len(x.Classes)), missing: make([]int, len(x.Compilations)),
+		waiters: make([][]int, len(x.Classes)), initialized: make([]*meta.Class, len(x.Classes)), missing: make([]int, len(x.Compilations)),
 	}
 	for i, compilation := range x.Compilations {
 		s.missing[i] = len(compilation.Initialized)
@@ -42,7 +43,7 @@ func newSchedule(t *rt.Thread, x *index, queue Queue) *schedule {
 }
 
 // countDown takes a class that has been initialised.
-func (s *schedule) countDown(c *rt.Class) {
+func (s *schedule) countDown(c *meta.Class) {
 	class, recorded := s.find(c)
 	if !recorded || s.initialized[class] != nil {
 		return
@@ -62,7 +63,7 @@ func (s *schedule) countDown(c *rt.Class) {
 }
 
 // methodOf returns nil unless the compilation's holder is initialised, and has the method.
-func (s *schedule) methodOf(compilation int) *rt.Method {
+func (s *schedule) methodOf(compilation int) *meta.Method {
 	record := &s.Methods[s.Compilations[compilation].Method]
 	if holder := s.initialized[record.Class]; holder != nil {
 		return holder.DeclaredMethod(record.Name, record.Descriptor)

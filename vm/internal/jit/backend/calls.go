@@ -4,7 +4,7 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/x86"
 )
 
@@ -54,13 +54,13 @@ func (g *generator) call(n *ir.Node) {
 	switch {
 	case n.Method == nil:
 		g.Move(x86.R(x86.RAX), x86.R(target))
-	case n.Dispatch == rt.ByVtable:
+	case n.Dispatch == meta.ByVtable:
 		g.Op(x86.Dword, x86.Load, x86.RAX, x86.At(code.ArgumentRegisters[0], layout.KlassOffset))
 		g.Move(x86.R(x86.RAX), x86.At(x86.RAX, int32(layout.VtableOffset)+n.Method.Arena.Index*layout.WordSize))
 	default:
 		g.LoadImm(x86.RAX, int64(layout.AddressOf(n.Method.Arena)))
 	}
-	if n.Dispatch == rt.ByItable {
+	if n.Dispatch == meta.ByItable {
 		g.CallTo(uintptr(g.stubs.Interface))
 	} else {
 		g.CallThrough(x86.At(x86.RAX, code.EntryOffset))

@@ -1,17 +1,11 @@
 package backend
 
 import (
-	"sync"
-
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/x86"
 )
-
-// cardBase is where compiled code reads the card table's address.
-var cardBase = sync.OnceValue(func() x86.Operand { return x86.At(x86.NoReg, layout.NewSlice([]layout.Address{heap.CardBase})) })
 
 // address returns the memory that a node's first arguments name.
 func (g *generator) address(n *ir.Node, values int) x86.Operand {
@@ -37,14 +31,14 @@ func (g *generator) load(n *ir.Node) {
 	case 'F', 'D':
 		g.Op(x86.Dword, scalar(n.Kind, x86.ScalarLoad), to, from)
 	case 'I', 'J', 'L':
-		g.Op(x86.Size(rt.SizeOf(n.Memory)), x86.Load, to, from)
+		g.Op(x86.Size(obj.SizeOf(n.Memory)), x86.Load, to, from)
 	default:
 		g.Op(x86.Dword, extensions[n.Memory], to, from)
 	}
 }
 
 func (g *generator) store(n *ir.Node) {
-	to, value, size := g.address(n, 1), n.Args[len(n.Args)-1], x86.Size(rt.SizeOf(n.Memory))
+	to, value, size := g.address(n, 1), n.Args[len(n.Args)-1], x86.Size(obj.SizeOf(n.Memory))
 	if constant, ok := immediate(value); ok {
 		g.StoreImm(size, to, constant)
 		return
@@ -55,15 +49,8 @@ func (g *generator) store(n *ir.Node) {
 		g.Store(size, to, from)
 	}
 	if n.Memory == 'L' && !n.Proven {
-		g.markCard(to)
+		heap.EmitMarkCard(&g.Assembler, to, x86.R11)
 	}
-}
-
-func (g *generator) markCard(slot x86.Operand) {
-	g.Op(x86.Qword, x86.Lea, x86.R11, slot)
-	g.ShiftImm(x86.RightUnsigned, x86.Qword, x86.R11, heap.CardShift)
-	g.Arith(x86.Add, x86.Qword, x86.R11, cardBase())
-	g.StoreImm(x86.Byte, x86.At(x86.R11, 0), heap.DirtyCard)
 }
 
 func (g *generator) atomic(n *ir.Node) {
@@ -84,7 +71,7 @@ func (g *generator) atomic(n *ir.Node) {
 		g.Op(size, opcode, x86.RAX, place)
 	}
 	if n.Kind == ir.Reference {
-		g.markCard(place)
+		heap.EmitMarkCard(&g.Assembler, place, x86.R11)
 	}
 	g.receive(n, g.define(n), x86.R(x86.RAX))
 }

@@ -5,7 +5,8 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A builder is one compilation.
@@ -13,7 +14,7 @@ type builder struct {
 	*Frontend
 	Request
 	world  World
-	known  *rt.Known
+	known  *meta.Known
 	graph  *ir.Graph
 	result Result
 
@@ -61,7 +62,7 @@ type key struct {
 	first, second int32
 	version       version
 	aux           int64
-	class         *rt.Class
+	class         *meta.Class
 }
 
 // A numbering is a hash table of what has been computed, with the newest first in each chain.
@@ -163,14 +164,14 @@ func (b *builder) int(n int32) *ir.Node { return b.constant(ir.Int, int64(n)) }
 func (b *builder) null() *ir.Node       { return b.constant(ir.Reference, 0) }
 func (b *builder) thread() *ir.Node     { return b.leaf(ir.Thread, ir.Long, 0) }
 
-func (b *builder) boolean(value bool) *ir.Node { return b.int(rt.Bool(value).Int()) }
+func (b *builder) boolean(value bool) *ir.Node { return b.int(obj.Bool(value).Int()) }
 
-func (b *builder) klass(c *rt.Class) *ir.Node { return b.int(int32(c.Klass.Address())) }
+func (b *builder) klass(c *meta.Class) *ir.Node { return b.int(int32(c.Klass.Address())) }
 
 func isNull(n *ir.Node) bool { return n.Op == ir.Const && n.Kind == ir.Reference }
 
 // handleOf returns the object of an Object node.
-func handleOf(n *ir.Node) rt.Ref { return rt.Ref(n.Aux) }
+func handleOf(n *ir.Node) obj.Ref { return obj.Ref(n.Aux) }
 
 // typeOf adds to a value's own type what the checks on the way here have shown.
 func (b *builder) typeOf(n *ir.Node) ir.Type {
@@ -198,16 +199,16 @@ func (b *builder) knows(n *ir.Node, matches func(ir.Fact) bool) bool {
 }
 
 // declaredType returns what can be trusted of a declaration. The verifier does not check interfaces.
-func declaredType(c *rt.Class) ir.Type {
+func declaredType(c *meta.Class) ir.Type {
 	if c == nil || c.Element().IsInterface() {
 		return ir.Type{}
 	}
 	return ir.Type{Class: c, Exact: isLeaf(c)}
 }
 
-func isLeaf(c *rt.Class) bool { return c.Element().Flags.Has(classfile.Final) }
+func isLeaf(c *meta.Class) bool { return c.Element().Flags.Has(classfile.Final) }
 
-func (b *builder) assumeInitialized(c *rt.Class) bool {
+func (b *builder) assumeInitialized(c *meta.Class) bool {
 	if !b.world.Initialized(c) {
 		return false
 	}

@@ -7,7 +7,8 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 func (p *parser) invoke() {
@@ -21,7 +22,7 @@ func (p *parser) invoke() {
 		p.requireInitialized(m.Class)
 	}
 	var args []*ir.Node
-	if call.Appendix != rt.Null {
+	if call.Appendix != obj.Null {
 		args = append(p.popMany(len(m.Kinds)-1), p.object(call.Appendix))
 	} else {
 		args = p.popMany(len(m.Kinds))
@@ -42,8 +43,8 @@ func (p *parser) invoke() {
 }
 
 // dispatch narrows a call down to one or two methods, if it can.
-func (p *parser) dispatch(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *ir.Node {
-	if dispatch == rt.Static || dispatch == rt.Direct {
+func (p *parser) dispatch(m *meta.Method, dispatch meta.Dispatch, args []*ir.Node) *ir.Node {
+	if dispatch == meta.Static || dispatch == meta.Direct {
 		return p.callDirectly(m, args)
 	}
 	receiver := args[0]
@@ -51,7 +52,7 @@ func (p *parser) dispatch(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *
 		return p.callDirectly(target, args)
 	}
 	site := p.profile.At(p.bci)
-	targets := make([]*rt.Method, len(site.Receivers))
+	targets := make([]*meta.Method, len(site.Receivers))
 	for i, class := range site.Receivers {
 		if class.IsSubtypeOf(m.Class) {
 			targets[i] = p.world.Select(class, m)
@@ -61,7 +62,7 @@ func (p *parser) dispatch(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *
 		p.record(Decision{Callee: m, Reason: "virtual call", Required: true})
 		return p.call(m, dispatch, args)
 	}
-	is := func(class *rt.Class) condition {
+	is := func(class *meta.Class) condition {
 		return condition{cond: ir.Equal, x: p.classOf(receiver), y: p.klass(class), class: class}
 	}
 	var outcomes []edge
@@ -98,7 +99,7 @@ func (p *parser) resume(outcomes []edge) *ir.Node {
 }
 
 // onlyTarget returns the one method that a call can reach on a receiver, or nil.
-func (p *parser) onlyTarget(m *rt.Method, receiver ir.Type) *rt.Method {
+func (p *parser) onlyTarget(m *meta.Method, receiver ir.Type) *meta.Method {
 	target := m
 	if receiver.Class != nil && receiver.Class.IsSubtypeOf(m.Class) && (receiver.Exact || !m.Class.IsInterface()) {
 		if target = p.world.Select(receiver.Class, m); target != nil && (receiver.Exact || target.IsFinal()) {
@@ -114,8 +115,8 @@ func (p *parser) onlyTarget(m *rt.Method, receiver ir.Type) *rt.Method {
 	return target
 }
 
-func (p *parser) callDirectly(m *rt.Method, args []*ir.Node) *ir.Node {
-	if m.Intrinsic != rt.NoIntrinsic && m.Intrinsic <= rt.LinkToInterface {
+func (p *parser) callDirectly(m *meta.Method, args []*ir.Node) *ir.Node {
+	if m.Intrinsic != meta.NoIntrinsic && m.Intrinsic <= meta.LinkToInterface {
 		return p.callThroughHandle(m, args)
 	}
 	if build := intrinsicFor(m); build != nil {
@@ -127,11 +128,11 @@ func (p *parser) callDirectly(m *rt.Method, args []*ir.Node) *ir.Node {
 	if p.record(p.propose(m, args)).Inline {
 		return p.inline(m, args)
 	}
-	return p.call(m, rt.Direct, args)
+	return p.call(m, meta.Direct, args)
 }
 
 // call makes a real call. Without a method, the last argument is its address.
-func (p *parser) call(m *rt.Method, dispatch rt.Dispatch, args []*ir.Node) *ir.Node {
+func (p *parser) call(m *meta.Method, dispatch meta.Dispatch, args []*ir.Node) *ir.Node {
 	n := p.callNode(m.Result, args)
 	n.Method, n.Dispatch = m, dispatch
 	if m.Result == 'V' {
@@ -147,7 +148,7 @@ func (p *parser) callNode(result byte, args []*ir.Node) *ir.Node {
 	return p.append(n)
 }
 
-func (p *parser) inline(m *rt.Method, args []*ir.Node) *ir.Node {
+func (p *parser) inline(m *meta.Method, args []*ir.Node) *ir.Node {
 	callee := p.newParser(m, p.shapeOf(m))
 	callee.parent, callee.caller, callee.depth, callee.level = p, p.capture(len(p.slots)), p.depth+1, p.level
 	if !m.ForceInline && !m.Hidden {
@@ -161,19 +162,19 @@ func (p *parser) inline(m *rt.Method, args []*ir.Node) *ir.Node {
 }
 
 // callThroughHandle follows invokeBasic and the linkTo methods, at compile time if their target is constant.
-func (p *parser) callThroughHandle(m *rt.Method, args []*ir.Node) *ir.Node {
+func (p *parser) callThroughHandle(m *meta.Method, args []*ir.Node) *ir.Node {
 	member := args[len(args)-1]
-	if m.Intrinsic == rt.InvokeBasic {
+	if m.Intrinsic == meta.InvokeBasic {
 		// A handle's form may be replaced, but only by one that does the same.
 		member = p.loadConstantly(p.loadConstantly(p.nonNull(args[0]), p.known.HandleForm), p.known.FormEntry)
-	} else if m.Intrinsic != rt.LinkToStatic {
+	} else if m.Intrinsic != meta.LinkToStatic {
 		p.nonNull(args[0])
 	}
-	virtual := m.Intrinsic == rt.LinkToVirtual || m.Intrinsic == rt.LinkToInterface
+	virtual := m.Intrinsic == meta.LinkToVirtual || m.Intrinsic == meta.LinkToInterface
 	if virtual && member.Op != ir.Object {
-		return p.call(m, rt.Direct, args)
+		return p.call(m, meta.Direct, args)
 	}
-	if m.Intrinsic != rt.InvokeBasic {
+	if m.Intrinsic != meta.InvokeBasic {
 		args = args[:len(args)-1]
 	}
 	address := p.loadConstantly(member, p.known.MemberIndex)
@@ -184,15 +185,15 @@ func (p *parser) callThroughHandle(m *rt.Method, args []*ir.Node) *ir.Node {
 		}
 		return nil
 	}
-	target, dispatch := rt.MethodOf(layout.Address(address.Aux).Method()), rt.Direct
+	target, dispatch := meta.MethodOf(layout.Address(address.Aux).Method()), meta.Direct
 	if virtual {
-		dispatch = rt.DispatchOf(target)
+		dispatch = meta.DispatchOf(target)
 	}
 	return p.dispatch(target, dispatch, args)
 }
 
 // loadConstantly reads a field now, if the object is constant and the field is set.
-func (p *parser) loadConstantly(object *ir.Node, f *rt.Field) *ir.Node {
+func (p *parser) loadConstantly(object *ir.Node, f *meta.Field) *ir.Node {
 	if object.Op == ir.Object {
 		if value := p.world.Read(handleOf(object), f.Offset, f.Kind()); value != 0 {
 			return p.value(value, f.Kind())

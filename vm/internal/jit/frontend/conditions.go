@@ -4,14 +4,14 @@ import (
 	"cmp"
 
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A condition is a test that may be in a Test, a Guard or an If.
 type condition struct {
 	cond  ir.Cond
 	x, y  *ir.Node
-	class *rt.Class
+	class *meta.Class
 	aux   int64
 }
 

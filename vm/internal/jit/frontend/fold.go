@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 func isIntegral(kind ir.Kind) bool { return kind == ir.Int || kind == ir.Long }
@@ -129,7 +129,7 @@ func (b *builder) narrow(x *ir.Node, to byte) *ir.Node {
 	case to == 'Z':
 		return b.binary(ir.And, x, b.int(1))
 	case x.Op == ir.Const:
-		return b.constant(ir.Int, int64(rt.Value(x.Aux).Bits(to)))
+		return b.constant(ir.Int, int64(obj.Value(x.Aux).Bits(to)))
 	}
 	n := b.graph.NewNode(ir.Convert, ir.Int, x)
 	n.Memory = to

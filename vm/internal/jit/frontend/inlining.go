@@ -6,7 +6,7 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // The limits of inlining. Sizes are of bytecode, unless they say otherwise.
@@ -37,7 +37,7 @@ func (p *parser) record(d Decision) Decision {
 	return d
 }
 
-func (p *parser) propose(m *rt.Method, args []*ir.Node) Decision {
+func (p *parser) propose(m *meta.Method, args []*ir.Node) Decision {
 	if problem := p.barrier(m, args); problem != "" {
 		return Decision{Callee: m, Reason: problem, Required: true}
 	}
@@ -46,7 +46,7 @@ func (p *parser) propose(m *rt.Method, args []*ir.Node) Decision {
 }
 
 // barrier says why a call cannot be inlined, or returns "".
-func (p *parser) barrier(m *rt.Method, args []*ir.Node) string {
+func (p *parser) barrier(m *meta.Method, args []*ir.Node) string {
 	switch problem := p.obstacle(m); {
 	case problem != "":
 		return problem
@@ -68,7 +68,7 @@ func (p *parser) barrier(m *rt.Method, args []*ir.Node) string {
 	return ""
 }
 
-func (p *parser) signatureLoaded(m *rt.Method) bool {
+func (p *parser) signatureLoaded(m *meta.Method) bool {
 	loaded := func(descriptor string) bool {
 		return !cf.IsReference(descriptor) || p.world.Visible(m.Class, cf.ClassNameOf(descriptor)) != nil
 	}
@@ -80,7 +80,7 @@ func (p *parser) signatureLoaded(m *rt.Method) bool {
 	return loaded(cf.ReturnType(m.Descriptor))
 }
 
-func (p *parser) weigh(m *rt.Method) (inline bool, reason string) {
+func (p *parser) weigh(m *meta.Method) (inline bool, reason string) {
 	size, frequency, recursions := len(m.File.Code.Bytes), p.block.Frequency, 0
 	for outer := p; outer != nil; outer = outer.parent {
 		if outer.method == m {

@@ -9,7 +9,8 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 var arithmeticOps = [...]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem}
@@ -134,7 +135,7 @@ func (p *parser) literal(op byte) *ir.Node {
 	if !ok {
 		p.exit(code.Unresolved, nil)
 	}
-	return p.value(value, rt.KindOf(bytecode.ConstantType(&p.method.Class.File.Pool, p.poolIndex())))
+	return p.value(value, obj.KindOf(bytecode.ConstantType(&p.method.Class.File.Pool, p.poolIndex())))
 }
 
 func (p *parser) arithmetic(op ir.Op, x, y *ir.Node) *ir.Node {
@@ -165,7 +166,7 @@ func (p *parser) pass(values ...*ir.Node) {
 	}
 }
 
-func (p *parser) namedClass() *rt.Class {
+func (p *parser) namedClass() *meta.Class {
 	class := p.world.Class(p.method.Class, p.poolIndex())
 	if class == nil {
 		p.exit(code.Unresolved, nil)
@@ -181,7 +182,7 @@ func (p *parser) typeTest(op byte) {
 		c.x, c.class = p.null(), p.known.Object
 	}
 	if seen := p.profile.At(p.bci).Receivers; len(seen) > 0 {
-		if i := slices.IndexFunc(seen, func(receiver *rt.Class) bool { return receiver.IsSubtypeOf(c.class) }); i >= 0 {
+		if i := slices.IndexFunc(seen, func(receiver *meta.Class) bool { return receiver.IsSubtypeOf(c.class) }); i >= 0 {
 			c.aux = int64(seen[i].Klass.Address())
 		}
 	}

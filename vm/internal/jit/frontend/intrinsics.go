@@ -8,7 +8,7 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // An intrinsic builds the graph of a method of the class library, or reports that it has not.
@@ -18,7 +18,7 @@ type intrinsicName struct{ class, name string }
 
 var intrinsics = map[intrinsicName]intrinsic{}
 
-func intrinsicFor(m *rt.Method) intrinsic {
+func intrinsicFor(m *meta.Method) intrinsic {
 	if !m.Class.Loader.IsPrivileged() {
 		return nil
 	}
@@ -163,11 +163,11 @@ func (p *parser) callerClass([]*ir.Node) (*ir.Node, bool) {
 }
 
 // mirroredClass returns the class of a constant mirror, unless it is a primitive type.
-func mirroredClass(mirror *ir.Node) *rt.Class {
-	if mirror.Op != ir.Object || rt.ClassOf(handleOf(mirror)).Primitive != 0 {
+func mirroredClass(mirror *ir.Node) *meta.Class {
+	if mirror.Op != ir.Object || meta.ClassOf(handleOf(mirror)).Primitive != 0 {
 		return nil
 	}
-	return rt.ClassOf(handleOf(mirror))
+	return meta.ClassOf(handleOf(mirror))
 }
 
 func (p *parser) isInstance(args []*ir.Node) (*ir.Node, bool) {

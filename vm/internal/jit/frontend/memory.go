@@ -8,7 +8,8 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // arrayKinds are in the order of the array bytecodes.
@@ -28,14 +29,14 @@ func fieldPlace(base *ir.Node, offset int32, kind byte) place {
 }
 
 // declaredPlace spreads the fields of different classes over the classes of memory.
-func declaredPlace(base *ir.Node, f *rt.Field) place {
+func declaredPlace(base *ir.Node, f *meta.Field) place {
 	at, name := fieldPlace(base, f.Offset, f.Kind()), f.Class.File.Name
 	at.class = (at.class + 5*len(name) + 3*int(name[len(name)-1])) % fieldClasses
 	return at
 }
 
 func elementPlace(array, index *ir.Node, kind byte) place {
-	at := place{base: array, index: index, offset: layout.ElementsOffset, shift: uint8(bits.TrailingZeros(uint(rt.SizeOf(kind)))), kind: kind}
+	at := place{base: array, index: index, offset: layout.ElementsOffset, shift: uint8(bits.TrailingZeros(uint(obj.SizeOf(kind)))), kind: kind}
 	at.class = fieldClasses + strings.IndexByte(elementKinds, kind)
 	if index.Op == ir.Const && index.Aux >= 0 && index.Aux < 1<<24 {
 		at.index, at.offset = nil, at.offset+int32(index.Aux)<<at.shift
@@ -133,7 +134,7 @@ func (p *parser) field(op byte) {
 	}
 }
 
-func (p *parser) loadField(holder *ir.Node, f *rt.Field, settled bool) *ir.Node {
+func (p *parser) loadField(holder *ir.Node, f *meta.Field, settled bool) *ir.Node {
 	if holder.Op == ir.Object && settled {
 		if stable, final := isStable(f), isTrulyFinal(f); stable || final {
 			if value := p.world.Read(handleOf(holder), f.Offset, f.Kind()); value != 0 || final && !stable {
@@ -158,7 +159,7 @@ func (p *parser) loadField(holder *ir.Node, f *rt.Field, settled bool) *ir.Node 
 }
 
 // isStable reports whether a field, and the elements of an array in it, change only from zero.
-func isStable(f *rt.Field) bool {
+func isStable(f *meta.Field) bool {
 	if f.Injected || !f.Class.Loader.IsPrivileged() {
 		return false
 	}
@@ -171,7 +172,7 @@ func isStable(f *rt.Field) bool {
 }
 
 // isTrulyFinal adds to the language's guarantee the packages whose final fields the class library never changes.
-func isTrulyFinal(f *rt.Field) bool {
+func isTrulyFinal(f *meta.Field) bool {
 	switch {
 	case !f.Flags.Has(cf.Final), f.Class.Name == "java/lang/System", f.Class.Name == "java/lang/invoke/CallSite":
 		return false
@@ -248,13 +249,13 @@ func (p *parser) storeElement(array, index, value *ir.Node, kind byte) {
 	p.store(elementPlace(array, index, kind), value)
 }
 
-func (p *parser) allocation(op ir.Op, class *rt.Class, args ...*ir.Node) *ir.Node {
+func (p *parser) allocation(op ir.Op, class *meta.Class, args ...*ir.Node) *ir.Node {
 	n := p.effect(op, ir.Reference, args...)
 	n.Class, n.Type = class, ir.Type{Class: class, Exact: true, NonNull: true}
 	return n
 }
 
-func (p *parser) newInstance(class *rt.Class) *ir.Node {
+func (p *parser) newInstance(class *meta.Class) *ir.Node {
 	if class.IsArray() || class.Flags.Has(cf.Abstract|cf.Interface) {
 		p.exit(code.Exceptional, nil)
 	}
@@ -269,11 +270,11 @@ func (p *parser) newInstance(class *rt.Class) *ir.Node {
 	return p.fresh
 }
 
-func (p *parser) newArray(component *rt.Class, length *ir.Node) *ir.Node {
+func (p *parser) newArray(component *meta.Class, length *ir.Node) *ir.Node {
 	return p.allocation(ir.NewArray, p.world.ArrayOf(component), length)
 }
 
-func (p *parser) newMultiArray(class *rt.Class, lengths []*ir.Node) *ir.Node {
+func (p *parser) newMultiArray(class *meta.Class, lengths []*ir.Node) *ir.Node {
 	p.pass(lengths...)
 	n := p.allocation(ir.Runtime, class, p.int(int32(len(lengths))))
 	n.Request = code.NewMultiArray

@@ -8,8 +8,9 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // A frame has a method's values as the interpreter would: the locals, then the
@@ -23,7 +24,7 @@ type frame struct {
 type parser struct {
 	*builder
 	frame
-	method  *rt.Method
+	method  *meta.Method
 	shape   *shape
 	profile profile.Method
 	parent  *parser
@@ -47,7 +48,7 @@ type dead struct{}
 
 const beforeLock = -1
 
-func (b *builder) newParser(m *rt.Method, s *shape) *parser {
+func (b *builder) newParser(m *meta.Method, s *shape) *parser {
 	p := &b.parsers.Take(1)[0]
 	*p = parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: b.arrivals.Take(len(s.blocks))}
 	p.slots = b.graph.Values(s.slots)[:s.locals]
@@ -107,7 +108,7 @@ func (b *builder) parseFromLoop(parameter func(ir.Kind) *ir.Node) {
 }
 
 // obstacle says why a method can be neither compiled nor inlined, or returns "".
-func (b *builder) obstacle(m *rt.Method) string {
+func (b *builder) obstacle(m *meta.Method) string {
 	const hugeMethod = 8000
 	switch {
 	case m.IsNative():
@@ -181,7 +182,7 @@ func (p *parser) parseBlock(block *codeBlock) {
 
 func (p *parser) begin(bci int) { p.bci, p.before, p.state = bci, len(p.slots), nil }
 
-func (p *parser) location() rt.Location { return rt.Location{Method: p.method, BCI: p.bci} }
+func (p *parser) location() meta.Location { return meta.Location{Method: p.method, BCI: p.bci} }
 
 func (p *parser) push(n *ir.Node) {
 	if n.Kind.Slots() == 2 {
@@ -234,7 +235,7 @@ func (p *parser) effect(op ir.Op, kind ir.Kind, args ...*ir.Node) *ir.Node {
 }
 
 // exit ends the path with a request.
-func (p *parser) exit(request code.Request, class *rt.Class, args ...*ir.Node) {
+func (p *parser) exit(request code.Request, class *meta.Class, args ...*ir.Node) {
 	n := p.effect(ir.Exit, ir.Void, args...)
 	n.Request, n.Class, p.block = request, class, nil
 	panic(dead{})
@@ -270,7 +271,7 @@ func (p *parser) nonNull(n *ir.Node) *ir.Node {
 
 // requireInitialized reports whether the class is known to be. If not, cautious code
 // checks as it runs, since a class's initialiser may do a long piece of work.
-func (p *parser) requireInitialized(c *rt.Class) bool {
+func (p *parser) requireInitialized(c *meta.Class) bool {
 	if p.assumeInitialized(c) {
 		return true
 	}
@@ -286,7 +287,7 @@ func (p *parser) requireInitialized(c *rt.Class) bool {
 }
 
 // object returns a constant. It is kept by the nearest loader on the inlining path that can be unloaded.
-func (p *parser) object(r rt.Ref) *ir.Node {
+func (p *parser) object(r obj.Ref) *ir.Node {
 	if r.Oop() == 0 {
 		return p.null()
 	}
@@ -296,12 +297,12 @@ func (p *parser) object(r rt.Ref) *ir.Node {
 	}
 	r = p.world.Keep(r, owner.method.Class.Loader)
 	n := p.leaf(ir.Object, ir.Reference, int64(r))
-	n.Type = ir.Type{Class: r.Class(), Exact: true, NonNull: true}
+	n.Type = ir.Type{Class: meta.TypeOf(r), Exact: true, NonNull: true}
 	return n
 }
 
 // value makes a constant of any type, given as a descriptor letter.
-func (p *parser) value(v rt.Value, kind byte) *ir.Node {
+func (p *parser) value(v obj.Value, kind byte) *ir.Node {
 	if kind == 'L' {
 		return p.object(v.Ref())
 	}
@@ -319,7 +320,7 @@ func kindOf(letter byte) ir.Kind {
 }
 
 // typed gives a new value the type that a class declares it with.
-func (b *builder) typed(n *ir.Node, holder *rt.Class, descriptor string) *ir.Node {
+func (b *builder) typed(n *ir.Node, holder *meta.Class, descriptor string) *ir.Node {
 	if n.Kind == ir.Reference && n.Type.Class == nil && !n.IsConstant() && descriptor != "Ljava/lang/Object;" {
 		n.Type = declaredType(b.world.Visible(holder, cf.ClassNameOf(descriptor)))
 	}

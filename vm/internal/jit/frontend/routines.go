@@ -6,7 +6,7 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // These intrinsics check their ranges and call C. Anything out of range goes back
@@ -78,7 +78,7 @@ func (p *parser) span(array, start, count *ir.Node, itemShift, elementShift int3
 }
 
 // primitiveArray returns the class of a value that is known to be an array of primitives, or nil.
-func (p *parser) primitiveArray(n *ir.Node) *rt.Class {
+func (p *parser) primitiveArray(n *ir.Node) *meta.Class {
 	if class := p.typeOf(n).Class; class != nil && class.IsArray() && class.Component.Primitive != 0 {
 		return class
 	}

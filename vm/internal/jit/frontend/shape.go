@@ -6,7 +6,7 @@ import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A shape is a method's control flow from one entry, without exception handlers:
@@ -37,7 +37,7 @@ type codeBlock struct {
 	assigned []bool
 }
 
-func (f *Frontend) shapeOf(m *rt.Method) *shape {
+func (f *Frontend) shapeOf(m *meta.Method) *shape {
 	s := f.shapes[m]
 	if s == nil {
 		s = newShape(m, 0)
@@ -46,7 +46,7 @@ func (f *Frontend) shapeOf(m *rt.Method) *shape {
 	return s
 }
 
-func newShape(m *rt.Method, entry int) *shape {
+func newShape(m *meta.Method, entry int) *shape {
 	body := &m.File.Code
 	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), ordinal: make([]int32, len(body.Bytes)+1)}
 	s.slots = s.locals + int(body.MaxStack)

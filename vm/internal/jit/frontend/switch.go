@@ -6,7 +6,7 @@ import (
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A caseRange is the keys from low to just before the next range.
@@ -74,7 +74,7 @@ func (p *parser) search(key *ir.Node, ranges []caseRange) {
 	c := comparison(ir.Less, key, p.int(int32(ranges[split].low)))
 	halves := [][]caseRange{ranges[:split], ranges[split:]}
 	if holds, known := p.decide(c); known {
-		p.search(key, halves[1-rt.Bool(holds)])
+		p.search(key, halves[1-obj.Bool(holds)])
 		return
 	}
 	yes, no := p.fork(c, below/total)

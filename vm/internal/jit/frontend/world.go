@@ -7,34 +7,35 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/profile"
-	"example.com/jvmsa/vm/internal/rt"
 )
 
 // A World is all that the compiler knows of the running VM. Given the same
 // answers, it makes the same code. What is not resolved yet is nil or false.
 type World interface {
-	Known() *rt.Known
-	Profile(*rt.Method) profile.Method
+	Known() *meta.Known
+	Profile(*meta.Method) profile.Method
 	// CodeSize returns the size of a method's compiled code, or 0.
-	CodeSize(*rt.Method) int
+	CodeSize(*meta.Method) int
 
-	Class(holder *rt.Class, index classfile.Index) *rt.Class
+	Class(holder *meta.Class, index classfile.Index) *meta.Class
 	// Visible returns the class that a name already means to a holder's loader.
-	Visible(holder *rt.Class, name string) *rt.Class
-	ArrayOf(*rt.Class) *rt.Class
-	Primitive(kind byte) *rt.Class
-	Field(rt.Location) *rt.Field
-	Call(rt.Location) (rt.Call, bool)
-	Constant(holder *rt.Class, index classfile.Index) (rt.Value, bool)
-	Select(receiver *rt.Class, m *rt.Method) *rt.Method
-	Initialized(*rt.Class) bool
-	Overridden(*rt.Method) bool
+	Visible(holder *meta.Class, name string) *meta.Class
+	ArrayOf(*meta.Class) *meta.Class
+	Primitive(kind byte) *meta.Class
+	Field(meta.Location) *meta.Field
+	Call(meta.Location) (meta.Call, bool)
+	Constant(holder *meta.Class, index classfile.Index) (obj.Value, bool)
+	Select(receiver *meta.Class, m *meta.Method) *meta.Method
+	Initialized(*meta.Class) bool
+	Overridden(*meta.Method) bool
 
 	// Read returns a field or an element of a constant object.
-	Read(object rt.Ref, offset int32, kind byte) rt.Value
+	Read(object obj.Ref, offset int32, kind byte) obj.Value
 	// Keep returns a handle that lasts as long as a loader, the same one for the same object and loader.
-	Keep(object rt.Ref, owner *rt.Loader) rt.Ref
+	Keep(object obj.Ref, owner *meta.Loader) obj.Ref
 
 	// Inline has the last word on a decision that the compiler proposes.
 	Inline(proposed Decision) Decision
@@ -44,8 +45,8 @@ type World interface {
 type Decision struct {
 	// Depth is 1 for a call in the method being compiled.
 	Depth  int
-	At     rt.Location
-	Callee *rt.Method
+	At     meta.Location
+	Callee *meta.Method
 	Inline bool
 	Reason string
 	// Required is set if the callee cannot be inlined at all.
@@ -54,7 +55,7 @@ type Decision struct {
 
 // A Request says what to compile.
 type Request struct {
-	Method *rt.Method
+	Method *meta.Method
 	// EntryBCI is the head of the loop at which the code is entered, or -1.
 	EntryBCI int
 	// EntryLocks is the number of objects that the frame has locked there.
@@ -69,9 +70,9 @@ type Result struct {
 	// Decisions are in the order of the calls, a callee's after its own.
 	Decisions []Decision
 	// Final are the methods that the code assumes are not overridden.
-	Final []*rt.Method
+	Final []*meta.Method
 	// Initialized are the classes that the code assumes are.
-	Initialized []*rt.Class
+	Initialized []*meta.Class
 	// EntryLocals are the locals that code entered at a loop takes, before the frame's locks.
 	EntryLocals []int
 }
@@ -85,7 +86,7 @@ func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args
 
 // A Frontend keeps analyses and memory from one compilation to the next. It serves one thread.
 type Frontend struct {
-	shapes    map[*rt.Method]*shape
+	shapes    map[*meta.Method]*shape
 	numbering numbering
 	constants map[constantKey]*ir.Node
 	decisions []Decision
@@ -100,7 +101,7 @@ type Frontend struct {
 func (f *Frontend) reset() {
 	const mostShapes = 1 << 14
 	if len(f.shapes) == 0 || len(f.shapes) > mostShapes {
-		f.shapes, f.constants = map[*rt.Method]*shape{}, map[constantKey]*ir.Node{}
+		f.shapes, f.constants = map[*meta.Method]*shape{}, map[constantKey]*ir.Node{}
 	}
 	clear(f.constants)
 	f.decisions = f.decisions[:0]

@@ -9,7 +9,7 @@ package ir
 import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/code"
-	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/meta"
 )
 
 // A Kind is the type of a value. An address outside the heap is a Long.
@@ -121,7 +121,7 @@ func (c Cond) Holds(order int) bool {
 
 // A Type is what is known of a reference.
 type Type struct {
-	Class          *rt.Class // never an interface; nil if unknown
+	Class          *meta.Class // never an interface; nil if unknown
 	Exact, NonNull bool
 }
 
@@ -129,7 +129,7 @@ type Type struct {
 type Fact struct {
 	Block *Block
 	Type
-	Interface *rt.Class
+	Interface *meta.Class
 	LessThan  *Node
 }
 
@@ -142,7 +142,7 @@ type Node struct {
 	Memory   byte // the descriptor letter of what is accessed
 	Shift    uint8
 	Request  code.Request
-	Dispatch rt.Dispatch
+	Dispatch meta.Dispatch
 	// Proven is set on an increment that cannot overflow, on the load of an array's length, on a test
 	// of a type that need not look for null, and on a store of a reference that needs no card mark.
 	Proven bool
@@ -156,8 +156,8 @@ type Node struct {
 	Args   []*Node
 	State  *State
 	Block  *Block
-	Class  *rt.Class
-	Method *rt.Method
+	Class  *meta.Class
+	Method *meta.Method
 	Type   Type
 	Facts  []Fact
 	Fields []Field
@@ -174,7 +174,7 @@ func (n *Node) IsConstant() bool { return n.Op <= Thread }
 
 // A State is the interpreter's view of one method. A dead value is nil.
 type State struct {
-	Method *rt.Method
+	Method *meta.Method
 	BCI    int
 	Caller *State
 	// Values are the locals, then the operands, then the locked objects.

@@ -1,4 +1,4 @@
-package launcher
+package config
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ type AssertionRule struct {
 	Enabled bool
 }
 
-func (a *Assertions) add(scope string, enabled bool) {
+func (a *Assertions) Add(scope string, enabled bool) {
 	switch pkg, isPackage := strings.CutSuffix(scope, "..."); {
 	case scope == "":
 		a.User = enabled

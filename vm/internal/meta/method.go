@@ -1,6 +1,7 @@
-package rt
+package meta
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 
@@ -8,7 +9,47 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 )
+
+// A Location is a point in a method.
+type Location struct {
+	Method *Method
+	BCI    int
+}
+
+// IsReflective reports whether a frame of a method only relays a call.
+func (m *Method) IsReflective() bool {
+	if !m.Class.Loader.IsBoot() {
+		return false
+	}
+	for c := m.Class; c != nil; c = c.Super {
+		if c.Name == "jdk/internal/reflect/MethodAccessorImpl" {
+			return true
+		}
+	}
+	return m.Class.Name == "java/lang/reflect/Method" && m.Name == "invoke" || m.LambdaForm
+}
+
+func PolymorphicDeclaration(c *Class, name string) *Method {
+	if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
+		return nil
+	}
+	i := slices.IndexFunc(c.Methods, func(m *Method) bool { return m.Name == name && m.IsNative() && m.Flags.Has(classfile.Varargs) })
+	if i < 0 {
+		return nil
+	}
+	return c.Methods[i]
+}
+
+func IsSignaturePolymorphic(c *Class, name string) bool {
+	return PolymorphicDeclaration(c, name) != nil
+}
+
+// IsSignaturePolymorphic reports whether the method takes whatever a call passes.
+func (m *Method) IsSignaturePolymorphic() bool {
+	return m.IsNative() && IsSignaturePolymorphic(m.Class, m.Name)
+}
 
 // A Method is a declared method, or one signature of a method handle intrinsic.
 type Method struct {
@@ -62,19 +103,21 @@ const (
 	MonitorWait
 )
 
-// notVirtual is the index of a method that is in no dispatch table.
-const notVirtual = -2
+// NotVirtual is the index of a method that is in no dispatch table.
+const NotVirtual = -2
 
 // MethodOf returns the runtime's side of a method.
 func MethodOf(m *layout.Method) *Method { return (*Method)(m.Peer) }
 
-func (m *Method) IsStatic() bool   { return m.Flags.Has(classfile.Static) }
-func (m *Method) IsNative() bool   { return m.Flags.Has(classfile.Native) }
+func (m *Method) IsStatic() bool { return m.Flags.Has(classfile.Static) }
+
+func (m *Method) IsNative() bool { return m.Flags.Has(classfile.Native) }
+
 func (m *Method) IsAbstract() bool { return m.Flags.Has(classfile.Abstract) }
 
 // IsFinal reports whether no class can override the method.
 func (m *Method) IsFinal() bool {
-	return m.Arena.Index == notVirtual || (m.Flags | m.Class.Flags).Has(classfile.Final)
+	return m.Arena.Index == NotVirtual || (m.Flags | m.Class.Flags).Has(classfile.Final)
 }
 
 // String returns the method as linkage errors show it.
@@ -96,50 +139,12 @@ func (m *Method) RefMaps() *bytecode.RefMaps {
 	return m.refMaps.Load()
 }
 
-// Bind sets the body of a native method. With nil, it is looked up again.
-func (m *Method) Bind(body Native) {
-	var bound unsafe.Pointer
-	if body != nil {
-		bound = unsafe.Pointer(&body)
-	}
-	if atomic.SwapPointer(&m.Body, bound) != nil { // compiled code may be calling the old one directly
-		m.Arena.CompiledEntry = code.Routines().Interpreter
-	}
-}
-
-// NativeBody returns the body of a native method, linking it on first use.
-func (t *Thread) NativeBody(m *Method) Native {
-	if body := (*Native)(atomic.LoadPointer(&m.Body)); body != nil {
-		return *body
-	}
-	if m.IsSignaturePolymorphic() {
-		t.Throw(UnsupportedOperationException, "%s.%s cannot be called through reflection", m.Class, m.Name)
-	}
-	body := t.VM.goNative(m)
-	if body == nil {
-		body = t.VM.C.Link(t, m)
-	}
-	m.Bind(body)
-	return body
-}
-
-func (vm *VM) goNative(m *Method) Native {
-	if !m.Class.Loader.IsPrivileged() {
-		return nil
-	}
-	name := m.Class.Name + "." + m.Name
-	if body := vm.Natives[name+m.Descriptor]; body != nil {
-		return body
-	}
-	return vm.Natives[name]
-}
-
 func (c *Class) declareMethods() {
 	methods, addresses := make([]Method, len(c.File.Methods)), make([]layout.Address, len(c.File.Methods))
 	c.Methods = make([]*Method, len(methods))
 	for i := range methods {
 		m := &methods[i]
-		m.describe(c, &c.File.Methods[i], i)
+		m.Describe(c, &c.File.Methods[i], i)
 		if c.Loader.IsPrivileged() {
 			m.readAnnotations()
 		}
@@ -148,7 +153,7 @@ func (c *Class) declareMethods() {
 	c.Klass.Instance().Methods = layout.NewArray(c.Loader.Arena, addresses)
 }
 
-func (m *Method) describe(c *Class, file *classfile.Method, number int) {
+func (m *Method) Describe(c *Class, file *classfile.Method, number int) {
 	m.Class, m.File, m.Slot, m.Name, m.Descriptor, m.Flags, m.Hidden = c, file, number, file.Name, file.Descriptor, file.Flags, c.Hidden
 	m.Pool = c.Pool
 	const usualParameters = 4
@@ -156,7 +161,7 @@ func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	slots := 0
 	add := func(descriptor string) {
 		slots += classfile.Slots(descriptor)
-		m.Kinds, m.Slots = append(m.Kinds, KindOf(descriptor)), append(m.Slots, uint16(slots-1))
+		m.Kinds, m.Slots = append(m.Kinds, obj.KindOf(descriptor)), append(m.Slots, uint16(slots-1))
 	}
 	if !m.IsStatic() {
 		add("L")
@@ -164,13 +169,13 @@ func (m *Method) describe(c *Class, file *classfile.Method, number int) {
 	for parameter := range classfile.ParameterTypes(m.Descriptor) {
 		add(parameter)
 	}
-	m.Result = KindOf(classfile.ReturnType(m.Descriptor))
+	m.Result = obj.KindOf(classfile.ReturnType(m.Descriptor))
 
 	m.Arena = layout.NewMethod(c.Loader.Arena, file, c.Klass.Instance().Constants, number, slots)
-	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), notVirtual, code.Routines().Interpreter
+	m.Arena.Peer, m.Arena.Index, m.Arena.CompiledEntry = unsafe.Pointer(m), NotVirtual, code.Routines().Interpreter
 	m.Arena.ArgumentsSize = int32(slots) * layout.WordSize
 	m.Arena.LocalsSize = int32(m.Arena.Const.MaxLocals) * layout.WordSize
-	if m.IsNative() && c.Loader.isBoot() {
+	if m.IsNative() && c.Loader.IsBoot() {
 		m.Intrinsic = stackIntrinsics[c.Name+"."+m.Name]
 	}
 }

@@ -1,6 +1,7 @@
-package launcher
+package config
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -68,15 +69,15 @@ func matches(pattern, name string) bool {
 	return name == rest
 }
 
-// addCommand reads DIRECTIVE,p.Class::method or DIRECTIVE,p/Class.method, and then perhaps a descriptor.
-func (o *CompilerOptions) addCommand(text string) error {
+// AddCommand reads DIRECTIVE,p.Class::method or DIRECTIVE,p/Class.method, and then perhaps a descriptor.
+func (o *CompilerOptions) AddCommand(text string) error {
 	name, pattern, _ := strings.Cut(text, ",")
 	c := compileCommand{directive: Directive(strings.ToLower(name))}
 	if c.directive == "quiet" {
 		return nil
 	}
 	if !slices.Contains([]Directive{CompileOnly, Exclude, Inline, DontInline, DumpReplay}, c.directive) {
-		return errorf("Error: CompileCommand has no %q; use compileonly, exclude, inline, dontinline or DumpReplay", name)
+		return fmt.Errorf("CompileCommand has no %q; use compileonly, exclude, inline, dontinline or DumpReplay", name)
 	}
 	if open := strings.IndexByte(pattern, '('); open >= 0 {
 		pattern, c.descriptor = pattern[:open], pattern[open:]
@@ -88,29 +89,8 @@ func (o *CompilerOptions) addCommand(text string) error {
 		c.class, c.method, _ = strings.Cut(pattern, ".")
 	}
 	if c.class == "" || c.method == "" || strings.ContainsAny(c.method, ".,:") {
-		return errorf("Error: CompileCommand needs a pattern such as java.lang.String::indexOf, not %q", pattern)
+		return fmt.Errorf("CompileCommand needs a pattern such as java.lang.String::indexOf, not %q", pattern)
 	}
 	o.commands = append(o.commands, c)
 	return nil
-}
-
-// applyFlag applies a -XX: option that has a value.
-func (o *CompilerOptions) applyFlag(name, value string) (known bool, err error) {
-	switch name {
-	case "CompileCommand":
-		err = o.addCommand(value)
-	case "CICrashAt":
-		o.CrashAt, err = parseCount(name+"="+value, value)
-	case "DeoptimizeALotInterval":
-		o.DeoptimizeALotInterval, err = parseCount(name+"="+value, value)
-	case "AOTCacheOutput":
-		o.TrainingOutput = value
-	case "AOTCache":
-		o.TrainingInput = value
-	case "ReplayDataFile":
-		o.ReplayFile = value
-	default:
-		return false, nil
-	}
-	return true, err
 }

@@ -1,16 +1,14 @@
-package rt
+package meta
 
 import (
 	"cmp"
 	"slices"
 	"strings"
 	"sync"
-
-	"example.com/jvmsa/vm/internal/classfile"
 )
 
-// constraints record which loaders must agree on the class of a name.
-type constraints struct {
+// Constraints record which loaders must agree on the class of a name.
+type Constraints struct {
 	sync.Mutex
 	byName map[string][]*constraint
 }
@@ -20,7 +18,7 @@ type constraint struct {
 	class   *Class // nil until one of them has loaded it
 }
 
-func (all *constraints) find(name string, l *Loader) *constraint {
+func (all *Constraints) find(name string, l *Loader) *constraint {
 	for _, c := range all.byName[name] {
 		if slices.Contains(c.loaders, l) {
 			return c
@@ -29,27 +27,7 @@ func (all *constraints) find(name string, l *Loader) *constraint {
 	return nil
 }
 
-// constrainLoaders requires two loaders to agree on each class in a field or method descriptor.
-func (t *Thread) constrainLoaders(descriptor string, a, b *Loader, what func(className string) string) {
-	if a == b {
-		return
-	}
-	types := []string{descriptor}
-	if descriptor[0] == '(' {
-		types = append(slices.Collect(classfile.ParameterTypes(descriptor)), classfile.ReturnType(descriptor))
-	}
-	for _, descriptor := range types {
-		element := strings.TrimLeft(descriptor, "[")
-		if element[0] != 'L' {
-			continue
-		}
-		if name := classfile.ClassNameOf(element); !t.VM.constraints.add(name, a, b) {
-			t.Throw(LinkageError, "%s", what(classfile.ExternalName(name)))
-		}
-	}
-}
-
-func (all *constraints) add(name string, a, b *Loader) (satisfiable bool) {
+func (all *Constraints) Add(name string, a, b *Loader) (satisfiable bool) {
 	all.Lock()
 	defer all.Unlock()
 	var sides [2]*constraint
@@ -79,9 +57,9 @@ func (all *constraints) add(name string, a, b *Loader) (satisfiable bool) {
 	return true
 }
 
-// admit makes a class a loader's answer for its name, unless the loader has one or a
+// Admit makes a class a loader's answer for its name, unless the loader has one or a
 // constraint asks for another. One lock covers both, so no new constraint can miss the class.
-func (all *constraints) admit(l *Loader, c *Class) (answer *Class, allowed bool) {
+func (all *Constraints) Admit(l *Loader, c *Class) (answer *Class, allowed bool) {
 	all.Lock()
 	defer all.Unlock()
 	l.mu.Lock()
@@ -98,8 +76,8 @@ func (all *constraints) admit(l *Loader, c *Class) (answer *Class, allowed bool)
 	return c, true
 }
 
-// forget drops an unloaded loader, and the classes that it defined.
-func (all *constraints) forget(dead *Loader) {
+// Forget drops an unloaded loader, and the classes that it defined.
+func (all *Constraints) Forget(dead *Loader) {
 	all.Lock()
 	defer all.Unlock()
 	for name, list := range all.byName {

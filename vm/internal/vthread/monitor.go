@@ -1,16 +1,16 @@
-package rt
+package vthread
 
 import (
 	"sync"
 	"sync/atomic"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/stack"
 	"example.com/jvmsa/vm/internal/thread"
 )
-
-// A virtual thread blocks on a monitor by freezing its frames at an instruction
-// that it will run again. The class library reschedules it once the VM has handed
-// it to the unblocker thread.
 
 // States of java.lang.VirtualThread.
 const (
@@ -27,7 +27,7 @@ const (
 type unblockedThreads struct {
 	mu      sync.Mutex
 	handles thread.Storage
-	blocked map[int64]Ref // by thread id
+	blocked map[int64]obj.Ref // by thread id
 	waiters map[int64]*thread.Waiter
 	ready   []int64
 	signal  thread.Event
@@ -35,15 +35,15 @@ type unblockedThreads struct {
 
 var unblocked = unblockedThreads{
 	handles: thread.Storage{Blocks: &layout.Shared.VMHandles},
-	blocked: map[int64]Ref{},
+	blocked: map[int64]obj.Ref{},
 	waiters: map[int64]*thread.Waiter{},
 }
 
-func (u *unblockedThreads) add(id int64, object Ref, waiter *thread.Waiter) {
+func (u *unblockedThreads) add(id int64, object obj.Ref, waiter *thread.Waiter) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.blocked[id] == Null {
-		u.blocked[id] = Ref(u.handles.New(object.Oop()))
+	if u.blocked[id] == obj.Null {
+		u.blocked[id] = obj.Ref(u.handles.New(object.Oop()))
 	}
 	if waiter != nil {
 		u.waiters[id] = waiter
@@ -53,7 +53,7 @@ func (u *unblockedThreads) add(id int64, object Ref, waiter *thread.Waiter) {
 func (u *unblockedThreads) remove(id int64) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if handle := u.blocked[id]; handle != Null {
+	if handle := u.blocked[id]; handle != obj.Null {
 		u.handles.Delete(handle.Slot())
 	}
 	delete(u.blocked, id)
@@ -70,11 +70,11 @@ func (u *unblockedThreads) wake(id int64, notified bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	object := u.blocked[id]
-	if object == Null {
+	if object == obj.Null {
 		return
 	}
 	if notified {
-		Set(object, "notified", Bool(true))
+		meta.SetField(object, "notified", obj.Bool(true))
 		_ = atomic.CompareAndSwapInt32(virtualState(object), virtualWait, virtualBlocked) ||
 			atomic.CompareAndSwapInt32(virtualState(object), virtualTimedWait, virtualBlocked)
 	}
@@ -82,18 +82,20 @@ func (u *unblockedThreads) wake(id int64, notified bool) {
 	u.signal.Signal()
 }
 
-func virtualState(object Ref) *int32 { return libraryField(object, "state").Address(object).I32() }
+func virtualState(object obj.Ref) *int32 {
+	return meta.LibraryField(object, "state").Address(object).I32()
+}
 
 // NextUnblocked waits for a virtual thread that should try its monitor again.
-func (t *Thread) NextUnblocked() (object Ref) {
+func NextUnblocked(t *rt.Thread) (object obj.Ref) {
 	u := &unblocked
 	for {
 		u.mu.Lock()
-		for object == Null && len(u.ready) > 0 {
+		for object == obj.Null && len(u.ready) > 0 {
 			object, u.ready = t.Local(u.blocked[u.ready[0]].Oop()), u.ready[1:]
 		}
 		u.mu.Unlock()
-		if object != Null {
+		if object != obj.Null {
 			return object
 		}
 		t.Block(func() { u.signal.Wait(thread.Forever) })
@@ -101,99 +103,99 @@ func (t *Thread) NextUnblocked() (object Ref) {
 }
 
 // prepareUnmount returns nil unless a virtual thread is running and can leave its carrier.
-func (t *Thread) prepareUnmount() *frozenStack {
+func prepareUnmount(t *rt.Thread) *frozenStack {
 	if t.Java.Current == t.Java.Carrier || *virtualState(t.Current()) != virtualRunning {
 		return nil
 	}
-	entry, pin := t.continuationEntry()
-	if pin != NotPinned || !(activation{SP: entry}.startsVirtualThread()) {
+	entry, pin := continuationEntry(t)
+	if pin != NotPinned || !(stack.Activation{SP: entry}.StartsVirtualThread()) {
 		return nil
 	}
 	var stack *frozenStack
-	t.Try(func() { stack = t.prepareFreeze(entry) }) // without memory, it keeps its carrier
+	t.Try(func() { stack = prepareFreeze(t, entry) }) // without memory, it keeps its carrier
 	return stack
 }
 
 // LockOrUnmount enters a monitor. If it returns false the top frame is now an
 // enterSpecial, and the frame that was on top must try again when it is thawed.
-func (t *Thread) LockOrUnmount(object Ref) (locked bool) {
+func LockOrUnmount(t *rt.Thread, object obj.Ref) (locked bool) {
 	if t.TryLock(object.Oop()) == nil {
 		if t.Java.Current != t.Java.Carrier {
-			t.leaveQueue(object)
+			leaveQueue(t, object)
 		}
 		return true
 	}
 	defer t.Release(t.Mark())
-	stack := t.prepareUnmount()
+	stack := prepareUnmount(t)
 	if stack == nil {
 		t.Lock(object)
 		return true
 	}
-	if locked = t.enterOrUnmount(t.Inflate(object.Oop()), stack); locked {
+	if locked = enterOrUnmount(t, t.Inflate(object.Oop()), stack); locked {
 		unblocked.remove(t.Java.OwnerID)
 	}
 	return locked
 }
 
 // leaveQueue forgets that the thread was blocked, once it has the monitor.
-func (t *Thread) leaveQueue(object Ref) {
+func leaveQueue(t *rt.Thread, object obj.Ref) {
 	if m := thread.MonitorOf(object.Oop()); m != nil {
 		m.Dequeue(t.Java.OwnerID)
 		unblocked.remove(t.Java.OwnerID)
 	}
 }
 
-func (t *Thread) enterOrUnmount(m *thread.Monitor, stack *frozenStack) bool {
+func enterOrUnmount(t *rt.Thread, m *thread.Monitor, stack *frozenStack) bool {
 	u, id := &unblocked, t.Java.OwnerID
 	u.add(id, t.Current(), nil)
 	if m.EnterOrQueue(id, func() { u.wake(id, false) }) {
 		return true
 	}
 	atomic.StoreInt32(virtualState(t.Current()), virtualBlocking)
-	t.freeze(stack)
+	freeze(t, stack)
 	return false
 }
 
 // WaitOrUnmount is Object.wait, with the result of LockOrUnmount.
-func (t *Thread) WaitOrUnmount(object Ref, milliseconds int64) (done bool) {
+func WaitOrUnmount(t *rt.Thread, object obj.Ref, milliseconds int64) (done bool) {
 	defer t.Release(t.Mark())
 	u, id := &unblocked, t.Java.OwnerID
 	if t.Java.Current != t.Java.Carrier {
 		if waiter := u.waiter(id); waiter != nil {
-			return t.finishVirtualWait(waiter)
+			return finishVirtualWait(t, waiter)
 		}
 	}
-	stack := t.prepareUnmount()
+	stack := prepareUnmount(t)
 	if stack == nil {
 		t.Wait(object, milliseconds)
 		return true
 	}
-	m, current, state := t.monitorForWait(object), t.Current(), int32(virtualWaiting)
+	m, current, state := t.MonitorForWait(object), t.Current(), int32(virtualWaiting)
 	if milliseconds > 0 {
 		state = virtualTimedWaiting
 	}
-	Set(current, "notified", Bool(false))
-	Set(current, "timeout", Long(milliseconds))
+	meta.SetField(current, "notified", obj.Bool(false))
+	meta.SetField(current, "timeout", obj.Long(milliseconds))
 	u.add(id, current, nil)
 	atomic.StoreInt32(virtualState(current), state)
 	u.add(id, current, m.BeginWait(func() {}, func() { u.wake(id, true) }))
-	t.freeze(stack)
+	freeze(t, stack)
 	return false
 }
 
-func (t *Thread) finishVirtualWait(waiter *thread.Waiter) (done bool) {
+func finishVirtualWait(t *rt.Thread, waiter *thread.Waiter) (done bool) {
 	if m := waiter.Monitor; m.TryEnter(t.Java.OwnerID) {
 		m.Dequeue(t.Java.OwnerID)
-	} else if stack := t.prepareUnmount(); stack == nil {
+	} else if stack := prepareUnmount(t); stack == nil {
 		m.Dequeue(t.Java.OwnerID)
-		t.enter(m)
-	} else if !t.enterOrUnmount(m, stack) {
+		t.EnterMonitor(m)
+	} else if !enterOrUnmount(t, m, stack) {
 		return false
 	}
 	waiter.Monitor.EndWait(waiter)
 	unblocked.remove(t.Java.OwnerID)
 	if !waiter.Notified.Load() {
-		t.throwIfInterrupted("")
+		t.ThrowIfInterrupted("")
 	}
 	return true
 }

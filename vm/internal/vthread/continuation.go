@@ -1,4 +1,4 @@
-package rt
+package vthread
 
 import (
 	"iter"
@@ -7,12 +7,11 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/stack"
 )
-
-// A continuation's frames run on the thread's own stack, below a frame of
-// enterSpecial. Yielding copies them into a StackChunk as two ordinary arrays, so
-// the collector need not know of frozen frames: the words, and the references
-// among them. The words start with a header and end with the references' places.
 
 // A Pin is why a continuation cannot yield. The numbers are the class library's.
 type Pin int32
@@ -27,18 +26,18 @@ const (
 type chunkHeader layout.ChunkHeader
 
 // headerOf views the start of a chunk's words until the next safepoint.
-func headerOf(words Ref) *chunkHeader {
+func headerOf(words obj.Ref) *chunkHeader {
 	return layout.At[chunkHeader](words.Oop().Field(layout.ElementsOffset))
 }
 
 // continuationEntry finds the innermost frame of enterSpecial.
-func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
-	for a := range activations(t.Java.Anchor) {
+func continuationEntry(t *rt.Thread) (fp layout.Address, pin Pin) {
+	for a := range stack.Activations(t.Java.Anchor) {
 		if a.PC == layout.EntryPC {
 			break
 		}
-		if m := a.method(); m != nil && m.Intrinsic == EnterContinuation {
-			if continuation := Ref(LocalAddress(a.SP, 0)); t.Get(continuation, "pin_count").Int() > 0 {
+		if m := a.Method(); m != nil && m.Intrinsic == meta.EnterContinuation {
+			if continuation := obj.Ref(stack.LocalAddress(a.SP, 0)); t.Get(continuation, "pin_count").Int() > 0 {
 				return a.SP, InCriticalSection
 			}
 			return a.SP, NotPinned
@@ -48,8 +47,8 @@ func (t *Thread) continuationEntry() (fp layout.Address, pin Pin) {
 }
 
 // Pinned says whether the running continuation could yield.
-func (t *Thread) Pinned() Pin {
-	_, pin := t.continuationEntry()
+func Pinned(t *rt.Thread) Pin {
+	_, pin := continuationEntry(t)
 	return pin
 }
 
@@ -57,38 +56,38 @@ func (t *Thread) Pinned() Pin {
 type frozenStack struct {
 	entry             layout.Address
 	places            []layout.Address
-	chunk             Ref
-	words, references Ref
-	loaders           []*Loader
+	chunk             obj.Ref
+	words, references obj.Ref
+	loaders           []*meta.Loader
 }
 
 // prepareFreeze does all of freezing that can fail.
-func (t *Thread) prepareFreeze(entry layout.Address) *frozenStack {
+func prepareFreeze(t *rt.Thread, entry layout.Address) *frozenStack {
 	known := &t.VM.Known
 	f := &frozenStack{entry: entry}
-	for a := range activations(t.Java.Anchor) {
+	for a := range stack.Activations(t.Java.Anchor) {
 		if a.SP == entry {
 			break
 		}
-		a.visitReferences(func(slot *layout.Oop) { f.places = append(f.places, layout.AddressOf(slot)) }, func(k *layout.Klass) {
-			if loader := ClassOfKlass(k).Loader; !loader.IsPrivileged() && !slices.Contains(f.loaders, loader) {
+		a.VisitReferences(func(slot *layout.Oop) { f.places = append(f.places, layout.AddressOf(slot)) }, func(k *layout.Klass) {
+			if loader := meta.ClassOfKlass(k).Loader; !loader.IsPrivileged() && !slices.Contains(f.loaders, loader) {
 				f.loaders = append(f.loaders, loader)
 			}
 		})
 	}
 	size := (layout.SizeOf[chunkHeader]()+int(entry-t.StackTop()))/layout.WordSize + len(f.places)
-	continuation := Ref(LocalAddress(entry, 0))
+	continuation := obj.Ref(stack.LocalAddress(entry, 0))
 	f.chunk = t.Get(continuation, "tail").Ref()
 	f.words = t.Get(f.chunk, "words").Ref()
-	if f.words == Null || f.words.Len() < size {
-		f.words = t.NewArray(PrimitiveArray(classfile.ArrayOfLong), size)
+	if f.words == obj.Null || f.words.Len() < size {
+		f.words = t.NewArray(meta.PrimitiveArray(classfile.ArrayOfLong), size)
 	}
 	f.references = t.NewObjectArray(known.Object, len(f.places)+len(f.loaders))
 	return f
 }
 
 // freeze moves the frames into the chunk, and leaves enterSpecial as the top frame.
-func (t *Thread) freeze(f *frozenStack) {
+func freeze(t *rt.Thread, f *frozenStack) {
 	t.InflateAll()
 	top := t.StackTop()
 	header := headerOf(f.words)
@@ -102,17 +101,17 @@ func (t *Thread) freeze(f *frozenStack) {
 		references[len(f.places)+i] = loader.Object().Oop()
 	}
 	heap.MarkCards(layout.Address(f.references.Oop()), f.references.Oop().Size())
-	Set(f.chunk, "words", f.words.Value())
-	Set(f.chunk, "references", f.references.Value())
-	Set(f.chunk, "bottom", Int(header.Words))
-	t.countFrozen(f.entry, 1)
+	meta.SetField(f.chunk, "words", f.words.Value())
+	meta.SetField(f.chunk, "references", f.references.Value())
+	meta.SetField(f.chunk, "bottom", obj.Int(header.Words))
+	countFrozen(t, f.entry, 1)
 	t.Java.Anchor = layout.Anchor{SP: f.entry}
 }
 
 // countFrozen keeps the code of the frames below an entry from being freed while no stack has them.
-func (t *Thread) countFrozen(entry layout.Address, step int32) {
-	for a := activation(t.Java.Anchor); a.SP != entry; a = a.sender() {
-		if compiled := a.compiled(); compiled != nil {
+func countFrozen(t *rt.Thread, entry layout.Address, step int32) {
+	for a := stack.Activation(t.Java.Anchor); a.SP != entry; a = a.Caller() {
+		if compiled := a.Code(); compiled != nil {
 			compiled.Frozen.Add(step)
 		}
 	}
@@ -127,27 +126,27 @@ func (h *chunkHeader) places() []layout.Address {
 }
 
 // Yield freezes the running continuation, unless it is pinned.
-func (t *Thread) Yield() Pin {
+func Yield(t *rt.Thread) Pin {
 	defer t.Release(t.Mark())
-	entry, pin := t.continuationEntry()
+	entry, pin := continuationEntry(t)
 	if pin == NotPinned {
-		t.freeze(t.prepareFreeze(entry))
+		freeze(t, prepareFreeze(t, entry))
 	}
 	return pin
 }
 
 // BeginContinuation marks the continuation of the top frame, an enterSpecial, as started.
-func (t *Thread) BeginContinuation() {
+func BeginContinuation(t *rt.Thread) {
 	defer t.Release(t.Mark())
-	continuation := Ref(LocalAddress(t.Java.Anchor.SP, 0))
-	Set(continuation, "tail", t.New(t.BootClass("jdk/internal/vm/StackChunk")).Value())
+	continuation := obj.Ref(stack.LocalAddress(t.Java.Anchor.SP, 0))
+	meta.SetField(continuation, "tail", t.New(t.BootClass("jdk/internal/vm/StackChunk")).Value())
 }
 
 // Thaw puts a continuation's frames back below the top frame, an enterSpecial.
-func (t *Thread) Thaw() {
+func Thaw(t *rt.Thread) {
 	defer t.Release(t.Mark())
 	entry := t.Java.Anchor.SP
-	continuation := Ref(LocalAddress(entry, 0))
+	continuation := obj.Ref(stack.LocalAddress(entry, 0))
 	chunk := t.Get(continuation, "tail").Ref()
 	header := headerOf(t.Get(chunk, "words").Ref())
 	top := entry.Plus(-int(header.Words) * layout.WordSize)
@@ -159,24 +158,24 @@ func (t *Thread) Thaw() {
 	for i, place := range header.places() {
 		*(top + place).Oop() = references[i]
 	}
-	Set(chunk, "references", Null.Value())
-	Set(chunk, "bottom", Int(0))
+	meta.SetField(chunk, "references", obj.Null.Value())
+	meta.SetField(chunk, "bottom", obj.Int(0))
 	t.Java.Anchor = layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}
-	t.countFrozen(entry, -1)
+	countFrozen(t, entry, -1)
 }
 
 // FrozenFrames yields the frames of a continuation that has yielded. Their locks are not valid.
-func (t *Thread) FrozenFrames(continuation Ref) iter.Seq[Frame] {
-	return func(yield func(Frame) bool) {
+func FrozenFrames(t *rt.Thread, continuation obj.Ref) iter.Seq[stack.Frame] {
+	return func(yield func(stack.Frame) bool) {
 		chunk := t.Get(continuation, "tail").Ref()
-		if chunk == Null || t.Get(chunk, "references").Ref() == Null {
+		if chunk == obj.Null || t.Get(chunk, "references").Ref() == obj.Null {
 			return
 		}
 		header := headerOf(t.Get(chunk, "words").Ref())
 		top := layout.AddressOf(&header.stack()[0])
 		end := top.Plus(int(header.Words) * layout.WordSize)
-		for a := range activations(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {
-			if a.SP == end || !a.frames(yield) {
+		for a := range stack.Activations(layout.Anchor{PC: header.PC, SP: top.Plus(int(header.Anchor))}) {
+			if a.SP == end || !a.Frames(yield) {
 				return
 			}
 		}

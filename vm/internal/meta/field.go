@@ -1,4 +1,4 @@
-package rt
+package meta
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A Field is a declared field. A static one is in its class's mirror.
@@ -24,7 +25,7 @@ type Field struct {
 func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
 
 // Kind returns the first letter of the descriptor, with 'L' for arrays too.
-func (f *Field) Kind() byte { return KindOf(f.Descriptor) }
+func (f *Field) Kind() byte { return obj.KindOf(f.Descriptor) }
 
 // TrustedFinal reports whether not even reflection can change the field.
 func (f *Field) TrustedFinal() bool {
@@ -32,18 +33,20 @@ func (f *Field) TrustedFinal() bool {
 }
 
 // Address returns where the field is until the next safepoint.
-func (f *Field) Address(object Ref) layout.Address {
+func (f *Field) Address(object obj.Ref) layout.Address {
 	if f.IsStatic() {
 		object = f.Class.Mirror()
 	}
 	return object.Oop().Field(f.Offset)
 }
 
-// Get reads the field.
-func (f *Field) Get(t *Thread, object Ref) Value { return t.LoadValue(f.Address(object), f.Kind()) }
+// Get reads the field. A reference gets a local handle of the thread.
+func (f *Field) Get(t obj.Holder, object obj.Ref) obj.Value {
+	return obj.Load(t, f.Address(object), f.Kind())
+}
 
 // Set writes the field.
-func (f *Field) Set(object Ref, v Value) { StoreValue(f.Address(object), f.Kind(), v) }
+func (f *Field) Set(object obj.Ref, v obj.Value) { obj.StoreValue(f.Address(object), f.Kind(), v) }
 
 type injectedField struct{ name, descriptor string }
 
@@ -59,7 +62,7 @@ var injectedFields = map[string][]injectedField{
 
 func (c *Class) declareFields() {
 	var injected []injectedField
-	if c.Loader.isBoot() {
+	if c.Loader.IsBoot() {
 		injected = injectedFields[c.Name]
 	}
 	fields := make([]Field, 0, len(c.File.Fields)+len(injected))
@@ -79,9 +82,9 @@ func (c *Class) declareFields() {
 // placeFields gives offsets from start on, and returns the end. References come
 // first among the 8-byte fields, and small fields fill the gap before those.
 func placeFields(fields []*Field, start int32) int32 {
-	size := func(f *Field) int32 { return int32(SizeOf(f.Kind())) }
+	size := func(f *Field) int32 { return int32(obj.SizeOf(f.Kind())) }
 	slices.SortStableFunc(fields, func(a, b *Field) int {
-		return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(Bool(b.Kind() == 'L'), Bool(a.Kind() == 'L')))
+		return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(obj.Bool(b.Kind() == 'L'), obj.Bool(a.Kind() == 'L')))
 	})
 	for len(fields) > 0 {
 		i := slices.IndexFunc(fields, func(f *Field) bool { return start%size(f) == 0 })
@@ -114,20 +117,20 @@ func (c *Class) layOutInstance() {
 	}
 	c.fieldsEnd = placeFields(c.fieldsWhere(false), start)
 	for _, f := range c.fieldsWhere(false) {
-		if f.Kind() == 'L' && (f.Name != "referent" || c.Name != referenceClass) {
+		if f.Kind() == 'L' && (f.Name != "referent" || c.Name != ReferenceClass) {
 			references = append(references, f.Offset)
 		}
 	}
 	k.References = layout.NewArray(c.Loader.Arena, references)
 	k.FieldWords = (c.fieldsEnd - layout.HeaderSize + layout.WordSize - 1) / layout.WordSize
 	k.LayoutHelper = layout.AlignUp(c.fieldsEnd, layout.WordSize)
-	if c.finalizable || k.Kind == layout.MirrorKind || c.Flags.Has(classfile.Abstract|classfile.Interface) {
+	if c.Finalizable || k.Kind == layout.MirrorKind || c.Flags.Has(classfile.Abstract|classfile.Interface) {
 		k.LayoutHelper |= layout.SlowAllocation
 	}
 }
 
-// layOutStatics needs the size of java.lang.Class, after which they start.
-func (c *Class) layOutStatics() {
+// LayOutStatics needs the size of java.lang.Class, after which they start.
+func (c *Class) LayOutStatics() {
 	k, start := c.Klass.Instance(), layout.Shared.MirrorStaticsOffset
 	k.StaticWords = (placeFields(c.fieldsWhere(true), start) - start + layout.WordSize - 1) / layout.WordSize
 	for _, f := range c.Fields {

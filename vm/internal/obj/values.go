@@ -1,4 +1,4 @@
-package rt
+package obj
 
 import (
 	"math"
@@ -33,12 +33,17 @@ func Bool(b bool) Value {
 	return 0
 }
 
-func (v Value) Int() int32      { return int32(v) }
-func (v Value) Long() int64     { return int64(v) }
-func (v Value) Bool() bool      { return uint8(v) != 0 }
-func (v Value) Float() float32  { return math.Float32frombits(uint32(v)) }
+func (v Value) Int() int32 { return int32(v) }
+
+func (v Value) Long() int64 { return int64(v) }
+
+func (v Value) Bool() bool { return uint8(v) != 0 }
+
+func (v Value) Float() float32 { return math.Float32frombits(uint32(v)) }
+
 func (v Value) Double() float64 { return math.Float64frombits(uint64(v)) }
-func (v Value) Ref() Ref        { return Ref(v) }
+
+func (v Value) Ref() Ref { return Ref(v) }
 
 // Bits returns a value of a kind as a stack slot holds it. A reference becomes an Oop.
 func (v Value) Bits(kind byte) uint64 {
@@ -57,16 +62,8 @@ func (v Value) Bits(kind byte) uint64 {
 	return uint64(v)
 }
 
-// valueOf is the inverse of Bits.
-func (t *Thread) valueOf(bits uint64, kind byte) Value {
-	if kind == 'L' {
-		return t.Local(layout.Oop(bits)).Value()
-	}
-	return primitiveValue(bits, kind)
-}
-
-// primitiveValue drops the half of a slot that a 32-bit value leaves undefined.
-func primitiveValue(bits uint64, kind byte) Value {
+// PrimitiveValue drops the half of a slot that a 32-bit value leaves undefined.
+func PrimitiveValue(bits uint64, kind byte) Value {
 	switch kind {
 	case 'J', 'D':
 		return Value(bits)
@@ -110,15 +107,7 @@ func SizeOf(kind byte) int {
 	return layout.WordSize
 }
 
-// LoadValue reads a field or an element.
-func (t *Thread) LoadValue(at layout.Address, kind byte) Value {
-	if kind == 'L' {
-		return t.Local(*at.Oop()).Value()
-	}
-	return loadPrimitive(kind, at)
-}
-
-func loadPrimitive(kind byte, at layout.Address) Value {
+func LoadPrimitive(kind byte, at layout.Address) Value {
 	switch kind {
 	case 'Z':
 		return Value(*at.U8())
@@ -150,4 +139,15 @@ func StoreValue(at layout.Address, kind byte, v Value) {
 	default:
 		*at.U64() = uint64(v)
 	}
+}
+
+// A Holder makes local handles. A thread is one.
+type Holder interface{ Local(layout.Oop) Ref }
+
+// Load reads a field or an element.
+func Load(t Holder, at layout.Address, kind byte) Value {
+	if kind == 'L' {
+		return t.Local(*at.Oop()).Value()
+	}
+	return LoadPrimitive(kind, at)
 }

@@ -1,4 +1,4 @@
-package rt
+package meta
 
 import (
 	"slices"
@@ -8,6 +8,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // A Class is a class, an interface, an array type or a primitive type.
@@ -28,25 +29,25 @@ type Class struct {
 	Methods    []*Method
 	Klass      *layout.Klass // nil for a primitive type
 
-	mirror        Ref
-	vtable        []*Method
+	mirror        obj.Ref
+	Vtable        []*Method
 	allInterfaces []*Class
 	fieldsEnd     int32 // the offset after the last instance field
-	finalizable   bool
+	Finalizable   bool
 	checksum      atomic.Uint32
-	array         atomic.Pointer[Class]
-	nestHost      atomic.Pointer[Class]
+	ArrayClass    atomic.Pointer[Class]
+	Host          atomic.Pointer[Class]
 
-	initLock  sync.Mutex
-	initDone  chan struct{} // closed when the initialiser has ended
-	initError Ref
+	InitLock  sync.Mutex
+	InitDone  chan struct{} // closed when the initialiser has ended
+	InitError obj.Ref
 }
 
 // ClassOfKlass returns the runtime's side of a class.
 func ClassOfKlass(k *layout.Klass) *Class { return (*Class)(k.Peer) }
 
 // ClassOf returns the class that a java.lang.Class stands for, or nil for Null.
-func ClassOf(mirror Ref) *Class {
+func ClassOf(mirror obj.Ref) *Class {
 	o := mirror.Oop()
 	if o == 0 {
 		return nil
@@ -54,7 +55,7 @@ func ClassOf(mirror Ref) *Class {
 	if k := o.MirroredKlass(); k != nil {
 		return ClassOfKlass(k)
 	}
-	for _, kind := range []byte(primitiveKinds) {
+	for _, kind := range []byte(PrimitiveKinds) {
 		if primitives[kind].mirror.Oop() == o {
 			return primitives[kind]
 		}
@@ -63,11 +64,13 @@ func ClassOf(mirror Ref) *Class {
 }
 
 // Mirror returns the class's java.lang.Class.
-func (c *Class) Mirror() Ref { return c.mirror }
+func (c *Class) Mirror() obj.Ref { return c.mirror }
 
-func (c *Class) IsArray() bool     { return c.Component != nil }
+func (c *Class) IsArray() bool { return c.Component != nil }
+
 func (c *Class) IsInterface() bool { return c.Flags.Has(classfile.Interface) }
-func (c *Class) String() string    { return c.ExternalName() }
+
+func (c *Class) String() string { return c.ExternalName() }
 
 // IsSubtypeOf reports whether a value of this type is assignable to other.
 func (c *Class) IsSubtypeOf(other *Class) bool {
@@ -103,7 +106,7 @@ func (c *Class) Descriptor() string {
 // Package returns the package of the class, or of an array's elements.
 func (c *Class) Package() string { return classfile.PackageOf(c.Element().Name) }
 
-func (c *Class) inSamePackage(other *Class) bool {
+func (c *Class) InSamePackage(other *Class) bool {
 	return c.Loader == other.Loader && c.Package() == other.Package()
 }
 
@@ -171,8 +174,8 @@ func (c *Class) LookupMethod(name, descriptor string) *Method {
 			return m
 		}
 	}
-	candidates := c.maximallySpecific(name, descriptor)
-	if concrete := withoutAbstract(candidates); len(concrete) == 1 {
+	candidates := c.MaximallySpecific(name, descriptor)
+	if concrete := WithoutAbstract(candidates); len(concrete) == 1 {
 		return concrete[0]
 	}
 	if len(candidates) > 0 {
@@ -181,8 +184,8 @@ func (c *Class) LookupMethod(name, descriptor string) *Method {
 	return nil
 }
 
-// maximallySpecific returns the superinterface methods that no other hides.
-func (c *Class) maximallySpecific(name, descriptor string) []*Method {
+// MaximallySpecific returns the superinterface methods that no other hides.
+func (c *Class) MaximallySpecific(name, descriptor string) []*Method {
 	var found []*Method
 	for _, super := range c.allInterfaces {
 		if m := super.DeclaredMethod(name, descriptor); m != nil && !m.Flags.Has(classfile.Private|classfile.Static) {
@@ -194,12 +197,12 @@ func (c *Class) maximallySpecific(name, descriptor string) []*Method {
 	})
 }
 
-func withoutAbstract(methods []*Method) []*Method {
+func WithoutAbstract(methods []*Method) []*Method {
 	return slices.DeleteFunc(slices.Clone(methods), (*Method).IsAbstract)
 }
 
-// kindName returns "class", "abstract class" or "interface", for messages.
-func (c *Class) kindName() string {
+// KindName returns "class", "abstract class" or "interface", for messages.
+func (c *Class) KindName() string {
 	switch {
 	case c.IsInterface():
 		return "interface"
@@ -222,9 +225,31 @@ func NewPrimitive(kind byte, boot *Loader) *Class {
 }
 
 // SetMirror gives the class its java.lang.Class.
-func (c *Class) SetMirror(mirror Ref) {
+func (c *Class) SetMirror(mirror obj.Ref) {
 	c.mirror = c.Loader.Keep(mirror)
 	if c.Klass != nil {
 		*mirror.Oop().Field(layout.Shared.MirrorKlassOffset).Pointer(), c.Klass.Mirror.Slot = c.Klass.Address(), c.mirror.Slot()
 	}
+}
+
+// State returns how far the class has come.
+func (c *Class) State() layout.ClassState {
+	if c.File == nil {
+		return layout.FullyInitialized
+	}
+	return c.Klass.Instance().State
+}
+
+// Initialized reports whether the class's initialiser has returned.
+func (c *Class) Initialized() bool { return c.State() == layout.FullyInitialized }
+
+// PrimitiveKinds are in the order of newarray's operand, with void last.
+const PrimitiveKinds = "ZCFDBSIJV"
+
+// TypeOf returns the object's class.
+func TypeOf(r obj.Ref) *Class { return ClassOfKlass(r.Oop().Klass()) }
+
+// IsInstance is instanceof.
+func IsInstance(r obj.Ref, c *Class) bool {
+	return r.Oop() != 0 && c.Klass != nil && r.Oop().Klass().IsSubtypeOf(c.Klass)
 }

@@ -1,0 +1,2 @@
+// Package reflection makes the objects by which the class library describes members and frames.
+package reflection

@@ -1,0 +1,47 @@
+package rt
+
+import (
+	"sync/atomic"
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/meta"
+)
+
+// Bind sets the body of a native method. With nil, it is looked up again.
+func Bind(m *meta.Method, body Native) {
+	var bound unsafe.Pointer
+	if body != nil {
+		bound = unsafe.Pointer(&body)
+	}
+	if atomic.SwapPointer(&m.Body, bound) != nil { // compiled code may be calling the old one directly
+		m.Arena.CompiledEntry = code.Routines().Interpreter
+	}
+}
+
+// NativeBody returns the body of a native method, linking it on first use.
+func (t *Thread) NativeBody(m *meta.Method) Native {
+	if body := (*Native)(atomic.LoadPointer(&m.Body)); body != nil {
+		return *body
+	}
+	if m.IsSignaturePolymorphic() {
+		t.Throw(UnsupportedOperationException, "%s.%s cannot be called through reflection", m.Class, m.Name)
+	}
+	body := t.VM.goNative(m)
+	if body == nil {
+		body = t.VM.C.Link(t, m)
+	}
+	Bind(m, body)
+	return body
+}
+
+func (vm *VM) goNative(m *meta.Method) Native {
+	if !m.Class.Loader.IsPrivileged() {
+		return nil
+	}
+	name := m.Class.Name + "." + m.Name
+	if body := vm.Natives[name+m.Descriptor]; body != nil {
+		return body
+	}
+	return vm.Natives[name]
+}

@@ -1,0 +1,2 @@
+// Package stack walks the frames of a Java stack, interpreted and compiled.
+package stack
