@@ -65,6 +65,9 @@ func TestVisualVMAgrees(t *testing.T) {
 			t.Errorf("the fields differ (-source +VisualVM):\n%s", diff)
 		}
 		satest.Contains(t, strings.Join(found["frame"], "\n"), "Leak.interpreted(Leak.java:", "java.lang.Thread.sleep")
+		if diff := cmp.Diff([]string{"java.lang.String"}, found["sticky"]); diff != "" {
+			t.Errorf("only the boot loader's classes are sticky:\n%s", diff)
+		}
 
 		var retained []string
 		for _, r := range satest.JSON[sa.RetainerList](t, "retained", p.Target()).Objects {

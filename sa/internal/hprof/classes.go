@@ -90,6 +90,7 @@ func (w *writer) dumpClass(c *class) {
 	}
 	loader, err := k.Loader()
 	w.gap("classes", err)
+	w.sticky[c.mirror] = loader.IsNull()
 	mirror, _ := k.Mirror() // read when it was declared
 	// Older VMs have one of these or both as injected fields, and a null serves for any that is missing.
 	signers, _ := mirror.Get("signers").Object()

@@ -47,6 +47,8 @@ type writer struct {
 	// serials and threads have the numbers by which records name a class and a thread.
 	serials map[string]int
 	threads map[*runtime.JavaThread]int
+	// sticky has the mirrors of the boot loader's classes.
+	sticky map[id]bool
 	*gaps
 }
 
@@ -76,7 +78,7 @@ func (d Dump) Write(to io.Writer) (Outcome, error) {
 	buffered := bufio.NewWriterSize(to, 64<<10)
 	w := &writer{
 		Dump: d, output: &output{w: buffered, strings: map[string]id{}},
-		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, gaps: &gaps{},
+		serials: map[string]int{}, threads: map[*runtime.JavaThread]int{}, sticky: map[id]bool{}, gaps: &gaps{},
 	}
 	w.write(buffer("JAVA PROFILE 1.0.2\x00").u4(idSize).id(id(d.Time.UnixMilli())))
 	w.record(tagTrace, buffer{}.u4(noTrace).u4(0).u4(0))
@@ -97,29 +99,24 @@ func (d Dump) Write(to io.Writer) (Outcome, error) {
 }
 
 // declareThreads writes a stack trace for each thread, numbered one after the thread.
+// No two frames share an id, since readers hang each frame's variables on it.
 func (w *writer) declareThreads() {
 	const unknownLine, nativeLine = -1, -3
-	type site struct {
-		class, method, descriptor string
-		line                      int
-	}
-	frameIDs := map[site]id{}
+	var frameID id
 	for i, t := range w.Threads {
 		w.threads[t] = i + 1
 		frames, err := t.Frames()
 		w.gap("stack traces", err)
 		trace := buffer{}.u4(noTrace + i + 1).u4(i + 1).u4(len(frames))
 		for _, f := range frames {
-			s := site{f.Class, f.Method, f.Descriptor, cmp.Or(f.Line, unknownLine)}
+			line := cmp.Or(f.Line, unknownLine)
 			if f.Kind == runtime.Native {
-				s.line = nativeLine
+				line = nativeLine
 			}
-			if frameIDs[s] == 0 {
-				frameIDs[s] = id(len(frameIDs) + 1)
-				w.record(tagFrame, buffer{}.id(frameIDs[s]).id(w.text(f.Method)).id(w.text(f.Descriptor)).
-					id(w.text(cmp.Or(f.File, "Unknown Source"))).u4(w.serials[f.Class]).u4(s.line))
-			}
-			trace = trace.id(frameIDs[s])
+			frameID++
+			w.record(tagFrame, buffer{}.id(frameID).id(w.text(f.Method)).id(w.text(f.Descriptor)).
+				id(w.text(cmp.Or(f.File, "Unknown Source"))).u4(w.serials[f.Class]).u4(line))
+			trace = trace.id(frameID)
 		}
 		w.record(tagTrace, trace)
 	}
@@ -161,7 +158,10 @@ func (w *writer) dumpRoot(root roots.Root) {
 	switch thread := w.threads[root.Thread]; {
 	case root.Kind == roots.Thread:
 	case root.Kind == roots.Class:
-		w.segment = w.segment.tag(tagRootClass).id(root.Object)
+		// Readers take a sticky class for the system's. Any other is held by its loader.
+		if w.sticky[root.Object] {
+			w.segment = w.segment.tag(tagRootClass).id(root.Object)
+		}
 	case root.Kind == roots.JNIGlobal:
 		w.segment = w.segment.tag(tagRootJNIGlobal).id(root.Object).id(root.Handle)
 	case root.Kind == roots.JNILocal && thread != 0:

@@ -14,6 +14,11 @@ public class ReadDump {
             }
         }
         JavaClass main = heap.getJavaClassByName(args[1]);
+        for (JavaClass c : new JavaClass[] {main, heap.getJavaClassByName("java.lang.String")}) {
+            for (GCRoot root : heap.getGCRoots()) {
+                if (root.getKind().equals(GCRoot.STICKY_CLASS) && root.getInstance().getInstanceId() == c.getJavaClassId()) System.out.println("sticky " + c.getName());
+            }
+        }
         if (args[1].equals("Redefined")) {
             PrimitiveArrayInstance array = (PrimitiveArrayInstance) main.getValueOfStaticField("array");
             System.out.println("array " + array.getLength() + " " + array.getValues().get(array.getLength() - 1));
