@@ -14,12 +14,14 @@ type Variable struct {
 	Name string `json:"name"`
 	// Value is a literal, a short view of an object, "<optimised out>" or "<unreadable>".
 	Value string `json:"value"`
+	// Unknown is set where the value is optimised out, may be so, or is unreadable.
+	Unknown bool `json:"unknown,omitempty"`
 	// Object is set for a reference that is not null.
 	Object *Object `json:"object,omitempty"`
 }
 
 func variable(name string, value oops.Value, depth int) Variable {
-	v := Variable{Name: name, Value: inspect.Brief(value, depth)}
+	v := Variable{Name: name, Value: inspect.Brief(value, depth), Unknown: value.Err() != nil}
 	if o, _ := value.Object(); !o.IsNull() { // Brief shows an error
 		described := describeObject(o)
 		v.Object = &described
@@ -50,7 +52,7 @@ func (f Frame) Variables() ([]Variable, error) {
 		if value, kept := f.source.Local(d.Slot, d.Type); kept {
 			variables, err = append(variables, variable(d.name, value, 0)), cmp.Or(err, value.Err())
 		} else if f.Kind != Native {
-			variables = append(variables, Variable{Name: d.name, Value: "<optimised out>"})
+			variables = append(variables, Variable{Name: d.name, Value: "<optimised out>", Unknown: true})
 		}
 	}
 	for slot := method.ParameterSlots; unnamed && slot < method.MaxLocals; slot++ {

@@ -122,23 +122,15 @@ func (f *flow) merge(bci int, state []bool) {
 }
 
 func afterStore(in Instruction, before []bool, ofReturnAddress bool) []bool {
-	// Each group of stores has its kinds in one order.
-	const long, double, reference = 1, 3, 4
-	var kind, slot int
-	switch {
-	case in.Op >= istore && in.Op <= astore:
-		kind, slot = int(in.Op-istore), in.slot()
-	case in.Op >= istore0 && in.Op <= astore3:
-		kind, slot = int(in.Op-istore0)/4, int(in.Op-istore0)%4
-	default:
+	kind, slot, ok := in.store()
+	if !ok {
 		return before
 	}
 	after := slices.Clone(before)
-	if slot < len(after) {
-		after[slot] = kind == reference && !ofReturnAddress
-	}
-	if (kind == long || kind == double) && slot+1 < len(after) {
-		after[slot+1] = false
+	for _, written := range in.writes() {
+		if written < len(after) {
+			after[written] = written == slot && kind == referenceStore && !ofReturnAddress
+		}
 	}
 	return after
 }

@@ -17,11 +17,14 @@ const (
 	ldc2W           Op = 20
 	iload           Op = 21
 	aload           Op = 25
+	iload0          Op = 26
 	aload0          Op = 42
+	aload3          Op = 45
 	istore          Op = 54
 	astore          Op = 58
 	istore0         Op = 59
 	astore3         Op = 78
+	sastore         Op = 86
 	iinc            Op = 132
 	ifeq            Op = 153
 	goTo            Op = 167

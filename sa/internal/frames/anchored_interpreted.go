@@ -109,7 +109,11 @@ func (f *headedFrame) wanted() (oops.Object, error) {
 }
 
 func (f *headedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
-	return f.local(slot, t, f.walk.reference)
+	value, kept := f.local(slot, t, f.walk.reference)
+	if !kept || f.method.IsNative() {
+		return value, kept
+	}
+	return unlessDropped(value, f.method, f.bci, slot, always)
 }
 
 // References takes a slot for one if it points at an object. A running frame's

@@ -44,7 +44,7 @@ func (w *walk) stepCompiled(at cursor, blob *code.Blob) (cursor, error) {
 
 func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error {
 	contents := compiledFrame{machineFrame: &machineFrame{w.references(at), at, blob}}
-	frame := Frame{Kind: Compiled, Method: method, SP: at.sp, PC: at.pc, Contents: &contents}
+	frame := Frame{Kind: Compiled, Method: method, SP: at.sp, PC: at.pc, Running: at.registers != nil, Contents: &contents}
 	if method.IsNative() {
 		// The frame between a virtual thread and its carrier belongs to neither.
 		if frame.Kind = Native; isContinuationEntry(method) && w.Mounted == 0 && len(w.Frames) > 0 {
@@ -70,6 +70,7 @@ func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error 
 		if point.Exact && at.registers == nil {
 			contents.scope = &scopes[i]
 		}
+		frame.Running = contents.scope == nil
 		frame.Kind, frame.BCI, frame.Contents = Compiled, scopes[i].BCI, &contents
 		if contents.inlined = i < len(scopes)-1; contents.inlined {
 			frame.Kind = Inlined
@@ -149,6 +150,19 @@ func (f *compiledFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
 	if f.scope == nil {
 		return oops.Value{}, false
 	}
+	value, kept := f.recorded(slot, t)
+	if !kept {
+		return value, false
+	}
+	method, err := f.u.Method(f.scope.Method)
+	if err != nil {
+		return oops.Unreadable(err), true
+	}
+	return unlessDropped(value, method, f.scope.BCI, slot, always)
+}
+
+// recorded reads a variable from where the compiler says that it is.
+func (f *compiledFrame) recorded(slot int, t oops.BasicType) (oops.Value, bool) {
 	width := 4
 	if t.IsWide() {
 		width = debugger.WordSize

@@ -31,6 +31,8 @@ type Frame struct {
 	BCI    int
 	// SP and PC are those of the machine frame, which inlined calls share.
 	SP, PC Address
+	// Running marks a frame that was stopped between the places that the VM describes. Its references are guesses.
+	Running bool
 	Contents
 }
 
@@ -38,7 +40,7 @@ type Frame struct {
 type Contents interface {
 	// Monitors returns the locks that the frame holds or is taking, innermost first.
 	Monitors() ([]Monitor, error)
-	// Local returns a variable, and false if the frame no longer has it. One that cannot be read has an error.
+	// Local returns a variable, and false if the frame may no longer have it. One that cannot be read has an error.
 	Local(slot int, t oops.BasicType) (oops.Value, bool)
 	// References returns the objects that the machine frame keeps alive. An inlined call has none of its own.
 	References() ([]Address, error)

@@ -31,6 +31,10 @@ type interpretedFrame struct {
 	interpretedLocals
 	fp                 Address
 	monitors, operands debugger.Range
+	// caller is nil unless that is interpreted too.
+	caller *interpretedFrame
+	// staleBCI marks a frame that has run on from the index that it last saved.
+	staleBCI bool
 }
 
 func (w *walk) stepInterpreted(at cursor) (cursor, error) {
@@ -70,14 +74,19 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 		// The frame's copy is written only before a call.
 		f.bci = int(at.registers.R13 - method.Code.Start)
 	case method.Code.Contains(bcp):
-		f.bci = int(bcp - method.Code.Start)
+		f.bci, f.staleBCI = int(bcp-method.Code.Start), at.registers != nil
 	case bcp < Address(method.CodeSize):
 		// The oldest VMs turn it into an index during a collection.
 		f.bci = int(bcp)
 	default:
 		return cursor{}, corrupt("the interpreted frame at %v is not within %v", at.sp, method)
 	}
-	w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: f.bci, SP: at.sp, PC: at.pc, Contents: f})
+	if last := len(w.Frames) - 1; last >= 0 && kind == Interpreted {
+		if callee, ok := w.Frames[last].Contents.(*interpretedFrame); ok {
+			callee.caller = f
+		}
+	}
+	w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: f.bci, SP: at.sp, PC: at.pc, Running: at.registers != nil, Contents: f})
 	if w.chunk != nil && f.locals.Word(1) >= w.chunk.frames.End {
 		return cursor{}, errBottom
 	}
@@ -107,7 +116,14 @@ func (f *interpretedFrame) Monitors() ([]Monitor, error) {
 }
 
 func (f *interpretedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {
-	return f.local(slot, t, f.objectAt)
+	value, kept := f.local(slot, t, f.objectAt)
+	switch {
+	case !kept || f.method.IsNative():
+		return value, kept
+	case f.staleBCI || f.isBeingRebuilt():
+		return oops.Value{}, false
+	}
+	return unlessDropped(value, f.method, f.bci, slot, f.mayHaveBeenCompiled)
 }
 
 func (f *interpretedFrame) References() ([]Address, error) {

@@ -24,23 +24,24 @@ func valueSlot(first int, t oops.BasicType) int {
 	return first
 }
 
-// local is Contents.Local, given how to read a reference.
+// local is what a variable's slot has, given how to read a reference.
 func (l interpretedLocals) local(slot int, t oops.BasicType, objectAt func(Address) (oops.Object, error)) (oops.Value, bool) {
 	if slot = valueSlot(slot, t); slot >= l.method.Slots() {
 		return oops.Value{}, false
 	}
-	if t != oops.Reference {
-		bits, err := l.method.Universe().Memory.Uint(l.slot(slot), debugger.WordSize)
-		return primitive(t, bits, err), true
-	}
 	// The collector leaves a slot that it does not take for a reference to go stale.
-	switch live, err := bytecode.ReferenceLocals(l.method, l.bci); {
-	case err != nil:
+	// And code that javac did not write may reuse the slot of a number for a reference.
+	references, err := bytecode.ReferenceLocals(l.method, l.bci)
+	switch {
+	case err != nil && t == oops.Reference:
 		return oops.Unreadable(err), true
-	case slot >= len(live) || !live[slot]:
+	case (slot < len(references) && references[slot]) != (t == oops.Reference):
 		return oops.Value{}, false
+	case t == oops.Reference:
+		return oops.ValueOf(objectAt(l.slot(slot))), true
 	}
-	return oops.ValueOf(objectAt(l.slot(slot))), true
+	bits, err := l.method.Universe().Memory.Uint(l.slot(slot), debugger.WordSize)
+	return primitive(t, bits, err), true
 }
 
 // referenceSlots returns the addresses of the variables that hold a reference.

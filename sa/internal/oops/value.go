@@ -71,6 +71,15 @@ func (v Value) Int() (int, error) {
 	return int(v.bits), v.err
 }
 
+// IsZero reports whether a value is null, or has no bit set within the width of its type.
+func (v Value) IsZero() bool {
+	bits := v.bits
+	if !v.Type.IsWide() {
+		bits = uint64(uint32(bits))
+	}
+	return v.err == nil && bits == 0 && v.object.IsNull()
+}
+
 // Bool reports whether a value is not zero.
 func (v Value) Bool() (bool, error) { return v.bits != 0, v.err }
 
