@@ -51,20 +51,7 @@ func (j *JVM) objects(m *moment, onlyLive bool) (heap.Objects, error) {
 		live, _, err := j.mark(m, weakest)
 		return live, err
 	}
-	regions, err := parsable.Regions()
-	if err != nil {
-		return nil, err
-	}
-	threads, err := m.vm.JavaThreads()
-	m.gap("some threads", err)
-	var tlabs []heap.TLAB
-	for _, t := range threads {
-		tlab, err := heap.ReadTLAB(m.model.Universe, t.Common().Address)
-		if m.gap("an allocation buffer", err); tlab.Start != 0 {
-			tlabs = append(tlabs, tlab)
-		}
-	}
-	return heap.Parse(m.model.Universe, regions, tlabs), nil
+	return j.allObjects(m, parsable)
 }
 
 // eachObject walks the heap, and notes what that had to leave out. At the longest pause it ends, with a gap.
@@ -91,13 +78,6 @@ func (m *moment) noteSkipped(objects heap.Objects) {
 		bytes += s.Size()
 	}
 	if bytes > 0 {
-		m.Gaps = append(m.Gaps, fmt.Sprintf("%d bytes of the heap in %d places are left out; %s", bytes, len(skipped), whySkipped(skipped[0])))
+		m.Gaps = append(m.Gaps, fmt.Sprintf("%d bytes of the heap in %d places are left out; %s", bytes, len(skipped), skipped[0]))
 	}
-}
-
-func whySkipped(s heap.Skipped) string {
-	if s.Err != nil {
-		return s.Err.Error()
-	}
-	return fmt.Sprintf("the %d bytes at %v are not objects", s.Size(), s.Start)
 }

@@ -42,11 +42,13 @@ type Step struct {
 type Path struct {
 	Root  Root   `json:"root"`
 	Steps []Step `json:"steps"`
+	// Finalizing means that no strong path leads to the object, and it is kept until a finalizer on this one has run.
+	Finalizing bool `json:"finalizing,omitempty"`
 	Partial
 }
 
 // Path finds a shortest chain of strong references from a root to an object,
-// which is given by its address, or by a path as for Inspect.
+// which is given by its address, or by a path as for Inspect. Without one, it finds a chain through a finalizer.
 func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
 	return j.PathWith(ctx, object, PathOptions{})
 }
@@ -69,31 +71,40 @@ func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) 
 		if goal.IsNull() {
 			return debugger.Errorf(debugger.NotFound, "%s is null", object)
 		}
-		live, tracer, err := j.mark(m, oops.Strong)
-		if err != nil {
+		if err := j.chain(m, goal, oops.Strong, path); err != nil || len(path.Steps) > 0 {
 			return err
 		}
-		chain, err := live.Path(goal.Address)
-		if err != nil {
+		if err := j.chain(m, goal, oops.Final, path); err != nil || path.Finalizing {
 			return err
 		}
-		if len(chain) == 0 {
-			return j.unreachable(m, goal)
-		}
-		path.Root = *m.rootOf(chain[0])
-		var previous oops.Object
-		for _, addr := range chain {
-			var step Step
-			if !previous.IsNull() {
-				step.Field = tracer.FieldTo(previous, addr)
-			}
-			if previous, step.Instance, err = m.instanceAt(addr); err != nil {
-				return err
-			}
-			path.Steps = append(path.Steps, step)
-		}
-		return nil
+		return j.unreachable(m, goal)
 	}))
+}
+
+// chain leaves a path without steps if there is none.
+func (j *JVM) chain(m *moment, goal oops.Object, weakest oops.Strength, path *Path) error {
+	live, tracer, err := j.mark(m, weakest)
+	if err != nil {
+		return err
+	}
+	chain, err := live.Path(goal.Address)
+	if err != nil || len(chain) == 0 {
+		return err
+	}
+	path.Root = *m.rootOf(chain[0])
+	var previous oops.Object
+	for _, addr := range chain {
+		var step Step
+		if !previous.IsNull() {
+			step.Field = tracer.FieldTo(previous, addr)
+			path.Finalizing = path.Finalizing || step.Field == "referent" && previous.Is("java.lang.ref.FinalReference")
+		}
+		if previous, step.Instance, err = m.instanceAt(addr); err != nil {
+			return err
+		}
+		path.Steps = append(path.Steps, step)
+	}
+	return nil
 }
 
 func (m *moment) instanceAt(addr Address) (oops.Object, Instance, error) {
@@ -112,7 +123,7 @@ func (j *JVM) unreachable(m *moment, o oops.Object) error {
 	} else if live, _, err := j.mark(m, oops.Weak); err != nil {
 		return err
 	} else if live.Has(o.Address) {
-		why = "only soft, weak, phantom or final references lead to it"
+		why = "only soft, weak or phantom references lead to it"
 	}
 	return debugger.Errorf(debugger.NotFound, "no strong path leads to the %s at %v; %s", o.Klass.Name, o.Address, why)
 }

@@ -24,7 +24,7 @@ type Retainer struct {
 type RetainerList struct {
 	// Objects are largest first.
 	Objects []Retainer `json:"objects"`
-	// Live counts the bytes of all that strong and soft references reach.
+	// Live counts the bytes of all that a full collection would keep, as does a histogram of live objects.
 	Live int64 `json:"live"`
 	Partial
 }
@@ -40,7 +40,7 @@ func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
 }
 
 func (j *JVM) retained(m *moment, limit int, list *RetainerList) error {
-	live, tracer, err := j.mark(m, oops.Soft)
+	live, tracer, err := j.mark(m, oops.Final)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 		if err != nil {
 			return err
 		}
-		starts, err := j.objectStarts(m, v)
+		starts, err := j.objectStarts(m, live, v)
 		if err != nil {
 			return err
 		}
@@ -85,22 +85,27 @@ func (j *JVM) leftOut(m *moment, addr Address) error {
 }
 
 // objectStarts returns nil for a heap that cannot be parsed.
-func (j *JVM) objectStarts(m *moment, v *Verification) (*graph.Set, error) {
-	if _, parsable := m.model.Heap.Collector.(heap.Parsable); !parsable {
+func (j *JVM) objectStarts(m *moment, live *graph.Live, v *Verification) (*graph.Set, error) {
+	collector, parsable := m.model.Heap.Collector.(heap.Parsable)
+	if !parsable {
 		return nil, nil
 	}
-	objects, err := j.objects(m, false)
+	objects, doubt, err := m.parse(collector)
 	if err != nil {
 		return nil, err
+	}
+	// Without a doubt the headers decide, so that a reference into the middle of a dead object is found too.
+	if doubt != (heap.Doubt{}) {
+		objects.Steer(live, doubt)
 	}
 	starts := &graph.Set{}
 	err = heap.Each(m.model.Universe, objects, j.progress("reading objects"), func(_ *heap.Reader, o heap.Header) error {
 		starts.Add(o.Address)
 		return nil
 	})
-	for _, skipped := range objects.(*heap.Parsed).Skipped() {
+	for _, skipped := range objects.Skipped() {
 		if m.gap("a part of the heap", skipped.Err); skipped.Err == nil {
-			v.problem(skipped.Start, func() string { return whySkipped(skipped) })
+			v.problem(skipped.Start, skipped.String)
 		}
 	}
 	return starts, err

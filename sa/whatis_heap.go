@@ -5,14 +5,13 @@ import (
 	"fmt"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
 func (l *locator) inHeap(addr Address) *Place {
-	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !analysis.IsHeapView(mapping) {
+	if mapping, _ := debugger.MappingAt(l.mappings, addr); !l.model.Heap.Reserved().Contains(addr) && !heap.IsView(mapping) {
 		return nil
 	}
 	// Numbers within an object can pass for a header, and only a walk tells them from one.
@@ -63,7 +62,7 @@ func (l *locator) objectAround(addr Address) (found oops.Object, err error) {
 	}
 	for _, skipped := range objects.(*heap.Parsed).Skipped() {
 		if skipped.Contains(addr) {
-			return oops.Object{}, debugger.Errorf(debugger.Corrupt, "%s", whySkipped(skipped))
+			return oops.Object{}, debugger.Errorf(debugger.Corrupt, "%s", skipped)
 		}
 	}
 	return found, err

@@ -15,6 +15,9 @@ func Path(p *Printer, path *sa.Path) {
 		t.row("  "+access(step.Field), step.Address, instanceName(step.Instance))
 	}
 	t.print(p)
+	if path.Finalizing {
+		p.Printf("\nIt is kept only until a finalizer has run; `sa finalizers` shows what waits for one.\n")
+	}
 }
 
 func root(r sa.Root) string {

@@ -16,63 +16,124 @@ type Live struct {
 	references int
 }
 
-// Mark finds what is reachable. It finishes with one chunk of the heap before
-// it turns to the next, so that a live target is read in large blocks.
+// A marker finishes with one chunk of the heap before it turns to the next, so that a live target is read in large blocks.
+type marker struct {
+	*Live
+	reader  *heap.Reader
+	queue   []*chunk
+	current *chunk
+	// marked and used count bytes, for the progress.
+	marked, used int64
+	progress     heap.Progress
+}
+
+// Mark finds what is reachable. It drops the guessed roots that prove wrong.
 func (t *Tracer) Mark() (*Live, error) {
-	live := &Live{Set: &Set{}, tracer: t}
-	var queue []*chunk
-	var current *chunk
-	reach := func(addr Address) {
-		live.references++
-		c, word, bit := live.locate(addr, false)
-		if c == nil {
-			// A wrong reference must not cost a chunk.
-			if _, err := t.model.Memory.Bytes(addr, 1); err == nil {
-				c, word, bit = live.locate(addr, true)
-			}
-		}
-		switch {
-		case c == nil:
-			_ = t.note(noObject(addr)) // it is no interruption
-		case c.bits[word]&bit == 0:
-			if c.bits[word] |= bit; len(c.pending) == 0 && c != current {
-				queue = append(queue, c)
-			}
-			c.pending = append(c.pending, uint32(addr-c.start))
-		}
-	}
-	for _, root := range t.roots.Roots {
-		reach(root.Object)
-	}
-	r, progress := heap.NewReader(t.model.Universe), t.Progress("marking")
-	var marked, used int64
+	m := marker{Live: &Live{Set: &Set{}, tracer: t}, reader: heap.NewReader(t.model.Universe), progress: t.Progress("marking")}
 	spaces, _ := t.model.Heap.Spaces() // only for the progress
 	for _, space := range spaces {
-		used += int64(space.Used)
+		m.used += int64(space.Used)
 	}
-	for ; len(queue) > 0; queue = queue[1:] {
-		current = queue[0]
-		before := live.references
+	var finalizable []Address
+	t.followFinal = func(referent Address) bool {
+		finalizable = append(finalizable, referent)
+		m.references++ // room for its edge
+		return false
+	}
+	if err := m.markRoots(false); err != nil {
+		return nil, err
+	}
+	m.dropUnsoundGuesses(m.reader)
+	if err := m.markRoots(true); err != nil {
+		return nil, err
+	}
+	if err := m.markDying(&finalizable); err != nil {
+		return nil, err
+	}
+	m.number()
+	return m.Live, t.model.Memory.Err()
+}
+
+func (m *marker) markRoots(guessed bool) error {
+	for _, root := range m.tracer.roots.Roots {
+		if root.Guessed == guessed {
+			m.reach(root.Object)
+		}
+	}
+	return m.drain()
+}
+
+// markDying adds what only the finalizers keep. Their references to other objects are no edges, or
+// nothing would retain an object with a finalizer but the roots.
+func (m *marker) markDying(finalizable *[]Address) error {
+	var dying *Set
+	for len(*finalizable) > 0 {
+		referents := *finalizable
+		*finalizable = nil
+		for _, referent := range referents {
+			if m.Has(referent) {
+				continue
+			}
+			if dying == nil {
+				dying = &Set{}
+			}
+			m.reach(referent)
+			if m.Has(referent) {
+				dying.Add(referent)
+			}
+		}
+		if err := m.drain(); err != nil {
+			return err
+		}
+	}
+	m.tracer.followFinal = func(referent Address) bool { return !m.Has(referent) || dying != nil && dying.Has(referent) }
+	return nil
+}
+
+func (m *marker) reach(addr Address) {
+	m.references++
+	c, word, bit := m.locate(addr, false)
+	if c == nil {
+		// A wrong reference must not cost a chunk.
+		if _, err := m.tracer.model.Memory.Bytes(addr, 1); err == nil {
+			c, word, bit = m.locate(addr, true)
+		}
+	}
+	switch {
+	case c == nil:
+		_ = m.tracer.note(noObject(addr)) // it is no interruption
+	case c.bits[word]&bit == 0:
+		if c.bits[word] |= bit; len(c.pending) == 0 && c != m.current {
+			m.queue = append(m.queue, c)
+		}
+		c.pending = append(c.pending, uint32(addr-c.start))
+	}
+}
+
+func (m *marker) drain() error {
+	reach := m.reach
+	for ; len(m.queue) > 0; m.queue = m.queue[1:] {
+		current, before := m.queue[0], m.references
+		m.current = current
 		for traced, filled := 0, false; len(current.pending) > 0; traced++ {
 			if !filled && traced+len(current.pending) >= worthAWindow {
-				r.Fill(current.span())
+				m.reader.Fill(current.span())
 				filled = true
 			}
 			last := len(current.pending) - 1
 			addr := current.start + Address(current.pending[last])
 			current.pending = current.pending[:last]
-			size, err := live.trace(r, addr, reach)
+			size, err := m.trace(m.reader, addr, reach)
 			if err != nil {
-				return nil, err
+				return err
 			}
-			marked += int64(size)
+			m.marked += int64(size)
 		}
-		current.references += live.references - before
-		current.pending, current = nil, nil
-		progress(marked, used)
+		current.references += m.references - before
+		current.pending, m.current = nil, nil
+		m.progress(m.marked, m.used)
 	}
-	live.number()
-	return live, t.model.Memory.Err()
+	return nil
 }
 
 func (l *Live) trace(r *heap.Reader, addr Address, reach func(Address)) (int, error) {

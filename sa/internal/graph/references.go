@@ -23,7 +23,9 @@ type Tracer struct {
 	roots *roots.Set
 	// weakest is the weakest kind of reference that is followed.
 	weakest oops.Strength
-	classes []*tracedClass
+	// followFinal chooses among the references of finalizers, if it is set.
+	followFinal func(referent Address) bool
+	classes     []*tracedClass
 	// suspended has what the frames of each continuation hold.
 	suspended map[Address][]Address
 	// Progress is told of each stage of long work.
@@ -38,6 +40,8 @@ type tracedClass struct {
 	mirror Address
 	// linked says that the VM may hold references on an instance's behalf.
 	linked, continuation bool
+	// final marks the class of finalizers, whose referent is the first of the Offsets.
+	final bool
 }
 
 // NewTracer follows references down to a strength.
@@ -73,6 +77,7 @@ func (t *Tracer) class(k *oops.Klass) (*tracedClass, error) {
 	}
 	if layout.Referent != 0 && layout.Strength <= t.weakest {
 		c.Offsets = append([]int{layout.Referent}, layout.Offsets...)
+		c.final = layout.Strength == oops.Final
 	}
 	t.classes = append(t.classes, make([]*tracedClass, max(0, k.Index+1-len(t.classes)))...)
 	t.classes[k.Index] = c
@@ -95,8 +100,16 @@ func (t *Tracer) Each(r *heap.Reader, o heap.Header, visit func(Address)) error 
 		return nil
 	}
 	fields, err := r.Bytes(o.Address, o.Klass.Base)
-	for i := 0; i < len(c.Offsets) && err == nil; i++ {
-		err = t.follow(fields[c.Offsets[i]:], visit)
+	offsets := c.Offsets
+	if c.final && t.followFinal != nil && err == nil {
+		var referent Address
+		if referent, err = t.model.Decode(fields[offsets[0]:]); referent != 0 && t.followFinal(referent) {
+			visit(referent)
+		}
+		offsets = offsets[1:]
+	}
+	for i := 0; i < len(offsets) && err == nil; i++ {
+		err = t.follow(fields[offsets[i]:], visit)
 	}
 	if err == nil && (c.linked || c.continuation) {
 		err = t.eachUnusual(o.Object, c, func(_ string, target Address) { visit(target) })
@@ -160,7 +173,7 @@ func (t *Tracer) eachUnusual(o oops.Object, c *tracedClass, visit func(string, A
 
 func (t *Tracer) inFrames(continuation oops.Object) ([]Address, error) {
 	held, known := t.suspended[continuation.Address]
-	if known {
+	if known || t.roots.Unsettled[continuation.Address] {
 		return held, nil
 	}
 	walker, err := t.model.Walker()

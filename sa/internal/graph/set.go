@@ -71,6 +71,39 @@ func (s *Set) Has(addr Address) bool {
 	return c != nil && c.bits[word]&bit != 0
 }
 
+// Next returns the first object in a range, or its end.
+func (s *Set) Next(from, end Address) Address {
+	for ; from < end; from = (from/chunkSize + 1) * chunkSize {
+		c, word, bit := s.locate(from, false)
+		if c == nil {
+			continue
+		}
+		for mask := -bit; word < chunkWords; word, mask = word+1, ^uint64(0) {
+			if found := c.bits[word] & mask; found != 0 {
+				return min(end, c.start.Word(word*64+bits.TrailingZeros64(found)))
+			}
+		}
+	}
+	return end
+}
+
+// previous returns the last object below addr that could reach it, or 0.
+func (s *Set) previous(addr Address) Address {
+	const largestObject = 16 << 30
+	for at := addr; at >= chunkSize && addr-at < largestObject; at = at/chunkSize*chunkSize - debugger.WordSize {
+		c, word, bit := s.locate(at, false)
+		if c == nil {
+			continue
+		}
+		for mask := bit | (bit - 1); word >= 0; word, mask = word-1, ^uint64(0) {
+			if found := c.bits[word] & mask; found != 0 {
+				return c.start.Word(word*64 + bits.Len64(found) - 1)
+			}
+		}
+	}
+	return 0
+}
+
 // A node is an object's number. They count from 1 in the order of addresses, and 0 stands for all roots.
 type node = uint32
 

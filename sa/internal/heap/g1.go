@@ -94,7 +94,7 @@ func (g g1) Regions() ([]Region, error) {
 		if space := r.space(); space != "humongous" || r.Tag == r.Starts {
 			regions = append(regions, Region{
 				Range:     debugger.Range{Start: r.Bottom, End: r.Top},
-				Humongous: space == "humongous", HasDead: space == "old" || !r.hasTags(),
+				Humongous: space == "humongous", HasDead: space != "eden" && space != "survivor",
 			})
 		}
 	}

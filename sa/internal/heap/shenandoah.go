@@ -33,7 +33,6 @@ func (s shenandoah) Spaces() ([]Space, error) {
 
 // Load follows the pointer to its copy that an evacuated object has in its mark word.
 func (s shenandoah) Load(reference Address) (Address, error) {
-	const forwarded = 3
 	mark, err := s.db.Memory().Pointer(reference)
 	if mark&forwarded == forwarded && mark != forwarded {
 		return mark &^ forwarded, nil

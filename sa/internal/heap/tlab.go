@@ -15,6 +15,7 @@ type threadTLAB struct {
 	State    int          `vm:"_thread_state"`
 	Blocked  int          `vm:"_thread_blocked"`
 	InNative int          `vm:"_thread_in_native"`
+	InJava   int          `vm:"_thread_in_Java"`
 	// Past the end are a few words for the filler that will close the buffer, and for prefetching.
 	PrefetchWords int `vm:"ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch|Abstract_VM_Version::_reserve_for_allocation_prefetch,optional"`
 	FillerWords   int `vm:"CollectedHeap::_lab_alignment_reserve,optional"`
@@ -23,8 +24,14 @@ type threadTLAB struct {
 // ReadTLAB returns a JavaThread's buffer, which has no Start if there is none.
 func ReadTLAB(u *oops.Universe, thread Address) (TLAB, error) {
 	raw, err := types.Read[threadTLAB](u.DB, thread)
-	if err != nil || raw.Start == 0 {
+	if err != nil {
 		return TLAB{}, err
+	}
+	busy := raw.State != raw.Blocked && raw.State != raw.InNative
+	outside := busy && (raw.State != raw.InJava || allocatesInline(u.DB))
+	// A thread that is changing its buffer writes these one by one.
+	if raw.Start == 0 || outside && (raw.Top < raw.Start || raw.End < raw.Top) {
+		return TLAB{Outside: outside}, nil
 	}
 	if raw.Top < raw.Start || raw.End < raw.Start {
 		return TLAB{}, corrupt("the allocation buffer of the thread at %v makes no sense", thread)
@@ -41,6 +48,13 @@ func ReadTLAB(u *oops.Universe, thread Address) (TLAB, error) {
 	if !u.DB.Has("CollectedHeap::_lab_alignment_reserve") {
 		filler = u.HeaderSize + 4
 	}
-	busy := raw.State != raw.Blocked && raw.State != raw.InNative
-	return TLAB{raw.Start, raw.Top, raw.End.Plus(u.Align(max(filler, raw.PrefetchWords*debugger.WordSize))), busy}, err
+	end := raw.End.Plus(u.Align(max(filler, raw.PrefetchWords*debugger.WordSize)))
+	return TLAB{Start: raw.Start, Top: raw.Top, End: end, Busy: busy, Outside: outside}, err
+}
+
+// allocatesInline reports whether Java code may take room from the heap itself, without calling the VM.
+func allocatesInline(db *types.Database) bool {
+	buffered, err := db.Enabled("UseTLAB")
+	refills, refillErr := db.Enabled("FastTLABRefill")
+	return !buffered || refills || err != nil || refillErr != nil
 }

@@ -3,6 +3,7 @@ package heap
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sync"
 
 	"example.com/jvmsa/sa/debugger"
@@ -27,6 +28,10 @@ func openZGC(db *types.Database, heap Address) (Collector, error) {
 	}
 	return openSingleZGC(db, heap)
 }
+
+// IsView reports whether a mapping is of ZGC's heap. That is a file in memory, which
+// it may map several times, and outside the range that it says it has reserved.
+func IsView(m debugger.Mapping) bool { return strings.Contains(m.Path, "java_heap") }
 
 // A move is an entry of a forwarding table.
 type move struct {

@@ -8,6 +8,7 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/frames"
+	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/model"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
@@ -40,6 +41,8 @@ type Root struct {
 	Handle Address
 	// Holder names a stack root's method, or the VM's storage.
 	Holder string
+	// Guessed marks a word of a running frame that only looks like a reference. Marking drops those that are not.
+	Guessed bool
 }
 
 // A Set is all the roots, with the references between objects that only the VM has.
@@ -49,6 +52,10 @@ type Set struct {
 	Links map[Address][]Address
 	// Unloadable has the mirror of each class that its instances keep alive.
 	Unloadable map[*oops.Klass]Address
+	// Unsettled has the continuations whose frames may be half copied. What those hold is among the guessed roots.
+	Unsettled map[Address]bool
+	// Allocated rules out a guess at an object where the heap has none. It is given an object at or before it.
+	Allocated func(r *heap.Reader, guess heap.Header, from Address) bool
 	// Gaps say which roots could not be read.
 	Gaps []error
 
@@ -57,7 +64,8 @@ type Set struct {
 
 // Find gathers the roots. One that cannot be read costs only itself.
 func Find(m *model.Model, vm *runtime.VM) *Set {
-	s := &Set{model: m, Links: map[Address][]Address{}, Unloadable: map[*oops.Klass]Address{}}
+	s := &Set{model: m, Links: map[Address][]Address{}, Unloadable: map[*oops.Klass]Address{}, Unsettled: map[Address]bool{}}
+	s.findAllocated(vm)
 	s.gap("classes", s.addClasses())
 	handles, err := vm.Handles()
 	s.gap("JNI handles", err)
@@ -72,6 +80,9 @@ func Find(m *model.Model, vm *runtime.VM) *Set {
 		s.add(Root{Kind: Thread, Object: t.Java().Object, Thread: t.Java()})
 		if mounted := t.Java().Mounted; mounted != nil {
 			s.add(Root{Kind: Thread, Object: mounted.Object, Thread: mounted})
+			if isRunning(t.Java()) {
+				s.addUnsettled(mounted)
+			}
 		}
 	}
 	s.gap("the VM's own references", cmp.Or(s.addStorages(vm), s.addStatics()))
@@ -113,7 +124,7 @@ func (s *Set) addStack(t *runtime.JavaThread) error {
 	stack := walker.Walk(t.Address, registers)
 	err = stack.Err
 	for depth, frame := range stack.Frames {
-		root := Root{Kind: Stack, Thread: t, Depth: depth, Holder: frame.Method.String()}
+		root := Root{Kind: Stack, Thread: t, Depth: depth, Holder: frame.Method.String(), Guessed: frame.Running}
 		if t.Mounted != nil && depth < stack.Mounted {
 			root.Thread = t.Mounted
 		} else if t.Mounted != nil {
@@ -123,7 +134,9 @@ func (s *Set) addStack(t *runtime.JavaThread) error {
 		for _, root.Object = range objects {
 			s.add(root)
 		}
-		err = cmp.Or(err, frameErr)
+		if !frame.Running {
+			err = cmp.Or(err, frameErr)
+		}
 	}
 	return err
 }
