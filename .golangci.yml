@@ -112,7 +112,7 @@ linters:
             - example.com/jvmsa/sa/runtime
         graph:
           list-mode: lax
-          files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "!$test"]
+          files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "**/sa/internal/footprint/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
             - example.com/jvmsa/sa/debugger

@@ -4,6 +4,11 @@ import (
 	"context"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/footprint"
+	"example.com/jvmsa/sa/internal/graph"
+	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/internal/roots"
 )
 
 // A MemoryArea is one owner's share of the process. All are bytes, and 0 where unknown or without a limit.
@@ -37,12 +42,35 @@ func (j *JVM) Memory(ctx context.Context) (*MemoryUse, error) {
 		use.Cgroup, use.Files = resources.Cgroup, resources.Files
 	}
 	return whole(use, j.examine(ctx, &use.Partial, func(m *moment) error {
-		subject := j.subject(m)
-		subject.Resources = resources
-		areas, err := subject.Areas()
+		process := footprint.Process{
+			Target: j.target, Model: m.model, VM: m.vm, OSThreads: m.stop.Threads, Resources: resources, Gap: m.gap,
+			LiveInstances: func(class string) ([]oops.Object, error) { return j.liveInstances(m, class) },
+		}
+		areas, err := process.Areas()
 		for _, area := range areas {
 			use.Areas, use.Resident = append(use.Areas, MemoryArea(area)), use.Resident+area.Resident
 		}
 		return err
 	}))
+}
+
+// liveInstances keeps quiet about what it cannot follow, since a snapshot without its heap still has its memory measured.
+func (j *JVM) liveInstances(m *moment, class string) (found []oops.Object, err error) {
+	live, err := graph.NewTracer(m.model, roots.Find(m.model, m.vm), oops.Final, j.progress).Mark()
+	if err != nil {
+		return nil, err
+	}
+	// Neighbours are often of one class.
+	var last *oops.Klass
+	wanted := false
+	err = heap.Each(m.model.Universe, live, j.progress("reading objects"), func(_ *heap.Reader, o heap.Header) error {
+		if o.Klass != last {
+			last, wanted = o.Klass, o.Is(class)
+		}
+		if wanted {
+			found = append(found, o.Object)
+		}
+		return nil
+	})
+	return found, err
 }

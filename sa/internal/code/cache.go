@@ -108,9 +108,38 @@ func (c *Cache) heapOf(pc Address) *codeHeap {
 	return nil
 }
 
+// freeSegment marks in the segment map one that is in no block.
+const freeSegment = 0xff
+
 type heapBlock struct {
-	Used bool `vm:"HeapBlock::_header._used"`
-	Size int  `vm:"sizeof HeapBlock"`
+	Used     bool `vm:"HeapBlock::_header._used"`
+	Segments int  `vm:"HeapBlock::_header._length"`
+	Size     int  `vm:"sizeof HeapBlock"`
+}
+
+// Used returns the bytes in the blocks that hold code, which is what the VM's memory pools report.
+func (c *Cache) Used() (int64, error) {
+	var used int64
+	for _, heap := range c.heaps {
+		for at := heap.Low; at < heap.High; {
+			// The segments that have never been given out come last.
+			if step, err := c.db.Memory().Uint(heap.SegmentMap+(at-heap.Low)>>heap.SegmentShift, 1); err != nil {
+				return 0, err
+			} else if step == freeSegment {
+				break
+			}
+			block, err := types.Read[heapBlock](c.db, at)
+			size := block.Segments << heap.SegmentShift
+			if err != nil || size <= 0 || size > int(heap.High-at) {
+				return 0, cmp.Or(err, corrupt("the block of code at %v makes no sense", at))
+			}
+			if block.Used {
+				used += int64(size)
+			}
+			at = at.Plus(size)
+		}
+	}
+	return used, nil
 }
 
 // Find returns the blob that holds an address.
@@ -140,7 +169,6 @@ func (c *Cache) Find(pc Address) (*Blob, error) {
 
 // blockStart follows the segment map, in which each byte is a step back towards the block's first segment.
 func (c *Cache) blockStart(pc Address) (Address, error) {
-	const free = 0xff
 	heap := c.heapOf(pc)
 	if heap == nil {
 		return 0, notCode(pc)
@@ -152,7 +180,7 @@ func (c *Cache) blockStart(pc Address) (Address, error) {
 			return 0, err
 		case step == 0:
 			return heap.Low + segment<<heap.SegmentShift, nil
-		case step == free || Address(step) > segment:
+		case step == freeSegment || Address(step) > segment:
 			return 0, notCode(pc)
 		}
 		segment -= Address(step)

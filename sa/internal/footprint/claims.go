@@ -1,4 +1,4 @@
-package analysis
+package footprint
 
 import (
 	"cmp"
@@ -16,23 +16,23 @@ type claim struct {
 }
 
 // claims are in ascending order.
-func (s *Subject) claims(mappings []debugger.Mapping) []claim {
-	claims := slices.Concat([]claim{{s.model.Heap.Reserved(), inHeap}}, s.codeClaims(), s.stackClaims(mappings), s.metaspaceClaims(mappings))
+func (p *Process) claims(mappings []debugger.Mapping) []claim {
+	claims := slices.Concat([]claim{{p.Model.Heap.Reserved(), inHeap}}, p.codeClaims(), p.stackClaims(mappings), p.metaspaceClaims(mappings))
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.Start, b.Start) })
 	return claims
 }
 
-func (s *Subject) codeClaims() (claims []claim) {
-	if s.model.IsOwnVM() {
+func (p *Process) codeClaims() (claims []claim) {
+	if p.Model.IsOwnVM() {
 		bounds, err := types.Globals[struct {
 			Low  Address `vm:"CodeCache::_low_bound"`
 			High Address `vm:"CodeCache::_high_bound"`
-		}](s.model.DB)
-		s.gap("the code cache", err)
+		}](p.Model.DB)
+		p.Gap("the code cache", err)
 		return []claim{{debugger.Range{Start: bounds.Low, End: bounds.High}, inCode}}
 	}
-	cache, err := code.Of(s.model.DB)
-	if s.gap("the code cache", err); err != nil {
+	cache, err := code.Of(p.Model.DB)
+	if p.Gap("the code cache", err); err != nil {
 		return nil
 	}
 	for _, r := range cache.Ranges() {
@@ -42,20 +42,21 @@ func (s *Subject) codeClaims() (claims []claim) {
 }
 
 // stackClaims takes a Java thread's stack from the VM, and any other's from where its stack pointer is.
-func (s *Subject) stackClaims(mappings []debugger.Mapping) (claims []claim) {
+func (p *Process) stackClaims(mappings []debugger.Mapping) (claims []claim) {
 	claimed := map[*debugger.Thread]bool{}
-	for _, t := range s.threads() {
-		if !t.Virtual {
-			claims = append(claims, claim{t.Stack, inStacks})
-			claimed[t.OS] = t.OS != nil && t.OS.Registers != nil && t.Stack.Contains(t.OS.Registers.RSP)
-		}
+	threads, err := p.VM.JavaThreads()
+	p.Gap("some threads", err)
+	for _, thread := range threads {
+		t := thread.Java()
+		claims = append(claims, claim{t.Stack, inStacks})
+		claimed[t.OS] = t.OS != nil && t.OS.Registers != nil && t.Stack.Contains(t.OS.Registers.RSP)
 	}
 	// Go's stacks are in its heap.
-	if s.model.IsOwnVM() {
+	if p.Model.IsOwnVM() {
 		return claims
 	}
-	for i := range s.stop.Threads {
-		if os := &s.stop.Threads[i]; os.Registers != nil && !claimed[os] {
+	for i := range p.OSThreads {
+		if os := &p.OSThreads[i]; os.Registers != nil && !claimed[os] {
 			stack, _ := debugger.MappingAt(mappings, os.Registers.RSP)
 			claims = append(claims, claim{stack.Range, inStacks})
 		}
@@ -65,7 +66,7 @@ func (s *Subject) stackClaims(mappings []debugger.Mapping) (claims []claim) {
 
 // metaspaceClaims goes by where the classes and their constant pools lie, since the VM exports no bounds.
 // A mapping may have been joined to a neighbour, so only what is near them counts.
-func (s *Subject) metaspaceClaims(mappings []debugger.Mapping) []claim {
+func (p *Process) metaspaceClaims(mappings []debugger.Mapping) []claim {
 	const before, after = 256 << 10, 2 << 20
 	spans := map[Address]debugger.Range{}
 	include := func(addr Address) {
@@ -73,8 +74,8 @@ func (s *Subject) metaspaceClaims(mappings []debugger.Mapping) []claim {
 		span := cmp.Or(spans[m.Start], debugger.Range{Start: m.End})
 		spans[m.Start] = debugger.Range{Start: max(m.Start, min(span.Start, addr-before)), End: min(m.End, max(span.End, addr+after))}
 	}
-	classes, err := s.model.Loaded()
-	s.gap("some classes", err)
+	classes, err := p.Model.Loaded()
+	p.Gap("some classes", err)
 	for _, class := range classes {
 		if include(class.Address); !class.IsArray() {
 			if pool, err := class.Constants(); err == nil {
