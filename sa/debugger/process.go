@@ -72,8 +72,20 @@ func (p *process) text(name string) string {
 }
 
 // status returns one value of /proc/PID/status, or "".
-func (p *process) status(key string) string {
-	_, rest, _ := strings.Cut(p.text("status"), "\n"+key+":")
+func (p *process) status(key string) string { return valueOf(key, p.text("status")) }
+
+// tracerOf returns the id of the thread that traces one of the target's, or "".
+func (p *process) tracerOf(id ThreadID) string {
+	status := fileText(p.threadPath(id, "status"))
+	if tracer := valueOf("TracerPid", status); tracer != "0" {
+		return tracer
+	}
+	return ""
+}
+
+// valueOf finds a value among lines such as "Key:  value".
+func valueOf(key, lines string) string {
+	_, rest, _ := strings.Cut("\n"+lines, "\n"+key+":")
 	value, _, _ := strings.Cut(rest, "\n")
 	return strings.TrimSpace(value)
 }

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +17,14 @@ import (
 // in uninterruptible sleep may never do so.
 const stragglerWait = 500 * time.Millisecond
 
+// turnWait is how long to wait for another tracer to go.
+const turnWait = 500 * time.Millisecond
+
 type traceeState int
 
 const (
-	asked traceeState = iota
+	seized traceeState = iota
+	asked
 	stopped
 	refused
 	gone
@@ -36,10 +41,47 @@ type tracee struct {
 type tracer struct {
 	process *process
 	tracees map[ThreadID]*tracee
+	// first is seized before the others, and let go after them.
+	first ThreadID
+}
+
+// claim seizes the first thread, which does not stop it. That thread serves as a lock: two
+// copies of this program take turns, where otherwise each would get some of the threads.
+func (t *tracer) claim(ctx context.Context) error {
+	// The other tracer may go between a refusal and the look at who it is, so one refusal is not the kernel's own.
+	const mostUnexplained = 3
+	for deadline, unexplained := time.Now().Add(turnWait), 0; ; {
+		ids, err := t.process.threadIDs()
+		if err != nil {
+			return err
+		}
+		first := slices.IndexFunc(ids, func(id ThreadID) bool { return t.seize(id) != gone })
+		if first < 0 {
+			return t.process.exited()
+		}
+		t.first = ids[first]
+		if t.tracees[t.first].state == seized {
+			return nil
+		}
+		if unexplained++; t.process.tracerOf(t.first) != "" {
+			unexplained = 0
+		}
+		if unexplained == mostUnexplained || unexplained == 0 && time.Now().After(deadline) {
+			return nil
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(time.Millisecond):
+		}
+	}
 }
 
 // stopAll repeats until no new thread has appeared, since only a running thread can start one.
 func (t *tracer) stopAll(ctx context.Context) error {
+	if t.tracees[t.first].state == refused {
+		return t.giveWay()
+	}
 	for {
 		ids, err := t.process.threadIDs()
 		if err != nil {
@@ -50,7 +92,7 @@ func (t *tracer) stopAll(ctx context.Context) error {
 			if ctx.Err() != nil {
 				return context.Cause(ctx)
 			}
-			if t.tracees[id] == nil && t.interrupt(id) {
+			if t.interrupt(id) {
 				waiting = append(waiting, id)
 			}
 		}
@@ -61,6 +103,15 @@ func (t *tracer) stopAll(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// giveWay leaves every thread alone if the first was refused, since to stop only some would harm and not help.
+func (t *tracer) giveWay() error {
+	ids, err := t.process.threadIDs()
+	for _, id := range ids {
+		t.tracees[id] = &tracee{state: refused}
+	}
+	return err
 }
 
 // haveAll spares a second listing of thousands of threads.
@@ -74,15 +125,28 @@ func (t *tracer) haveAll() bool {
 	return err == nil && stat.threads == len(t.tracees)
 }
 
+// interrupt reports whether it has asked a thread to stop, which it does once.
 func (t *tracer) interrupt(id ThreadID) bool {
-	thread := &tracee{}
+	if t.tracees[id] == nil {
+		t.seize(id)
+	}
+	thread := t.tracees[id]
+	if thread.state != seized {
+		return false
+	}
+	thread.state = asked
+	if unix.PtraceInterrupt(int(id)) != nil {
+		thread.state = gone
+	}
+	return thread.state == asked
+}
+
+func (t *tracer) seize(id ThreadID) traceeState {
+	thread := &tracee{state: seized}
 	t.tracees[id] = thread
 	err := unix.PtraceSeize(int(id))
 	if err == nil {
-		err = unix.PtraceInterrupt(int(id))
-	}
-	if err == nil {
-		return true
+		return seized
 	}
 	thread.state = gone
 	// A thread that is exiting is refused too.
@@ -91,7 +155,7 @@ func (t *tracer) interrupt(id ThreadID) bool {
 			thread.state = refused
 		}
 	}
-	return false
+	return thread.state
 }
 
 func (t *tracer) await(ctx context.Context, waiting []ThreadID) error {
@@ -106,8 +170,7 @@ func (t *tracer) await(ctx context.Context, waiting []ThreadID) error {
 		if len(waiting) < before {
 			progress = time.Now()
 		}
-		// Go's timers are too coarse for this.
-		_ = unix.Nanosleep(&unix.Timespec{Nsec: 20_000}, nil) // waking early does no harm
+		nap()
 	}
 	return nil
 }
@@ -143,13 +206,33 @@ func (t *tracer) poll(id ThreadID) bool {
 	return true
 }
 
+// detachAll lets the stopped threads go. The others are freed when the tracer's own thread ends.
 func (t *tracer) detachAll() {
-	for id, thread := range t.tracees {
-		if thread.state == stopped {
-			// This fails only for a thread that was killed meanwhile.
-			_, _, _ = unix.RawSyscall6(unix.SYS_PTRACE, unix.PTRACE_DETACH, uintptr(id), 0, uintptr(thread.signal), 0, 0)
+	for id := range t.tracees {
+		if id != t.first {
+			t.detach(id)
 		}
 	}
+	if t.count(seized)+t.count(asked) == 0 {
+		t.detach(t.first)
+	}
+}
+
+func (t *tracer) detach(id ThreadID) {
+	if thread := t.tracees[id]; thread != nil && thread.state == stopped {
+		// This fails only for a thread that was killed meanwhile.
+		_, _, _ = unix.RawSyscall6(unix.SYS_PTRACE, unix.PTRACE_DETACH, uintptr(id), 0, uintptr(thread.signal), 0, 0)
+	}
+}
+
+func (t *tracer) count(state traceeState) int {
+	n := 0
+	for _, thread := range t.tracees {
+		if thread.state == state {
+			n++
+		}
+	}
+	return n
 }
 
 func (t *tracer) threads() []Thread {
@@ -164,20 +247,26 @@ func (t *tracer) threads() []Thread {
 
 func (t *tracer) caveats() []string {
 	var caveats []string
-	counts := map[traceeState]int{}
+	var turnedAway ThreadID
 	for _, thread := range t.threads() {
-		state := t.tracees[thread.ID].state
-		if counts[state]++; state == asked {
+		switch t.tracees[thread.ID].state {
+		case asked:
 			stat, _ := readStat(t.process.threadPath(thread.ID, "stat"))
-			caveats = append(caveats, fmt.Sprintf("thread %d did not stop (its state is %s), so its registers are unknown", thread.ID, stat.State))
+			caveats = append(caveats,
+				fmt.Sprintf("thread %d did not stop (its state is %s), so its registers are unknown", thread.ID, stat.State))
+		case refused:
+			turnedAway = cmp.Or(turnedAway, thread.ID)
 		}
 	}
-	if counts[refused] == 0 {
+	if turnedAway == 0 {
 		return caveats
 	}
-	why := "the kernel refused ptrace"
-	if other := t.process.status("TracerPid"); other != "0" && other != "" && counts[stopped] == 0 {
+	who, why := "the target", "the kernel refused ptrace"
+	if t.count(stopped) > 0 {
+		who = fmt.Sprintf("%d of the target's threads", t.count(refused))
+	}
+	if other := t.process.tracerOf(turnedAway); other != "" {
 		why = "process " + other + " is tracing it already"
 	}
-	return append(caveats, "not consistent: the target could not be stopped, because "+why)
+	return append(caveats, "not consistent: "+who+" could not be stopped, because "+why)
 }

@@ -6,16 +6,18 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
+	"runtime"
 	"slices"
 )
 
 // WriteTo writes the snapshot as an ELF core.
-func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
-	notes, err := s.notes()
+func (s *Snapshot) WriteTo(w io.Writer) (written int64, err error) {
+	defer runtime.KeepAlive(s)
+	notes, err := s.copy.notes()
 	if err != nil {
 		return 0, err
 	}
-	loads := slices.DeleteFunc(slices.Clone(s.segments), func(p elf.Prog64) bool { return p.Memsz == 0 })
+	loads, contents := s.copy.loads()
 	count := 1 + len(loads)
 	header := elf.Header64{
 		Ident: [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
@@ -37,29 +39,65 @@ func (s *Snapshot) WriteTo(w io.Writer) (int64, error) {
 	}
 	front := slices.Concat(encode(header), encode(sections), encode(note), encode(loads), notes)
 	front = append(front, zeros[:int(dataStart)-len(front)]...)
-	return io.Copy(w, io.MultiReader(bytes.NewReader(front), io.NewSectionReader(s.pages, 0, s.size)))
+	block := make([]byte, blockSize)
+	for _, part := range append([]io.Reader{bytes.NewReader(front)}, contents...) {
+		// Hiding the writer's own ways to copy keeps it to large blocks.
+		n, err := io.CopyBuffer(struct{ io.Writer }{w}, part, block)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
-func (s *Snapshot) notes() ([]byte, error) {
+// loads returns a segment for each extent, and the data that their offsets count in. Views of one memory share theirs.
+func (c *Copy) loads() (loads []elf.Prog64, contents []io.Reader) {
+	type place struct{ offset, size int }
+	offsets, size := map[place]uint64{}, uint64(0)
+	for _, e := range c.extents {
+		offset, shared := offsets[place{e.offset, e.stored}]
+		if !shared {
+			offset = size
+			offsets[place{e.offset, e.stored}] = offset
+			contents = append(contents, io.NewSectionReader(c.store, int64(e.offset), int64(e.stored)))
+			size += uint64(e.stored)
+		}
+		flags := elf.PF_R
+		if e.mapping.Writable {
+			flags |= elf.PF_W
+		}
+		if e.mapping.Executable {
+			flags |= elf.PF_X
+		}
+		loads = append(loads, elf.Prog64{
+			Type: uint32(elf.PT_LOAD), Flags: uint32(flags), Align: pageSize,
+			Off: offset, Filesz: uint64(e.stored), Vaddr: uint64(e.Start), Memsz: uint64(e.Size()),
+		})
+	}
+	return loads, contents
+}
+
+func (c *Copy) notes() ([]byte, error) {
+	note := snapshotNote{Version: snapshotVersion, Time: c.taken, Mappings: c.mappings, Caveats: c.stop.Caveats}
 	// Read now, since these take time and need no stopped target.
-	s.note.Threads, s.note.Resources = s.process.ThreadStats(), s.process.Resources()
-	description, err := json.Marshal(s.note)
+	note.Threads, note.Resources = c.process.ThreadStats(), c.process.Resources()
+	description, err := json.Marshal(note)
 	if err != nil {
 		return nil, err
 	}
-	info := processInfo{PID: int32(s.process.pid)}
-	copy(info.Name[:], s.note.Threads[ThreadID(s.process.pid)].Name)
+	info := processInfo{PID: int32(c.process.pid)}
+	copy(info.Name[:], note.Threads[ThreadID(c.process.pid)].Name)
 	copy(info.Arguments[:], info.Name[:])
 	notes := appendNote(nil, "CORE", elf.NT_PRPSINFO, encode(info))
-	for _, thread := range s.stop.Threads {
+	for _, thread := range c.stop.Threads {
 		status := threadStatus{ID: int32(thread.ID)}
 		if thread.Registers != nil {
 			status.Registers = *thread.Registers
 		}
 		notes = appendNote(notes, "CORE", elf.NT_PRSTATUS, encode(status))
 	}
-	notes = appendNote(notes, "CORE", noteAuxv, s.auxv)
-	notes = appendNote(notes, "CORE", noteFile, fileNote(s.note.Mappings))
+	notes = appendNote(notes, "CORE", noteAuxv, c.auxv)
+	notes = appendNote(notes, "CORE", noteFile, fileNote(note.Mappings))
 	return appendNote(notes, snapshotOwner, noteSnapshot, description), nil
 }
 

@@ -63,11 +63,21 @@ type Stop struct {
 
 	newSource func() source
 	resume    func() time.Duration
+	// hold is nil for a core.
+	hold *hold
 }
 
 // Memory reads the target as it is during the stop. Reads fail once ctx is
 // done, and those that must go to a live target fail once it runs again.
 func (s *Stop) Memory(ctx context.Context) *Memory { return &Memory{ctx: ctx, source: s.newSource()} }
 
-// Resume lets the target run on, and returns how long it was held.
+// Resume lets the target run on, and returns how long it was held. That is 0 if no thread could be stopped.
 func (s *Stop) Resume() time.Duration { return s.resume() }
+
+// Err says why a live target runs again, and is nil until it does.
+func (s *Stop) Err() error {
+	if s.hold == nil {
+		return nil
+	}
+	return s.hold.err()
+}

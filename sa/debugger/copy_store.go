@@ -1,0 +1,167 @@
+package debugger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+)
+
+// A store is where a copy keeps its bytes.
+type store interface {
+	io.ReaderAt
+	// reserve has the kernel supply the pages for size bytes, and grow only makes a place for them.
+	reserve(ctx context.Context, size int) error
+	grow(size int) error
+	// writer returns one for a goroutine. It calls stalled if a write blocks.
+	writer(stalled func()) storeWriter
+	release()
+}
+
+type storeWriter interface {
+	// buffer returns the place to read into, for the bytes that belong at offset.
+	buffer(offset, size int) []byte
+	// keep stores a part of the last buffer.
+	keep(offset int, data []byte) error
+}
+
+// eachHugePage calls touch, side by side, with the bounds of each 2 MB of size bytes.
+func eachHugePage(ctx context.Context, size int, newToucher func() func(from, to int)) error {
+	const hugePage = 2 << 20
+	var group errgroup.Group
+	for worker := range copiers() {
+		group.Go(func() error {
+			touch := newToucher()
+			for from := worker * hugePage; from < size && ctx.Err() == nil; from += copiers() * hugePage {
+				touch(from, min(from+hugePage, size))
+			}
+			return context.Cause(ctx)
+		})
+	}
+	return group.Wait()
+}
+
+// A memoryStore lies outside Go's heap, so that it is given back at once.
+type memoryStore struct{ data []byte }
+
+func (s *memoryStore) grow(size int) (err error) {
+	if size <= len(s.data) {
+		return nil
+	}
+	var data []byte
+	if s.data == nil {
+		data, err = unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	} else {
+		data, err = unix.Mremap(s.data, size, unix.MREMAP_MAYMOVE)
+	}
+	if err != nil {
+		return Errorf(Failed, "not enough memory for a copy of %d MiB: %w", size>>20, err)
+	}
+	s.data = data
+	_ = unix.Madvise(data, unix.MADV_HUGEPAGE) // it is only a hint
+	return nil
+}
+
+func (s *memoryStore) reserve(ctx context.Context, size int) error {
+	if err := s.grow(size); err != nil {
+		return err
+	}
+	touch := func(from, to int) {
+		for at := from; at < to; at += pageSize {
+			s.data[at] = 0
+		}
+	}
+	return eachHugePage(ctx, size, func() func(from, to int) { return touch })
+}
+
+func (s *memoryStore) ReadAt(buffer []byte, offset int64) (int, error) {
+	return copy(buffer, s.data[offset:]), nil
+}
+
+func (s *memoryStore) writer(func()) storeWriter      { return s }
+func (s *memoryStore) buffer(offset, size int) []byte { return s.data[offset : offset+size] }
+func (s *memoryStore) keep(int, []byte) error         { return nil }
+
+// release frees the pages now, and the addresses when the store is unreachable.
+// Until then a result may hold a slice of them, which must not fault.
+func (s *memoryStore) release() {
+	if s.data == nil {
+		return
+	}
+	const fresh = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_FIXED
+	// If this fails, the pages go with the addresses.
+	_, _ = unix.MmapPtr(-1, 0, unsafe.Pointer(&s.data[0]), uintptr(len(s.data)), unix.PROT_READ, fresh)
+	runtime.AddCleanup(s, func(data []byte) { _ = unmap(data) }, s.data) // cannot fail on a whole mapping
+}
+
+// A fileStore is not mapped, so its pages are never this program's own.
+type fileStore struct {
+	file *os.File
+	// owned says that the file is closed with the store.
+	owned bool
+}
+
+// reserve needs no disk to move: blocks that were allocated and never written read as zeros (see fallocate(2)).
+func (s *fileStore) reserve(ctx context.Context, size int) error {
+	err := unix.Fallocate(int(s.file.Fd()), 0, 0, int64(size))
+	switch {
+	case errors.Is(err, unix.EOPNOTSUPP):
+		return nil
+	case err != nil:
+		return cannotKeep(err)
+	case residentRoom().Bytes < int64(size):
+		return nil
+	}
+	return eachHugePage(ctx, size, func() func(from, to int) {
+		block := make([]byte, blockSize)
+		return func(from, to int) {
+			for at := from; at < to; at += blockSize {
+				_, _ = s.file.ReadAt(block, int64(at)) // it only brings the pages into the cache
+			}
+		}
+	})
+}
+
+func (s *fileStore) grow(int) error { return nil }
+
+func (s *fileStore) ReadAt(buffer []byte, offset int64) (int, error) {
+	return s.file.ReadAt(buffer, offset)
+}
+
+func (s *fileStore) writer(stalled func()) storeWriter {
+	return fileWriter{s.file, make([]byte, blockSize), stalled}
+}
+
+func (s *fileStore) release() {
+	if s.owned {
+		s.file.Close()
+	}
+}
+
+type fileWriter struct {
+	file    *os.File
+	block   []byte
+	stalled func()
+}
+
+// stallLimit is well over the 200 ms for which the kernel holds back a writer at a time (MAX_PAUSE in mm/page-writeback.c).
+const stallLimit = 3 * time.Second
+
+func (w fileWriter) buffer(_, size int) []byte { return w.block[:size] }
+
+func (w fileWriter) keep(offset int, data []byte) error {
+	defer time.AfterFunc(stallLimit, w.stalled).Stop()
+	if _, err := w.file.WriteAt(data, int64(offset)); err != nil {
+		return cannotKeep(err)
+	}
+	return nil
+}
+
+func cannotKeep(err error) error { return fmt.Errorf("cannot keep a copy of the target: %w", err) }
