@@ -30,6 +30,8 @@ type JavaThread struct {
 	raw    javaThread
 	object oops.Object
 	walked *frames.Stack
+	// passing marks a virtual thread that is forgotten after its visit.
+	passing bool
 }
 
 type javaThread struct {

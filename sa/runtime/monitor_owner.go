@@ -68,11 +68,7 @@ func (vm *VM) threadWithID(id int64) (*JavaThread, error) {
 	if t := vm.byID[id]; t != nil {
 		return t, nil
 	}
-	virtual, err := vm.virtualThreads()
-	if i, found := slices.BinarySearchFunc(virtual, id, func(t *JavaThread, id int64) int { return cmp.Compare(t.ID, id) }); found {
-		return virtual[i], nil
-	}
-	return nil, err
+	return vm.virtualThreadWithID(id)
 }
 
 // lockStackOwner finds the thread that has a monitor's object among its lightweight locks.
@@ -101,19 +97,19 @@ func (vm *VM) lockStackOwner(monitor Address) (*JavaThread, error) {
 
 // unmountedOwner searches frames, because a thread takes its lightweight locks into the heap with it.
 func (vm *VM) unmountedOwner(object Address, earlier error) (*JavaThread, error) {
-	virtual, err := vm.virtualThreads()
+	_, err := vm.virtualThreads()
 	if !vm.unmountedLocksKnown {
 		vm.unmountedLocksKnown = true
-		for _, t := range virtual {
+		err = vm.EachVirtualThread(func(t *JavaThread) {
 			stack, _ := t.Frames() // whoever shows the thread reports what is missing
 			for _, frame := range stack {
 				for _, lock := range frame.Locks {
 					if lock.State == Locked && vm.lightweight[lock.Address] == nil {
-						vm.lightweight[lock.Address] = t
+						vm.lightweight[lock.Address], t.passing = t, false
 					}
 				}
 			}
-		}
+		})
 	}
 	if owner := vm.lightweight[object]; owner != nil {
 		return owner, nil

@@ -2,7 +2,6 @@ package runtime
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"example.com/jvmsa/sa/debugger"
@@ -20,11 +19,18 @@ var virtualStatuses = map[string]Status{
 	"BLOCKING": alive | onMonitor, "BLOCKED": alive | onMonitor,
 }
 
-// virtualThread reads a virtual thread, which has no C++ object.
+// virtualThread returns the one JavaThread that stands for a virtual thread from now on.
 func (vm *VM) virtualThread(o oops.Object, carrier *JavaThread) *JavaThread {
-	if known := vm.byObject[o.Address]; known != nil {
-		return known
+	t := vm.byObject[o.Address]
+	if t == nil {
+		t = vm.readVirtualThread(o, carrier)
 	}
+	t.passing = false
+	return t
+}
+
+// readVirtualThread reads a virtual thread, which has no C++ object.
+func (vm *VM) readVirtualThread(o oops.Object, carrier *JavaThread) *JavaThread {
 	t := &JavaThread{vm: vm, Virtual: true, Carrier: carrier}
 	objectErr := t.readObject(o)
 	t.Type, t.Daemon, t.Priority = "VirtualThread", true, 5
@@ -68,91 +74,44 @@ func statusesByValue(virtualThread *oops.Klass) (map[int]Status, error) {
 
 // VirtualThreads returns those that have started and not ended, by id. With an
 // error, it returns those that could be read.
-func (vm *VM) VirtualThreads() ([]*JavaThread, error) {
-	threads, err := vm.virtualThreads()
-	return slices.Clone(threads), err
+func (vm *VM) VirtualThreads() (threads []*JavaThread, err error) {
+	err = vm.EachVirtualThread(func(t *JavaThread) {
+		t.passing = false
+		threads = append(threads, t)
+	})
+	return threads, err
 }
 
-func (vm *VM) readVirtualThreads() ([]*JavaThread, error) {
-	if exist, err := vm.mayHaveVirtualThreads(); !exist {
+// EachVirtualThread visits what VirtualThreads returns, and keeps none of them, since there may be millions.
+// For a thread that is to be compared with others later, ask ThreadOf during its visit.
+func (vm *VM) EachVirtualThread(visit func(*JavaThread)) error {
+	listed, listErr := vm.virtualThreads()
+	for _, entry := range listed {
+		t, known := vm.byObject[entry.object]
+		if !known {
+			o, err := vm.model.Object(entry.object)
+			if err != nil {
+				return cmp.Or(listErr, err)
+			}
+			t = vm.readVirtualThread(o, nil)
+			t.passing = true
+		}
+		if t.Status&alive != 0 || t.Unreadable != nil {
+			visit(t)
+		}
+		if !known && t.passing {
+			delete(vm.byObject, entry.object)
+		}
+	}
+	return listErr
+}
+
+// virtualThreadWithID returns nil if no such thread is alive.
+func (vm *VM) virtualThreadWithID(id int64) (*JavaThread, error) {
+	listed, err := vm.virtualThreads()
+	i, found := slices.BinarySearchFunc(listed, id, func(t listedThread, id int64) int { return cmp.Compare(t.id, id) })
+	if !found {
 		return nil, err
 	}
-	platform, _ := vm.javaThreads() // JavaThreads reports what is missing
-	var threads []*JavaThread
-	for _, t := range platform {
-		if mounted := t.Java().Mounted; mounted != nil {
-			threads = append(threads, mounted)
-		}
-	}
-	err := vm.eachContainedThread(func(o oops.Object) {
-		if o.Is(virtualThreadClass) {
-			threads = append(threads, vm.virtualThread(o, nil))
-		}
-	})
-	threads = slices.DeleteFunc(threads, func(t *JavaThread) bool { return t.Status&alive == 0 && t.Unreadable == nil })
-	slices.SortFunc(threads, func(a, b *JavaThread) int { return cmp.Compare(a.ID, b.ID) })
-	return slices.Compact(threads), err
-}
-
-func (vm *VM) mayHaveVirtualThreads() (bool, error) {
-	if !vm.db.Has("JavaThread::_vthread") {
-		return false, nil
-	}
-	thread, err := vm.model.WellKnown("Thread")
-	if err != nil {
-		return false, err
-	}
-	class, err := thread.Descendant("java.lang.BaseVirtualThread", virtualThreadClass)
-	if class == nil {
-		return false, err
-	}
-	state, _, err := class.InitState()
-	return state == oops.Initialized, err
-}
-
-// eachContainedThread visits the threads that the JDK keeps track of for its own thread dumps, which takes no heap scan.
-func (vm *VM) eachContainedThread(visit func(oops.Object)) error {
-	const containers = "jdk.internal.vm.ThreadContainers"
-	class, err := vm.model.BootClass(containers)
-	if class == nil {
-		return err
-	}
-	each := func(set oops.Value, visit func(oops.Object)) {
-		o, setErr := set.Object()
-		if err = cmp.Or(err, setErr); o.IsNull() {
-			return
-		}
-		// Every one of these sets is the key set of a map.
-		if o, setErr = o.Get("map").Object(); setErr == nil {
-			setErr = o.Entries(func(e oops.Entry) bool {
-				member, memberErr := e.Key.Object()
-				if err = cmp.Or(err, memberErr); memberErr == nil {
-					visit(member)
-				}
-				return true
-			})
-		}
-		err = cmp.Or(err, setErr)
-	}
-	visitContainer := func(container oops.Object) {
-		for _, set := range []string{"VTHREADS", "virtualThreads", "threads"} {
-			if container.Has(set) {
-				each(container.Get(set), visit)
-			}
-		}
-	}
-	root, err := class.Static("ROOT_CONTAINER").Object()
-	visitContainer(root)
-	each(class.Static("CONTAINER_REGISTRY"), func(weak oops.Object) {
-		container, containerErr := weak.Get("referent").Object()
-		err = cmp.Or(err, containerErr)
-		visitContainer(container)
-	})
-	if err == nil && !root.Has("VTHREADS") {
-		return debugger.Errorf(debugger.Unsupported, "with jdk.trackAllThreads=false, only those of executors and those that are mounted are known")
-	}
-	if err != nil {
-		return fmt.Errorf("the JDK's lists of them: %w", err)
-	}
-	return nil
+	return vm.ThreadOf(listed[i].object), nil
 }

@@ -19,7 +19,7 @@ type VM struct {
 	osThreads []debugger.Thread
 
 	javaThreads    func() ([]Thread, error)
-	virtualThreads func() ([]*JavaThread, error)
+	virtualThreads func() ([]listedThread, error)
 	monitorsInUse  func() (map[Address]Address, error)
 	// byObject has the platform and virtual threads met so far, by their java.lang.Thread.
 	byObject map[Address]*JavaThread
@@ -37,7 +37,7 @@ func New(db *types.Database, osThreads []debugger.Thread) (*VM, error) {
 	}
 	vm := &VM{db: db, model: m, osThreads: osThreads, byObject: map[Address]*JavaThread{}, callSites: map[callSite]Frame{}}
 	vm.javaThreads = sync.OnceValues(vm.readJavaThreads)
-	vm.virtualThreads = sync.OnceValues(vm.readVirtualThreads)
+	vm.virtualThreads = sync.OnceValues(vm.listVirtualThreads)
 	vm.monitorsInUse = sync.OnceValues(vm.readMonitorsInUse)
 	return vm, nil
 }

@@ -174,8 +174,9 @@ func (vm *VM) ThreadOf(object Address) *JavaThread {
 	if o, _ := vm.model.Object(object); t == nil && o.Is(virtualThreadClass) {
 		t = vm.virtualThread(o, nil)
 	}
-	if t != nil && t.Virtual && t.Status&alive == 0 {
+	if t == nil || t.Virtual && t.Status&alive == 0 {
 		return nil
 	}
+	t.passing = false
 	return t
 }
