@@ -36,7 +36,7 @@ type DeadlockList struct {
 // Deadlocks finds the cycles over monitors and java.util.concurrent locks, among platform and virtual threads.
 func (j *JVM) Deadlocks(ctx context.Context) (*DeadlockList, error) {
 	list := &DeadlockList{Feature: j.version.Feature}
-	err := j.examine(ctx, &list.Partial, func(m *moment) error {
+	err := j.examineThreads(ctx, &list.Partial, func(m *moment) error {
 		if threads, err := m.vm.JavaThreads(); len(threads) == 0 {
 			return err
 		}

@@ -52,7 +52,7 @@ func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
 		}
 	}
 	diagnosis, resources := &Diagnosis{Samples: len(history) + 1}, j.target.Resources()
-	return whole(diagnosis, j.examine(ctx, &diagnosis.Partial, func(m *moment) error {
+	return whole(diagnosis, j.examineThreads(ctx, &diagnosis.Partial, func(m *moment) error {
 		if threads, err := m.vm.JavaThreads(); len(threads) == 0 && err != nil {
 			return err
 		}
@@ -72,7 +72,7 @@ func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
 	for i := range sampleIntervals {
 		if sample == nil || sample.AnyBusy() {
 			// What cannot be read now will be a gap of the last look, if it matters.
-			if err := j.examine(ctx, &Partial{}, func(m *moment) error { sample = j.subject(m).Sample(); return nil }); err != nil {
+			if err := j.examineThreads(ctx, &Partial{}, func(m *moment) error { sample = j.subject(m).Sample(); return nil }); err != nil {
 				return nil, err
 			}
 			history = append(history, sample)

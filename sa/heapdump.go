@@ -13,12 +13,14 @@ type HeapDumpOptions struct {
 	Live bool
 	// Redact writes zeros for all primitive values, and so for the characters of all strings.
 	Redact bool
+	// ScratchDir holds the copy of a live target, if memory has no room for it. The default is os.TempDir.
+	ScratchDir string
 }
 
-// HeapDump writes the heap as HPROF 1.0.2. A live target is stopped until w has taken it all.
+// HeapDump writes the heap as HPROF 1.0.2. A live target runs again before the first byte is written to w.
 func (j *JVM) HeapDump(ctx context.Context, w io.Writer, options HeapDumpOptions) (*Written, error) {
-	written := &Written{}
-	return whole(written, j.examine(ctx, &written.Partial, func(m *moment) error {
+	written, work := &Written{}, job{writes: true, memoryShare: markingShare, scratchDir: options.ScratchDir}
+	return whole(written, j.examineFor(ctx, &written.Partial, work, func(m *moment) error {
 		objects, err := j.objects(m, options.Live)
 		if err != nil {
 			return err

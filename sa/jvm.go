@@ -27,7 +27,10 @@ type Options struct {
 	MaxPause time.Duration
 	// OnPause is told how long each call held a live target.
 	OnPause func(time.Duration)
-	// OnProgress is told how far long work has come. It may be called from several goroutines.
+	// OnPlan is told, before a stop that could be long, how the target will be read.
+	OnPlan func(Plan)
+	// OnProgress is told how far long work has come. It may be called from several goroutines,
+	// and while the target is stopped, so it must not block.
 	OnProgress func(task string, done, total int64)
 }
 
@@ -89,7 +92,7 @@ func (j *JVM) Live() bool { return j.target.Live() }
 // Freeze holds a live target still until Thaw, so that several calls see one moment.
 func (j *JVM) Freeze(ctx context.Context) (err error) {
 	defer contain(&err)()
-	if j.frozen == nil {
+	if !j.Frozen() {
 		j.frozen, _, err = j.stopBetweenCollections(ctx, 0)
 	}
 	return err
@@ -104,8 +107,8 @@ func (j *JVM) Thaw() time.Duration {
 	return stop.Resume()
 }
 
-// Frozen reports whether a Freeze is in force.
-func (j *JVM) Frozen() bool { return j.frozen != nil }
+// Frozen reports whether a Freeze is in force. [debugger.LetGoDuring] ends one too.
+func (j *JVM) Frozen() bool { return j.frozen != nil && j.frozen.Err() == nil }
 
 // moving reports whether a later look could see something else.
 func (j *JVM) moving() bool { return j.Live() && !j.Frozen() }

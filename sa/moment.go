@@ -13,7 +13,7 @@ import (
 	"example.com/jvmsa/sa/types"
 )
 
-// A moment is a stopped target.
+// A moment is a stopped target, or a copy of one.
 type moment struct {
 	stop  *debugger.Stop
 	db    *types.Database
@@ -23,18 +23,26 @@ type moment struct {
 	rootSet *roots.Set
 }
 
-// examine runs read with the target stopped.
+// examine runs read with the target stopped. It is for what takes milliseconds, and read must not block.
+// For longer work there are examineThreads and examineHeap.
 func (j *JVM) examine(ctx context.Context, result *Partial, read func(*moment) error) error {
-	return j.whileStopped(ctx, result, func(stop *debugger.Stop, db *types.Database) error {
+	return j.whileStopped(ctx, result, asMoment(result, read))
+}
+
+// A reading is a call's work on one stop. The database's memory is the stop's, or a copy of it.
+type reading func(*debugger.Stop, *types.Database) error
+
+func asMoment(result *Partial, read func(*moment) error) reading {
+	return func(stop *debugger.Stop, db *types.Database) error {
 		m, err := newMoment(stop, db, result)
 		if err != nil {
 			return err
 		}
 		if m.model.Heap.Collecting {
-			result.Gaps = append(result.Gaps, "the JVM is in the middle of a garbage collection, so objects may be wrong or missing")
+			m.Gaps = append(m.Gaps, "the JVM is in the middle of a garbage collection, so objects may be wrong or missing")
 		}
 		return read(m)
-	})
+	}
 }
 
 func newMoment(stop *debugger.Stop, db *types.Database, result *Partial) (*moment, error) {
@@ -47,27 +55,38 @@ func newMoment(stop *debugger.Stop, db *types.Database, result *Partial) (*momen
 }
 
 // whileStopped is examine for what needs no Java objects.
-func (j *JVM) whileStopped(ctx context.Context, result *Partial, read func(*debugger.Stop, *types.Database) error) (err error) {
+func (j *JVM) whileStopped(ctx context.Context, result *Partial, read reading) (err error) {
 	defer contain(&err)()
-	stop, earlier := j.frozen, time.Duration(0)
-	if stop == nil {
-		if stop, earlier, err = j.stopBetweenCollections(ctx, j.Options.MaxPause); err != nil {
-			return err
-		}
-		defer func() {
-			if pause := earlier + stop.Resume(); j.Options.OnPause != nil && j.Live() {
-				j.Options.OnPause(pause)
-			}
-		}()
+	stop, letGo, err := j.hold(ctx)
+	if err != nil {
+		return err
 	}
+	defer letGo()
+	return j.readFrom(ctx, result, stop, stop.Memory(ctx), read)
+}
+
+// hold stops the target until letGo is called, unless it is frozen already.
+func (j *JVM) hold(ctx context.Context) (stop *debugger.Stop, letGo func(), err error) {
+	if j.Frozen() {
+		return j.frozen, func() {}, nil
+	}
+	stop, earlier, err := j.stopBetweenCollections(ctx, j.Options.MaxPause)
+	return stop, func() {
+		if pause := earlier + stop.Resume(); j.Options.OnPause != nil && pause > 0 {
+			j.Options.OnPause(pause)
+		}
+	}, err
+}
+
+func (j *JVM) readFrom(ctx context.Context, result *Partial, stop *debugger.Stop, memory *debugger.Memory, read reading) error {
 	result.Gaps = append(result.Gaps, stop.Caveats...)
-	err = read(stop, j.tables.At(stop.Memory(ctx)))
+	err := read(stop, j.tables.At(memory))
 	// A cancelled call has gaps everywhere, and is no answer.
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	result.Gaps = slices.Compact(result.Gaps)
-	if kind := debugger.KindOf(err); (kind == debugger.Unreadable || kind == debugger.Corrupt) && isStarting(j.tables.At(stop.Memory(ctx))) {
+	if kind := debugger.KindOf(err); (kind == debugger.Unreadable || kind == debugger.Corrupt) && isStarting(j.tables.At(memory)) {
 		return debugger.Errorf(debugger.Unsupported, "the JVM is still starting, and has no threads yet; try again")
 	}
 	return err

@@ -42,7 +42,7 @@ var errEnough = errors.New("enough objects")
 // Objects lists the instances of a class, by address.
 func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList, error) {
 	list := &ObjectList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
+	return whole(list, j.examineFor(ctx, &list.Partial, listing(options.Live), func(m *moment) error {
 		wanted, err := m.findClass(options.Class)
 		if err != nil {
 			return err

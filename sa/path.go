@@ -62,7 +62,7 @@ type PathOptions struct {
 // PathWith is Path with options.
 func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) (*Path, error) {
 	path := &Path{}
-	return whole(path, j.examine(ctx, &path.Partial, func(m *moment) error {
+	return whole(path, j.examineFor(ctx, &path.Partial, graphing, func(m *moment) error {
 		value, err := m.evaluate(object, options.Loader)
 		goal, goalErr := value.Object()
 		if err := cmp.Or(err, goalErr); err != nil {

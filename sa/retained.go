@@ -36,7 +36,7 @@ func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
 		return nil, debugger.Errorf(debugger.Usage, "the limit must be at least 1")
 	}
 	list := &RetainerList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error { return j.retained(m, limit, list) }))
+	return whole(list, j.examineFor(ctx, &list.Partial, graphing, func(m *moment) error { return j.retained(m, limit, list) }))
 }
 
 func (j *JVM) retained(m *moment, limit int, list *RetainerList) error {

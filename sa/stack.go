@@ -2,6 +2,7 @@ package sa
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,11 +19,15 @@ type StackOptions struct {
 	Mixed, Locals, ThreadLocals bool
 	// Group fills in the dump's Groups.
 	Group bool
+	// PerGroup, with Group, keeps in Threads only the first so many of each group, unless it is 0.
+	// The frames of a million virtual threads would take gigabytes.
+	PerGroup int
 	// Count, if over 1, takes that many dumps of a running target, Interval apart.
 	Count    int
 	Interval time.Duration
 
 	unwinder *debugger.Unwinder
+	history  *history
 }
 
 // A Frame is one call on a stack.
@@ -79,27 +84,24 @@ func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, e
 			options.unwinder.Prepare()
 		}
 	}
-	var dumps []*ThreadDump
+	if options.Count > 1 {
+		options.history = newHistory(options.Count)
+	}
+	var earlier []*ThreadDump
 	for {
 		dump, err := j.oneDump(ctx, options)
 		if err != nil {
 			return nil, err
 		}
-		if dumps = append(dumps, dump); len(dumps) >= options.Count {
-			break
+		if len(earlier)+1 >= options.Count {
+			dump.follow(earlier)
+			return dump, nil
 		}
+		earlier = append(earlier, dump)
 		if err := sleep(ctx, options.Interval); err != nil {
 			return nil, err
 		}
 	}
-	last := dumps[len(dumps)-1]
-	last.follow(dumps[:len(dumps)-1])
-	if options.Group {
-		for _, dump := range dumps {
-			dump.Groups = GroupStacks(dump.Threads)
-		}
-	}
-	return last, nil
 }
 
 func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, error) {
@@ -107,7 +109,11 @@ func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, e
 	// With thousands of threads these take a while, so they are read meanwhile.
 	read := make(chan map[debugger.ThreadID]debugger.ThreadStat, 1)
 	go func() { read <- j.target.ThreadStats() }()
-	err := j.examine(ctx, &dump.Partial, func(m *moment) error { return j.dumpThreads(m, options, dump) })
+	examine := j.examineThreads
+	if options.Locks {
+		examine = j.examineHeap
+	}
+	err := examine(ctx, &dump.Partial, func(m *moment) error { return j.dumpThreads(m, options, dump) })
 	stats := <-read
 	if err != nil {
 		return nil, err
@@ -125,12 +131,25 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 			return err
 		}
 	}
-	reader := stackReader{m, options}
+	if err := m.roomForStacks(options); err != nil {
+		return err
+	}
+	reader, groups := stackReader{m, options}, newGrouper()
 	err := m.eachThread(options.Selection, func(summary Thread, thread runtime.Thread) {
-		dump.Threads = append(dump.Threads, reader.stackOf(summary, thread))
+		stack := reader.stackOf(summary, thread)
+		stack.Unmoved = options.history.unmoved(&stack)
+		if options.Group {
+			if count := groups.add(&stack); options.PerGroup > 0 && count > options.PerGroup {
+				return
+			}
+		}
+		dump.Threads = append(dump.Threads, stack)
 	})
 	if err != nil {
 		return err
+	}
+	if options.Group {
+		dump.Groups = groups.largestFirst()
 	}
 	dump.Deadlocks = m.deadlocks()
 	// The rest only adorns the dump, which is whole without it.
@@ -143,6 +162,20 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 		j.addSynchronizers(m, dump.Threads)
 	}
 	return nil
+}
+
+// roomForStacks refuses at once to keep more stacks than memory holds.
+func (m *moment) roomForStacks(options StackOptions) error {
+	const bytesPerStack, negligible = 8 << 10, 1000
+	keepsAll := options.Virtual && options.Name == nil && len(options.IDs)+len(options.NIDs)+len(options.States) == 0
+	if !keepsAll || options.Group && options.PerGroup > 0 {
+		return nil
+	}
+	count := m.vm.EstimateVirtualThreads()
+	if count <= negligible {
+		return nil
+	}
+	return debugger.MemoryRoom().Fit(int64(count)*bytesPerStack, fmt.Sprintf("keeping the stack of each of %d virtual threads", count))
 }
 
 // A stackReader reads stacks with what the options add to them.

@@ -1,9 +1,9 @@
 package sa
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/jvmsa/sa/runtime"
 )
@@ -21,60 +21,67 @@ type StackGroup struct {
 
 // GroupStacks returns the largest group first.
 func GroupStacks(threads []ThreadStack) []StackGroup {
-	groups := []StackGroup{}
-	index := map[string]int{}
-	for _, t := range threads {
-		frames := slices.Concat(t.MountedFrames, t.Frames)
-		var key strings.Builder
-		fmt.Fprintln(&key, t.State, t.Unmoved, t.Gap)
-		for _, frame := range frames {
-			key.WriteString(frame.String())
-		}
-		i, known := index[key.String()]
-		if !known {
-			i, index[key.String()] = len(groups), len(groups)
-			groups = append(groups, StackGroup{State: t.State, Frames: frames, Unmoved: t.Unmoved, Gap: t.Gap})
-		}
-		groups[i].add(Ref{t.ID, t.Name}, frames)
+	groups := newGrouper()
+	for i := range threads {
+		groups.add(&threads[i])
 	}
-	slices.SortStableFunc(groups, func(a, b StackGroup) int { return b.Count - a.Count })
-	return groups
+	return groups.largestFirst()
+}
+
+// A grouper takes threads one at a time, and keeps the frames of only the first of each group.
+type grouper struct {
+	groups []StackGroup
+	index  map[string]int
+	key    []byte
+}
+
+func newGrouper() *grouper { return &grouper{groups: []StackGroup{}, index: map[string]int{}} }
+
+// add returns how many threads the group now has.
+func (g *grouper) add(t *ThreadStack) int {
+	frames := t.Frames
+	if len(t.MountedFrames) > 0 {
+		frames = slices.Concat(t.MountedFrames, t.Frames)
+	}
+	g.key = fmt.Appendln(g.key[:0], t.State, t.Unmoved, t.Gap)
+	for i := range frames {
+		g.key = appendLine(g.key, &frames[i])
+	}
+	i, known := g.index[string(g.key)]
+	if !known {
+		i = len(g.groups)
+		g.index[string(g.key)] = i
+		g.groups = append(g.groups, StackGroup{State: t.State, Frames: slices.Clone(frames), Unmoved: t.Unmoved, Gap: t.Gap})
+	}
+	g.groups[i].add(Ref{t.ID, t.Name}, frames)
+	return g.groups[i].Count
+}
+
+// appendLine adds what tells apart the frames that print differently. It spares a million threads the printing.
+func appendLine(key []byte, f *Frame) []byte {
+	if f.Function != nil {
+		return append(append(key, f.Text...), 0)
+	}
+	for _, part := range [...]string{f.Class, f.Method, f.Module, f.File} {
+		key = append(append(key, part...), 0)
+	}
+	if f.Kind == runtime.Native {
+		return append(key, f.Kind...)
+	}
+	return binary.AppendVarint(key, int64(f.Line))
+}
+
+func (g *grouper) largestFirst() []StackGroup {
+	slices.SortStableFunc(g.groups, func(a, b StackGroup) int { return b.Count - a.Count })
+	return g.groups
 }
 
 func (g *StackGroup) add(thread Ref, frames []Frame) {
 	g.Count, g.Threads = g.Count+1, append(g.Threads, thread)
 	for i := range min(len(frames), len(g.Frames)) {
-		g.Frames[i].Locks = slices.DeleteFunc(slices.Clone(g.Frames[i].Locks), func(lock runtime.Lock) bool {
-			return !slices.Contains(frames[i].Locks, lock)
-		})
-	}
-}
-
-// follow makes a dump the last of several, and marks the threads that have one stack in them all.
-func (d *ThreadDump) follow(earlier []*ThreadDump) {
-	type identity struct {
-		id  int64
-		nid int
-	}
-	history := map[identity][]*ThreadStack{}
-	for _, dump := range earlier {
-		for i := range dump.Threads {
-			key := identity{dump.Threads[i].ID, dump.Threads[i].NID}
-			history[key] = append(history[key], &dump.Threads[i])
+		isOwn := func(lock runtime.Lock) bool { return !slices.Contains(frames[i].Locks, lock) }
+		if slices.ContainsFunc(g.Frames[i].Locks, isOwn) {
+			g.Frames[i].Locks = slices.DeleteFunc(slices.Clone(g.Frames[i].Locks), isOwn)
 		}
-		d.Gaps = append(d.Gaps, dump.Gaps...)
-	}
-	d.Earlier = earlier
-	samePlace := func(a, b Frame) bool { return a.SamePlace(b.Frame) }
-	for i := range d.Threads {
-		t := &d.Threads[i]
-		before := history[identity{t.ID, t.NID}]
-		if len(before) == 0 || len(before) < len(earlier) {
-			continue
-		}
-		t.CPUSinceFirst = t.CPU - before[0].CPU
-		t.Unmoved = len(t.Frames) > 0 && !slices.ContainsFunc(before, func(b *ThreadStack) bool {
-			return !slices.EqualFunc(b.Frames, t.Frames, samePlace) || !slices.EqualFunc(b.MountedFrames, t.MountedFrames, samePlace)
-		})
 	}
 }

@@ -23,6 +23,8 @@ type Selection struct {
 	States []runtime.State
 }
 
+func (s Selection) looksAtVirtual() bool { return s.Virtual || len(s.IDs) > 0 }
+
 func (s Selection) keeps(t Thread) bool {
 	// A thread that is asked for by its number is wanted, hidden or not.
 	return (!t.Hidden || s.All || len(s.IDs)+len(s.NIDs) > 0) &&
@@ -101,7 +103,11 @@ type ThreadList struct {
 // Threads lists threads in the order that they were started.
 func (j *JVM) Threads(ctx context.Context, selection Selection) (*ThreadList, error) {
 	list := &ThreadList{}
-	err := j.examine(ctx, &list.Partial, func(m *moment) error {
+	examine := j.examine
+	if selection.looksAtVirtual() {
+		examine = j.examineThreads
+	}
+	err := examine(ctx, &list.Partial, func(m *moment) error {
 		return m.eachThread(selection, func(summary Thread, _ runtime.Thread) { list.Threads = append(list.Threads, summary) })
 	})
 	if err != nil {
@@ -119,30 +125,38 @@ func (t *Thread) addStats(stats map[debugger.ThreadID]debugger.ThreadStat) {
 	t.CPU, t.Age, t.Nice = stat.CPU, stat.Age, stat.Nice
 }
 
+// eachThread leaves out a thread that the end of the stop has kept it from reading, since even its id would be made up.
 func (m *moment) eachThread(s Selection, visit func(Thread, runtime.Thread)) error {
 	threads, err := m.vm.JavaThreads()
 	if len(threads) == 0 && err != nil {
 		return err
 	}
 	m.gap("some threads", err)
-	if s.Virtual || len(s.IDs) > 0 {
-		virtual, err := m.vm.VirtualThreads()
-		m.gap("some virtual threads", err)
-		for _, t := range virtual {
-			threads = append(threads, t)
-		}
-	}
-	if s.All || len(s.NIDs) > 0 {
-		others, err := m.vm.NonJavaThreads()
-		m.gap("the VM's own threads", err)
-		threads = append(threads, others...)
-	}
-	for _, thread := range threads {
-		if summary, err := summarize(thread); s.keeps(summary) {
+	var unread int
+	var why error
+	consider := func(thread runtime.Thread) {
+		switch summary, err := summarize(thread); {
+		case debugger.KindOf(err) == debugger.Interrupted:
+			unread, why = unread+1, err
+		case s.keeps(summary):
 			m.threadGap(&summary, err)
 			visit(summary, thread)
 		}
 	}
+	for _, thread := range threads {
+		consider(thread)
+	}
+	if s.looksAtVirtual() {
+		m.gap("some virtual threads", m.vm.EachVirtualThread(func(t *runtime.JavaThread) { consider(t) }))
+	}
+	if s.All || len(s.NIDs) > 0 {
+		others, err := m.vm.NonJavaThreads()
+		m.gap("the VM's own threads", err)
+		for _, thread := range others {
+			consider(thread)
+		}
+	}
+	m.gap(fmt.Sprintf("threads that were not read, %d or more", unread), why)
 	return nil
 }
 

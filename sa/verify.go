@@ -39,7 +39,7 @@ func (v *Verification) problem(addr Address, what func() string) {
 // Verify checks that the heap is a run of objects, and that every reachable reference leads to the start of one.
 func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 	v := &Verification{}
-	return whole(v, j.examine(ctx, &v.Partial, func(m *moment) error {
+	return whole(v, j.examineHeap(ctx, &v.Partial, func(m *moment) error {
 		tracer := graph.NewTracer(m.model, m.roots(), oops.Final, j.progress)
 		live, err := tracer.Mark()
 		if err != nil {

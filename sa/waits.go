@@ -23,14 +23,14 @@ type WaitList struct {
 // Waits returns the lock graph, of platform and virtual threads.
 func (j *JVM) Waits(ctx context.Context) (*WaitList, error) {
 	list := &WaitList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
-		edges, err := m.vm.Waits()
-		m.gap("some waits", err)
-		for _, e := range edges {
+	return whole(list, j.examineThreads(ctx, &list.Partial, func(m *moment) error {
+		_, err := m.vm.WaitsWhere(func(e runtime.Edge) bool {
 			if isHeldUp(e) {
 				list.Waits = append(list.Waits, Wait{Waiter: *refTo(e.Thread), Lock: e.Lock, Owner: refTo(e.Owner)})
 			}
-		}
+			return false
+		})
+		m.gap("some waits", err)
 		return nil
 	}))
 }

@@ -50,6 +50,8 @@ type Command struct {
 	// TargetFlags declares flags that name the target, in place of the first argument.
 	// What it returns gives their answer, which may be none.
 	TargetFlags func(*pflag.FlagSet) func() (string, error)
+	// Interactive marks a command that runs others, each of which is then kept within memory by itself.
+	Interactive bool
 	// Completes says what the arguments are, for the shell.
 	Completes Completion
 	// Prepare declares the command's flags, and returns what runs once they are parsed.
@@ -80,6 +82,7 @@ type Call struct {
 	Args   []string
 	// Options are those of the global flags.
 	Options sa.Options
+	JSON    bool
 	*Console
 }
 

@@ -71,7 +71,7 @@ var pathCommand = Command{
 var heapdumpCommand = Command{
 	Name: "heapdump", Group: Heap,
 	Summary:  "Write the heap as HPROF, for VisualVM or Eclipse MAT",
-	Details:  "A name that ends in .gz gets gzip. A live JVM is stopped until the file is written.",
+	Details:  "A name that ends in .gz gets gzip. A live JVM runs again as soon as its heap is copied.",
 	Examples: []string{"heapdump CORE -o heap.hprof", "heapdump TARGET -o for-vendor.hprof.gz --redact"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.HeapDumpOptions
@@ -79,6 +79,7 @@ var heapdumpCommand = Command{
 		flags.BoolVar(&options.Live, "live", false, liveUsage)
 		flags.BoolVar(&options.Redact, "redact", false, "write zeros for all numbers and characters, and keep only the shape")
 		return func(ctx context.Context, call *Call) (Result, error) {
+			options.ScratchDir = out.scratchDir()
 			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) { return call.JVM.HeapDump(ctx, w, options) })
 		}
 	},

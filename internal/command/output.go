@@ -53,7 +53,7 @@ func (o *output) write(ctx context.Context, call *Call, fill func(io.Writer) (*s
 	case o.path == "-" && call.OutIsTerminal:
 		return Result{}, Usagef("stdout is a terminal; redirect it, or give -o a file")
 	case o.path == "-":
-		return Result{value: result}, plain(call.Out)
+		return Result{value: result}, plain(outfile.WithinRoom(call.Out))
 	}
 	err := outfile.Write(o.path, o.force, func(file io.Writer) error {
 		compress := compressors[filepath.Ext(o.path)]

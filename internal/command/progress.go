@@ -7,37 +7,76 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// progressDelay keeps quick commands from flashing a bar.
-const progressDelay = 300 * time.Millisecond
+const (
+	// progressDelay keeps quick commands from flashing a bar.
+	progressDelay    = 300 * time.Millisecond
+	progressInterval = 100 * time.Millisecond
+)
 
-// A progress shows one bar at a time, on a terminal only. A bar that cannot be drawn is no reason to stop work.
+// A progress shows one bar at a time, on a terminal only. It draws on a goroutine of
+// its own: a terminal can block, as after Ctrl-S, and the target may be stopped meanwhile.
 type progress struct {
-	console *Console
-	started time.Time
+	console     *Console
+	stop, ended chan struct{}
 
-	mu   sync.Mutex
-	task string
-	bar  *progressbar.ProgressBar
+	mu     sync.Mutex
+	latest step
 }
 
-func newProgress(console *Console) *progress { return &progress{console: console, started: time.Now()} }
+type step struct {
+	task        string
+	done, total int64
+}
+
+func newProgress(console *Console) *progress {
+	p := &progress{console: console, stop: make(chan struct{}), ended: make(chan struct{})}
+	go p.draw()
+	return p
+}
 
 func (p *progress) update(task string, done, total int64) {
-	if !p.console.ErrIsTerminal || time.Since(p.started) < progressDelay {
-		return
-	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if task != p.task {
-		p.clear()
-		p.task, p.bar = task, progressbar.NewOptions64(max(total, 1), progressbar.OptionSetWriter(p.console.Err),
-			progressbar.OptionSetDescription(task), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	}
-	_ = p.bar.Set64(min(done, total))
+	p.latest = step{task, done, total}
 }
 
-func (p *progress) clear() {
-	if p.bar != nil {
-		_ = p.bar.Clear()
+func (p *progress) now() step {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.latest
+}
+
+// draw ignores errors, since a bar that cannot be drawn is no reason to stop work.
+func (p *progress) draw() {
+	defer close(p.ended)
+	var bar *progressbar.ProgressBar
+	var task string
+	erase := func() {
+		if bar != nil {
+			_ = bar.Clear()
+		}
 	}
+	defer erase()
+	for wait := progressDelay; p.console.ErrIsTerminal; wait = progressInterval {
+		select {
+		case <-p.stop:
+			return
+		case <-time.After(wait):
+		}
+		now := p.now()
+		if now.task != task {
+			erase()
+			task = now.task
+			bar = progressbar.NewOptions64(max(now.total, 1), progressbar.OptionSetWriter(p.console.Err),
+				progressbar.OptionSetDescription(task), progressbar.OptionClearOnFinish())
+		}
+		if bar != nil {
+			_ = bar.Set64(min(now.done, now.total))
+		}
+	}
+}
+
+func (p *progress) close() {
+	close(p.stop)
+	<-p.ended
 }

@@ -60,7 +60,8 @@ func gather(ctx context.Context, jvm *sa.JVM, withHeap, withLocals bool) (p *pag
 	p.Diagnosis = part(p, "the findings", func() (*sa.Diagnosis, error) { return jvm.Diagnose(ctx) })
 	p.Waits = part(p, "the locks", func() (*sa.WaitList, error) { return jvm.Waits(ctx) })
 	p.Dump = part(p, "the threads", func() (*sa.ThreadDump, error) {
-		return jvm.Stack(ctx, sa.StackOptions{Selection: sa.Selection{Virtual: true}, Locals: withLocals})
+		every := sa.Selection{Virtual: true}
+		return jvm.Stack(ctx, sa.StackOptions{Selection: every, Locals: withLocals, Group: true, PerGroup: page.MostNamed})
 	})
 	p.Pools = part(p, "the pools", func() (*sa.PoolList, error) { return jvm.Pools(ctx) })
 	p.Memory = part(p, "the memory", func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })

@@ -4,11 +4,9 @@ import (
 	"context"
 	"math"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"example.com/jvmsa/internal/report"
 	"example.com/jvmsa/sa"
 )
 
@@ -86,7 +84,11 @@ func (t *Tree) build(c Command) *cobra.Command {
 		if t.started = true; named != "" {
 			args = append([]string{named}, args...)
 		}
-		return t.run(cmd.Context(), run, target != "" || named != "", args)
+		work := func(ctx context.Context) error { return t.run(ctx, run, target != "" || named != "", args) }
+		if c.Interactive {
+			return work(cmd.Context())
+		}
+		return withinMemory(cmd.Context(), work)
 	}
 	t.completions = append(t.completions, func() { t.addCompletions(built, c, target != "") })
 	return built
@@ -110,14 +112,11 @@ func checkOperands(operands []string) cobra.PositionalArgs {
 	}
 }
 
-// noticeablePause is the shortest that is reported.
-const noticeablePause = 100 * time.Millisecond
-
 func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string) error {
 	if t.options.MaxPause < 0 {
 		return Usagef("--max-pause cannot be negative")
 	}
-	call := &Call{JVM: t.open, Args: args, Options: t.options, Console: t.console}
+	call := &Call{JVM: t.open, Args: args, Options: t.options, JSON: t.json, Console: t.console}
 	if namesTarget {
 		var err error
 		if call.JVM, err = sa.Open(ctx, args[0], t.options); err != nil {
@@ -126,20 +125,17 @@ func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string
 		defer call.JVM.Close()
 		call.Target, call.Args = args[0], args[1:]
 	}
-	var pause time.Duration
-	progress := newProgress(t.console)
+	pauses, progress := &pauses{console: t.console}, newProgress(t.console)
+	defer pauses.report()
 	if call.JVM != nil {
-		defer func(before sa.Options) { call.JVM.Options = before }(call.JVM.Options)
-		call.JVM.Options.MaxPause, call.JVM.Options.OnProgress = t.options.MaxPause, progress.update
-		call.JVM.Options.OnPause = func(d time.Duration) { pause = max(pause, d) }
+		options := &call.JVM.Options
+		defer func(before sa.Options) { *options = before }(*options)
+		options.MaxPause, options.OnProgress = t.options.MaxPause, progress.update
+		options.OnPlan, options.OnPause = pauses.planned, pauses.ended
 	}
 	result, err := run(ctx, call)
-	progress.clear()
-	if err == nil {
-		err = t.print(result)
+	if progress.close(); err != nil {
+		return err
 	}
-	if pause > noticeablePause {
-		t.console.Warn("the JVM was stopped for " + report.Duration(pause))
-	}
-	return err
+	return t.print(result)
 }

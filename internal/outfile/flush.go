@@ -11,8 +11,7 @@ import (
 // fillAndFlush has the disk take the file while it is filled, and returns when it has all of it.
 //
 // A dump of many gigabytes would otherwise pile up in the page cache, and push out
-// the files of the server that is being examined. The writer never waits for this,
-// since the target may be stopped for as long as it writes.
+// the files of the server that is being examined.
 func fillAndFlush(file *os.File, fill func(io.Writer) error) error {
 	const interval = 50 * time.Millisecond
 	filled, ended := make(chan struct{}), make(chan struct{})
@@ -28,7 +27,7 @@ func fillAndFlush(file *os.File, fill func(io.Writer) error) error {
 			}
 		}
 	}()
-	err := fill(file)
+	err := fill(WithinRoom(file))
 	close(filled)
 	if <-ended; err != nil {
 		return err

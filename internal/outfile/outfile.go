@@ -9,8 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"golang.org/x/sys/unix"
 )
 
 // Write creates path, with mode 0600, from what fill writes. Until fill has
@@ -30,25 +28,33 @@ func Write(path string, force bool, fill func(io.Writer) error) error {
 			return err
 		}
 	}
-	temp, remove, err := createTemp(filepath.Dir(path))
+	d, err := openNameless(path)
+	if err != nil {
+		d, err = openNamed(path)
+	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 	}
-	defer remove()
-	if err := cmp.Or(fillAndFlush(temp, fill), temp.Close()); err != nil {
+	defer d.discard()
+	if err := fillAndFlush(d.file(), fill); err != nil {
 		return err
 	}
-	if !force {
-		err := unix.Renameat2(unix.AT_FDCWD, temp.Name(), unix.AT_FDCWD, path, unix.RENAME_NOREPLACE)
-		if errors.Is(err, fs.ErrExist) {
-			return exists(path)
-		}
-		// Some file systems, NFS among them, cannot refuse to replace.
-		if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOSYS) {
-			return err
-		}
+	switch err := d.publish(path, force); {
+	case errors.Is(err, fs.ErrExist):
+		return exists(path)
+	case err != nil:
+		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
-	return os.Rename(temp.Name(), path)
+	return nil
+}
+
+// A draft is a file that is being written.
+type draft interface {
+	file() *os.File
+	// publish gives it its name. Unless replace is set, that fails with fs.ErrExist if the name is taken.
+	publish(path string, replace bool) error
+	// discard closes it, and removes it unless it has been published.
+	discard()
 }
 
 func exists(path string) error { return fmt.Errorf("%s exists; give --force to replace it", path) }

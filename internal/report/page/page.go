@@ -52,6 +52,7 @@ type view struct {
 	Graphs     []*graph
 	MoreGraphs int
 	Groups     []sa.StackGroup
+	Threads    int
 	States     map[string]int
 	// Locks has the addresses of each thread's locks, by its id, since a group shows only those that all of it shares.
 	Locks   map[int64]string
@@ -64,6 +65,9 @@ type view struct {
 	ScriptHash string
 }
 
+// MostNamed is how many of the threads that share a stack are listed. The dump must have been taken with groups.
+const MostNamed = 10_000
+
 // largestListed is the length of the table under the treemap.
 const largestListed = 10
 
@@ -71,11 +75,12 @@ var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
 		"safe": report.Safe, "size": report.Size, "name": nameOf, "search": searchFor, "plural": plural, "join": strings.Join,
 		"number": number, "lower": strings.ToLower, "lock": report.LockLine, "ownCode": ownCode, "class": report.SourceName,
-		"maximum": report.PoolMaximum,
-		"percent": func(part, whole int64) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
-		"int64":   func(n int) int64 { return int64(n) },
-		"fixed":   func(x float64) string { return fmt.Sprintf("%.3f", x) },
-		"first":   func(n int, refs []sa.Ref) []sa.Ref { return refs[:min(n, len(refs))] },
+		"maximum":   report.PoolMaximum,
+		"percent":   func(part, whole int64) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
+		"int64":     func(n int) int64 { return int64(n) },
+		"fixed":     func(x float64) string { return fmt.Sprintf("%.3f", x) },
+		"mostNamed": func() int { return MostNamed },
+		"first":     func(n int, refs []sa.Ref) []sa.Ref { return refs[:min(n, len(refs))] },
 	}).Parse(markup))
 })
 
@@ -93,10 +98,11 @@ func (p *Page) Render() ([]byte, error) {
 		v.Graphs, v.MoreGraphs = lockGraphs(p.Waits.Waits)
 	}
 	if p.Dump != nil {
-		v.Groups, v.Locks = sa.GroupStacks(p.Dump.Threads), locksByThread(p.Dump.Threads)
+		v.Groups, v.Locks = p.Dump.Groups, locksByThread(p.Dump.Threads)
 	}
 	for _, group := range v.Groups {
 		v.States[string(group.State)] += group.Count
+		v.Threads += group.Count
 	}
 	if p.Histogram != nil {
 		v.Tiles, v.Largest = treemap(p.Histogram.Classes), p.Histogram.Classes[:min(len(p.Histogram.Classes), largestListed)]
@@ -131,16 +137,20 @@ func nameOf(ref sa.Ref) string {
 func searchFor(ref sa.Ref) string { return fmt.Sprint("#", ref.ID) }
 
 // ownCode returns the innermost frame outside the JDK, which says most about a stack, or else the innermost.
-func ownCode(frames []sa.Frame) string {
+func ownCode(group sa.StackGroup) string {
+	frames := group.Frames
 	for _, frame := range frames {
 		if !strings.HasPrefix(frame.Class, "java.") && !strings.HasPrefix(frame.Class, "jdk.") && !strings.HasPrefix(frame.Class, "sun.") {
 			return frame.String()
 		}
 	}
-	if len(frames) == 0 {
-		return "no Java frames"
+	switch {
+	case len(frames) > 0:
+		return frames[0].String()
+	case group.Gap != "":
+		return "its stack was not read"
 	}
-	return frames[0].String()
+	return "no Java frames"
 }
 
 func number(n int64) string { return message.NewPrinter(language.English).Sprint(n) }

@@ -15,6 +15,11 @@ type arena struct {
 	err    error
 }
 
+// fits refuses, before any is made, arrays of so many nodes in all. A container would kill for them, and not refuse them.
+func fits(nodes int, what string) error {
+	return debugger.MemoryRoom().Fit(int64(nodes)*int64(unsafe.Sizeof(node(0))), what)
+}
+
 // allocate returns n zeros. If there is no memory it sets a.err, and the caller must not go on.
 func allocate[T node | uint64](a *arena, n int) []T {
 	data, err := unix.Mmap(-1, 0, (n+1)*int(unsafe.Sizeof(T(0))), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)

@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"fmt"
 	"slices"
 )
 
@@ -9,6 +10,9 @@ func (l *Live) Path(addr Address) ([]Address, error) {
 	goal := l.nodeOf(addr)
 	if goal == 0 {
 		return nil, nil
+	}
+	if err := fits(3*l.Count+l.references, fmt.Sprintf("the graph of %d objects", l.Count)); err != nil {
+		return nil, err
 	}
 	var a arena
 	defer a.close()

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"example.com/jvmsa/sa/internal/heap"
@@ -18,6 +19,10 @@ type Retainer struct {
 // Retainers returns the largest, up to a positive limit, and the size of all that is live. An object
 // is left out if one of its own class dominates it, or one list would fill the answer.
 func (l *Live) Retainers(limit int) ([]Retainer, int64, error) {
+	// The peak is in dominators: seven arrays of nodes, the edges, and those reversed that are not in its tree.
+	if err := fits(6*l.Count+2*l.references, fmt.Sprintf("the graph of %d objects", l.Count)); err != nil {
+		return nil, 0, err
+	}
 	var a arena
 	defer a.close()
 	g, err := l.edges(&a)

@@ -1,0 +1,137 @@
+package sa
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/heap"
+)
+
+// examineHeap is examine for work that follows references through the heap.
+func (j *JVM) examineHeap(ctx context.Context, result *Partial, read func(*moment) error) error {
+	return j.examineFor(ctx, result, marking, read)
+}
+
+var errManyThreads = errors.New("too many virtual threads to read during a stop")
+
+// examineThreads is examine for work that goes through the virtual threads, which may be few or millions.
+func (j *JVM) examineThreads(ctx context.Context, result *Partial, read func(*moment) error) error {
+	const few = 1000
+	var count int
+	gaps := len(result.Gaps)
+	err := j.examine(ctx, result, func(m *moment) error {
+		if j.moving() {
+			count = m.vm.EstimateVirtualThreads()
+		}
+		if count > few {
+			return errManyThreads
+		}
+		return read(m)
+	})
+	if !errors.Is(err, errManyThreads) {
+		return err
+	}
+	result.Gaps = result.Gaps[:gaps]
+	return j.examineFor(ctx, result, job{virtualThreads: count}, read)
+}
+
+// examineFor stops a live target, copies it, lets it go, and then runs read on the copy.
+// It runs read during the stop instead, if the job's plan says so.
+func (j *JVM) examineFor(ctx context.Context, result *Partial, work job, read func(*moment) error) (err error) {
+	defer contain(&err)()
+	if !j.moving() {
+		return j.examine(ctx, result, read)
+	}
+	copied, err := j.prepareCopy(ctx, work, javaOnly)
+	if err != nil {
+		return err
+	}
+	if copied == nil {
+		return j.examine(ctx, result, read)
+	}
+	defer copied.Close()
+	// What a stop that ends early has left out becomes gaps, as it does without a copy.
+	stop, err := j.fill(ctx, copied, javaOnly)
+	if stop == nil || err != nil && debugger.KindOf(err) != debugger.Interrupted {
+		return err
+	}
+	return j.readFrom(ctx, result, stop, copied.Memory(ctx), asMoment(result, read))
+}
+
+// prepareCopy does all that can be done while the target runs. It returns nil if the job is better done in place.
+func (j *JVM) prepareCopy(ctx context.Context, work job, keep keeperFor) (*debugger.Copy, error) {
+	db := j.running(ctx)
+	var size targetSize
+	if h, err := heap.Open(db); err == nil {
+		_, size.parsable = h.Collector.(heap.Parsable)
+		size.heap = h.Used()
+	}
+	if work.isOnePass(size) {
+		j.announce(work.inPlace(size))
+		return nil, nil
+	}
+	copied, err := debugger.PlanCopy(j.target, keep(db))
+	if err != nil {
+		return nil, err
+	}
+	size.copy = copied.Size()
+	var scratch *os.File
+	defer func() { scratch.Close() }() // unless the copy has taken it
+	plan, err := work.plan(size, debugger.MemoryRoom(), func() (room debugger.Room, err error) {
+		if scratch, err = namelessFile(work.scratchDir); err != nil {
+			return room, err
+		}
+		return debugger.FileRoom(scratch), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	switch j.announce(plan); plan.Way {
+	case CopyInMemory:
+		err = copied.Reserve(ctx, nil)
+	case CopyOnDisk:
+		err, scratch = copied.Reserve(ctx, scratch), nil
+	default:
+		return nil, nil
+	}
+	if err != nil {
+		copied.Close()
+		return nil, err
+	}
+	return copied, nil
+}
+
+func (j *JVM) announce(plan Plan) {
+	if limit := j.Options.MaxPause; limit > 0 {
+		plan.Pause = min(plan.Pause, limit)
+	}
+	if j.Options.OnPlan != nil {
+		j.Options.OnPlan(plan)
+	}
+}
+
+// fill holds the target for as long as it takes to copy. With an error and a stop, the copy has a part of the target.
+func (j *JVM) fill(ctx context.Context, copied *debugger.Copy, keep keeperFor) (*debugger.Stop, error) {
+	stop, letGo, err := j.hold(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer letGo()
+	return stop, copied.Fill(ctx, stop, keep(j.tables.At(stop.Memory(ctx))))
+}
+
+// namelessFile makes a file that nothing is left of, however this program ends.
+func namelessFile(dir string) (*os.File, error) {
+	file, err := os.CreateTemp(dir, ".sa-copy-")
+	if err != nil {
+		return nil, fmt.Errorf("there is no place for it on disk: %w", err)
+	}
+	if err := os.Remove(file.Name()); err != nil {
+		file.Close()
+		return nil, err
+	}
+	return file, nil
+}
