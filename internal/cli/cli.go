@@ -11,16 +11,27 @@ import (
 
 	"example.com/jvmsa/internal/command"
 	"example.com/jvmsa/internal/jhsdb"
+	"example.com/jvmsa/sa/debugger"
 )
 
 // Main runs one command line, and returns the exit status.
 func Main(args []string) command.Status {
-	// Untouched, this takes no memory. It spares a short run the collections of a heap that starts at 4 MB.
-	defer runtime.KeepAlive(make([]byte, 16<<20))
+	defer runtime.KeepAlive(ballast())
+	dieBeforeTheTarget()
+	letGoWhenSuspended()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	console := &command.Console{Out: os.Stdout, Err: os.Stderr, OutIsTerminal: isTerminal(os.Stdout), ErrIsTerminal: isTerminal(os.Stderr)}
 	return NewTree(console).Execute(ctx, args)
+}
+
+// ballast spares a short run the collections of a heap that starts at 4 MB. Untouched, it takes no memory, but ulimit counts it.
+func ballast() []byte {
+	const size = 16 << 20
+	if debugger.MemoryRoom().Bytes < 16*size {
+		return nil
+	}
+	return make([]byte, size)
 }
 
 // NewTree returns every command of the program.

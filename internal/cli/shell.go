@@ -13,7 +13,7 @@ import (
 )
 
 var shellCommand = command.Command{
-	Name: "shell", Group: command.Keeping,
+	Name: "shell", Group: command.Keeping, Interactive: true,
 	Summary: "Run commands on one open target",
 	Details: `They are typed, read from stdin, or given with -c, separated by semicolons.
 A live JVM runs between commands; freeze and thaw hold it still on request.
@@ -23,7 +23,7 @@ A script goes on after a command that fails, and exits with the last failure's s
 }
 
 var clhsdbCommand = command.Command{
-	Name: "clhsdb", Target: command.NoTarget, TargetFlags: jhsdb.TargetFlags(false),
+	Name: "clhsdb", Target: command.NoTarget, Interactive: true, TargetFlags: jhsdb.TargetFlags(false),
 	Summary:  "Run `shell` with jhsdb's flags",
 	Details:  "Without a target, the shell waits for an attach.",
 	Examples: []string{"clhsdb --pid 4242"},

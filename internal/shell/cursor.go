@@ -87,6 +87,8 @@ func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 			at.Frame = target(at.Frame, step)
 		}
 		switch count := len(at.Thread.Frames); {
+		case count == 0 && at.Thread.Gap != "":
+			return command.Result{}, debugger.Errorf(debugger.Unreadable, "the thread's stack was not read: %s", at.Thread.Gap)
 		case count == 0:
 			return command.Result{}, debugger.Errorf(debugger.NotFound, "the thread has no Java frames")
 		case at.Frame < 0 || at.Frame >= count:
@@ -113,6 +115,9 @@ func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, er
 	dump, err := s.jvm.Stack(ctx, sa.StackOptions{Selection: s.cursor.selection(), Locals: locals})
 	if err != nil {
 		return nil, err
+	}
+	if len(dump.Threads) == 0 && len(dump.Gaps) > 0 {
+		return nil, debugger.Errorf(debugger.Unreadable, "the thread %s was not found, but not all were read: %s", s.cursor.name(), dump.Gaps[0])
 	}
 	if len(dump.Threads) == 0 {
 		return nil, debugger.Errorf(debugger.NotFound, "the JVM does not have the thread %s, or no longer; choose another with `thread NAME`", s.cursor.name())

@@ -130,6 +130,9 @@ func (s *Shell) runLine(ctx context.Context, line string) {
 }
 
 func (s *Shell) run(ctx context.Context, st statement) command.Status {
+	if s.jvm != nil && !s.jvm.Frozen() && s.jvm.Thaw() > 0 {
+		s.console.Warn("the JVM is no longer frozen, since it was let go when sa was suspended")
+	}
 	words, err := s.expand(ctx, st.words)
 	if err == nil {
 		words, err = jhsdb.Translate(words)

@@ -2,11 +2,9 @@ package targets
 
 import (
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -85,7 +83,6 @@ func TestClosedPipe(t *testing.T) {
 	p := jdktest.Require(t, 21).Start(t, "-Xmx256m", "Leak")
 	read, write, err := os.Pipe()
 	jdktest.Check(t, err)
-	// A heap dump is written while the JVM is stopped.
 	cmd := satest.Command(t, "heapdump", p.Target(), "-o", "-")
 	var stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = write, &stderr
@@ -106,33 +103,12 @@ func TestAnotherTracer(t *testing.T) {
 	outcome := satest.Run(t, "stack", p.Target())
 	outcome.Fails(t, command.PartialAnswer, "not consistent", "tracing it already")
 	satest.Contains(t, outcome.Stdout, "Found 1 deadlock")
+	// A JVM that was never held is not let go either.
+	outcome = satest.Run(t, "histo", "--live", "--max-pause", "1ms", p.Target())
+	if outcome.Fails(t, command.PartialAnswer, "could not be stopped"); strings.Contains(outcome.Stderr, "was stopped for") {
+		t.Errorf("sa said: %s", outcome.Stderr)
+	}
 	other.Signal(t, syscall.SIGKILL)
-}
-
-func TestPauseAndInterruptLeaveNoFile(t *testing.T) {
-	t.Parallel()
-	p, dir := jdktest.Require(t, 25).Start(t, "-Xmx1g", "Hoard", "4000000"), t.TempDir()
-	cmd := satest.Command(t, "heapdump", p.Target(), "-o", filepath.Join(dir, "heap.hprof.gz"))
-	jdktest.Check(t, cmd.Start())
-	jdktest.Eventually(t, "sa stops the JVM", func() bool { return strings.Contains(p.States(), "t") })
-	jdktest.Check(t, cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.NoAnswer) || len(jdktest.Must(os.ReadDir(dir))(t)) > 0 {
-		t.Errorf("after Ctrl-C, sa ended with %v and left %v", cmd.ProcessState, jdktest.Must(os.ReadDir(dir))(t))
-	}
-
-	// Nobody reads the pipe, so only the limit can let the JVM go.
-	cmd = satest.Command(t, "heapdump", p.Target(), "-o", "-", "--max-pause", "2s")
-	var stderr strings.Builder
-	cmd.Stderr = &stderr
-	dump := jdktest.Must(cmd.StdoutPipe())(t)
-	jdktest.Check(t, cmd.Start())
-	jdktest.Must(dump.Read(make([]byte, 10)))(t)
-	jdktest.Eventually(t, "the JVM runs again", func() bool { return !strings.Contains(p.States(), "t") })
-	jdktest.Must(io.Copy(io.Discard, dump))(t)
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != int(command.PartialAnswer) {
-		t.Errorf("sa ended with %v", cmd.ProcessState)
-	}
-	satest.Contains(t, stderr.String(), "longest pause allowed, 2s", "the JVM was stopped for 2")
 }
 
 func TestPtraceRefused(t *testing.T) {

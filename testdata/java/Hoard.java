@@ -24,6 +24,7 @@ public class Hoard {
         }
         last = null;
         System.gc();
+        if (Boolean.getBoolean("metronome")) Metronome.beat();
         Fixture.ready();
     }
 }

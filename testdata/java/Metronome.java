@@ -6,6 +6,11 @@ public class Metronome {
         java.util.concurrent.CountDownLatch started = new java.util.concurrent.CountDownLatch(Integer.parseInt(args[0]));
         for (long i = started.getCount(); i > 0; i--) Fixture.start("worker-" + i, () -> Crowd.descend(10, started));
         started.await();
+        beat();
+    }
+
+    /** Stands in for Fixture.ready in a program whose pauses are measured. */
+    static void beat() throws Exception {
         Fixture.start("metronome", () -> {
             for (long last = System.nanoTime(); ; ) {
                 java.util.concurrent.locks.LockSupport.parkNanos(200_000);
