@@ -1,8 +1,8 @@
 package sa
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
@@ -15,27 +15,55 @@ func (j *JVM) examineHeap(ctx context.Context, result *Partial, read func(*momen
 	return j.examineFor(ctx, result, marking, read)
 }
 
-var errManyThreads = errors.New("too many virtual threads to read during a stop")
-
 // examineThreads is examine for work that goes through the virtual threads, which may be few or millions.
+// As with examineBriefly, read may be run twice.
 func (j *JVM) examineThreads(ctx context.Context, result *Partial, read func(*moment) error) error {
-	const few = 1000
-	var count int
-	gaps := len(result.Gaps)
-	err := j.examine(ctx, result, func(m *moment) error {
-		if j.moving() {
-			count = m.vm.EstimateVirtualThreads()
-		}
-		if count > few {
-			return errManyThreads
+	return j.examineBriefly(ctx, result, func(m *moment) error {
+		if err := m.allowVirtualThreads(); err != nil {
+			return err
 		}
 		return read(m)
 	})
-	if !errors.Is(err, errManyThreads) {
+}
+
+// examineBriefly is examine for work that is usually short. If read finds that it is not (see moment.allow),
+// the target is let go, and read starts again as examineFor would run it. So it must replace its results, and not add to them.
+func (j *JVM) examineBriefly(ctx context.Context, result *Partial, read func(*moment) error) error {
+	var long *job
+	gaps := len(result.Gaps)
+	err := j.examine(ctx, result, func(m *moment) error {
+		m.brief = j.moving()
+		err := read(m)
+		long = m.refused
+		return err
+	})
+	if long == nil || ctx.Err() != nil {
 		return err
 	}
 	result.Gaps = result.Gaps[:gaps]
-	return j.examineFor(ctx, result, job{virtualThreads: count}, read)
+	return j.examineFor(ctx, result, *long, read)
+}
+
+var errTooLong = debugger.Errorf(debugger.Interrupted, "this takes too long for a stop")
+
+// allow is asked before a long job. It fails during a stop that is meant to be brief.
+func (m *moment) allow(work job) error {
+	if !m.brief {
+		return nil
+	}
+	m.refused = cmp.Or(m.refused, &work)
+	return errTooLong
+}
+
+func (m *moment) allowVirtualThreads() error {
+	const few = 1000
+	if !m.brief {
+		return nil
+	}
+	if count := m.vm.EstimateVirtualThreads(); count > few {
+		return m.allow(job{virtualThreads: count})
+	}
+	return nil
 }
 
 // examineFor stops a live target, copies it, lets it go, and then runs read on the copy.
@@ -44,6 +72,10 @@ func (j *JVM) examineFor(ctx context.Context, result *Partial, work job, read fu
 	defer contain(&err)()
 	if !j.moving() {
 		return j.examine(ctx, result, read)
+	}
+	if size := j.size(ctx); work.isOnePass(size) {
+		j.announce(work.inPlace(size))
+		return j.examineBriefly(ctx, result, read)
 	}
 	copied, err := j.prepareCopy(ctx, work, javaOnly)
 	if err != nil {
@@ -61,19 +93,19 @@ func (j *JVM) examineFor(ctx context.Context, result *Partial, work job, read fu
 	return j.readFrom(ctx, result, stop, copied.Memory(ctx), asMoment(result, read))
 }
 
-// prepareCopy does all that can be done while the target runs. It returns nil if the job is better done in place.
-func (j *JVM) prepareCopy(ctx context.Context, work job, keep keeperFor) (*debugger.Copy, error) {
-	db := j.running(ctx)
-	var size targetSize
-	if h, err := heap.Open(db); err == nil {
+// size is read from the running target, and is 0 if that fails.
+func (j *JVM) size(ctx context.Context) (size targetSize) {
+	if h, err := heap.Open(j.running(ctx)); err == nil {
 		_, size.parsable = h.Collector.(heap.Parsable)
 		size.heap = h.Used()
 	}
-	if work.isOnePass(size) {
-		j.announce(work.inPlace(size))
-		return nil, nil
-	}
-	copied, err := debugger.PlanCopy(j.target, keep(db))
+	return size
+}
+
+// prepareCopy does all that can be done while the target runs. It returns nil if the job is better done in place.
+func (j *JVM) prepareCopy(ctx context.Context, work job, keep keeperFor) (*debugger.Copy, error) {
+	size := j.size(ctx)
+	copied, err := debugger.PlanCopy(j.target, keep(j.running(ctx)))
 	if err != nil {
 		return nil, err
 	}

@@ -42,9 +42,7 @@ func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disass
 		return nil, debugger.Errorf(debugger.Usage, "ask for at least one instruction")
 	}
 	listing := &Disassembly{}
-	return whole(listing, j.examine(ctx, &listing.Partial, func(m *moment) error {
-		l := j.newLocator(m)
-		defer l.close()
+	return whole(listing, j.withLocator(ctx, &listing.Partial, func(l *locator) error {
 		listing.Place = l.locate(addr)
 		extent := l.extentOf(listing.Place)
 		if _, generated := l.codeAt(addr); generated.Size() == 0 && span.After > maxPeek/x86.MaxLength {
@@ -55,7 +53,7 @@ func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disass
 			addr = extent.Start
 		}
 		size := min(extent.Size(), int(addr-extent.Start)+min(span.After, maxPeek)*x86.MaxLength, maxPeek)
-		text, err := readAsFarAsPossible(m.db.Memory(), extent.Start, size, int(addr-extent.Start)+1, m.Partial)
+		text, err := readAsFarAsPossible(l.db.Memory(), extent.Start, size, int(addr-extent.Start)+1, l.Partial)
 		if err == nil {
 			listing.Instructions = l.decode(text, extent.Start, addr, span)
 		}

@@ -31,7 +31,7 @@ type ExceptionList struct {
 func (j *JVM) Exceptions(ctx context.Context) (*ExceptionList, error) {
 	list := &ExceptionList{}
 	var throwables []*analysis.Throwable
-	err := j.examineHeap(ctx, &list.Partial, func(m *moment) (err error) {
+	err := j.examineFor(ctx, &list.Partial, scanning, func(m *moment) (err error) {
 		if throwables, err = j.subject(m).Throwables("java.lang.Throwable"); len(throwables) == 0 {
 			return err
 		}

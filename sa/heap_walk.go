@@ -31,6 +31,9 @@ func (m *moment) roots() *roots.Set {
 
 // mark finds what the roots reach, through references down to a strength.
 func (j *JVM) mark(m *moment, weakest oops.Strength) (*graph.Live, *graph.Tracer, error) {
+	if err := m.allow(marking); err != nil {
+		return nil, nil, err
+	}
 	tracer := graph.NewTracer(m.model, m.roots(), weakest, j.progress)
 	live, err := tracer.Mark()
 	if err == nil {

@@ -21,10 +21,13 @@ type moment struct {
 	vm    *runtime.VM
 	*Partial
 	rootSet *roots.Set
+	// brief is set during a stop that must not grow long, and refused is the first job that would have made it so.
+	brief   bool
+	refused *job
 }
 
 // examine runs read with the target stopped. It is for what takes milliseconds, and read must not block.
-// For longer work there are examineThreads and examineHeap.
+// For longer work there are examineBriefly, examineThreads and examineHeap.
 func (j *JVM) examine(ctx context.Context, result *Partial, read func(*moment) error) error {
 	return j.whileStopped(ctx, result, asMoment(result, read))
 }
@@ -102,6 +105,15 @@ func isStarting(db *types.Database) bool {
 
 // running returns the database for reading a target without stopping it.
 func (j *JVM) running(ctx context.Context) *types.Database { return j.tables.At(j.target.Memory(ctx)) }
+
+// newUnwinder opens a running target's libraries at once, since that must not wait for a disk during a stop.
+func (j *JVM) newUnwinder(ctx context.Context) (*debugger.Unwinder, error) {
+	unwinder, err := debugger.NewUnwinder(j.target, j.target.Memory(ctx))
+	if err == nil && j.moving() {
+		unwinder.Prepare()
+	}
+	return unwinder, err
+}
 
 // A live target that is collecting is given this long, and this many stops, to finish.
 const (

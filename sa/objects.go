@@ -2,10 +2,8 @@ package sa
 
 import (
 	"context"
-	"errors"
 	"slices"
 
-	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/inspect"
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -37,8 +35,6 @@ type ObjectList struct {
 // previewLength is how many characters stand for a string in a list.
 const previewLength = 80
 
-var errEnough = errors.New("enough objects")
-
 // Objects lists the instances of a class, by address.
 func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList, error) {
 	list := &ObjectList{}
@@ -47,18 +43,14 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 		if err != nil {
 			return err
 		}
-		isSubtype := m.subtypesOf(wanted)
-		err = j.eachObject(m, options.Live, func(_ *heap.Reader, o heap.Header) error {
-			if o.Klass != wanted && (!options.Subclasses || !isSubtype(o.Klass)) {
-				return nil
-			}
-			if list.Objects = append(list.Objects, instance(o.Object, o.Size)); len(list.Objects) == options.Limit {
-				return errEnough
-			}
-			return nil
-		})
-		if errors.Is(err, errEnough) {
-			return nil
+		matches := func(k *oops.Klass) bool { return k == wanted }
+		if options.Subclasses {
+			matches = m.subtypesOf(wanted)
+		}
+		found, err := j.instances(m, search{matches: matches, onlyLive: options.Live, limit: options.Limit})
+		list.Objects = make([]Instance, len(found))
+		for i, o := range found {
+			list.Objects[i] = instance(o.Object, o.Size)
 		}
 		return err
 	}))

@@ -27,16 +27,15 @@ type WordList struct {
 // Words reads memory, and says what each word points to. It gives those before the first that cannot be read.
 func (j *JVM) Words(ctx context.Context, start Address, count int) (*WordList, error) {
 	list := &WordList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
-		data, err := readAsFarAsPossible(m.db.Memory(), start, min(count, maxPeek)*debugger.WordSize, debugger.WordSize, m.Partial)
+	return whole(list, j.withLocator(ctx, &list.Partial, func(l *locator) error {
+		data, err := readAsFarAsPossible(l.db.Memory(), start, min(count, maxPeek)*debugger.WordSize, debugger.WordSize, l.Partial)
 		values := make([]Address, len(data)/debugger.WordSize)
 		for i := range values {
 			values[i] = Address(debugger.DecodeUint(data[i*debugger.WordSize:][:debugger.WordSize]))
 		}
-		l := j.newLocator(m)
-		defer l.close()
+		list.Words = make([]Word, len(values))
 		for i, place := range l.locateAll(values) {
-			list.Words = append(list.Words, Word{Address: start.Word(i), Value: values[i], Points: known(place)})
+			list.Words[i] = Word{Address: start.Word(i), Value: values[i], Points: known(place)}
 		}
 		return err
 	}))

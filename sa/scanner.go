@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"example.com/jvmsa/sa/internal/analysis"
-	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
@@ -16,20 +15,12 @@ type scanner struct {
 }
 
 func (s scanner) Instances(class string) ([]oops.Object, error) {
-	var found []oops.Object
-	// Neighbours are often of one class.
-	var last *oops.Klass
-	wanted := false
-	err := s.eachObject(s.moment, false, func(_ *heap.Reader, o heap.Header) error {
-		if o.Klass != last {
-			last, wanted = o.Klass, o.Is(class)
-		}
-		if wanted {
-			found = append(found, o.Object)
-		}
-		return nil
-	})
-	return found, err
+	found, err := s.instances(s.moment, search{matches: extending(class)})
+	objects := make([]oops.Object, len(found))
+	for i, o := range found {
+		objects[i] = o.Object
+	}
+	return objects, err
 }
 
 // TopRetainer looks past the loaders, classes and threads that the largest retainer hangs from.

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -76,13 +77,10 @@ func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, e
 		return nil, debugger.Errorf(debugger.Usage, "several dumps would all be the same, since this JVM is not running")
 	}
 	if options.Mixed {
-		if options.unwinder, err = debugger.NewUnwinder(j.target, j.target.Memory(ctx)); err != nil {
+		if options.unwinder, err = j.newUnwinder(ctx); err != nil {
 			return nil, err
 		}
 		defer options.unwinder.Close()
-		if j.moving() {
-			options.unwinder.Prepare()
-		}
 	}
 	if options.Count > 1 {
 		options.history = newHistory(options.Count)
@@ -109,11 +107,13 @@ func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, e
 	// With thousands of threads these take a while, so they are read meanwhile.
 	read := make(chan map[debugger.ThreadID]debugger.ThreadStat, 1)
 	go func() { read <- j.target.ThreadStats() }()
-	examine := j.examineThreads
+	var err error
+	dumpThreads := func(m *moment) error { return j.dumpThreads(m, options, dump) }
 	if options.Locks {
-		examine = j.examineHeap
+		err = j.examineFor(ctx, &dump.Partial, scanning, dumpThreads)
+	} else {
+		err = j.examineBriefly(ctx, &dump.Partial, dumpThreads)
 	}
-	err := examine(ctx, &dump.Partial, func(m *moment) error { return j.dumpThreads(m, options, dump) })
 	stats := <-read
 	if err != nil {
 		return nil, err
@@ -125,6 +125,18 @@ func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, e
 }
 
 func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) error {
+	if err := m.allowVirtualThreads(); err != nil {
+		return err
+	}
+	// It comes first, since it may find that the dump has to be made from a copy.
+	var locks []heap.Header
+	if options.Locks {
+		var err error
+		if locks, err = j.instances(m, search{matches: extending(ownable)}); m.refused != nil {
+			return err
+		}
+		m.gap("the locks that threads own", err)
+	}
 	dump.Time = j.target.Time()
 	if options.unwinder != nil {
 		if err := options.unwinder.MoveTo(m.db.Memory()); err != nil {
@@ -159,7 +171,7 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 		dump.JNI = &counts
 	}
 	if options.Locks {
-		j.addSynchronizers(m, dump.Threads)
+		addSynchronizers(locks, dump.Threads)
 	}
 	return nil
 }

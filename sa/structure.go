@@ -45,21 +45,19 @@ func (j *JVM) Structure(ctx context.Context, typeName string, addr Address) (*St
 		return nil, unknownType(typeName, j.tables.Types())
 	}
 	s := &Structure{Type: vmType.Name, Address: addr}
-	return whole(s, j.examine(ctx, &s.Partial, func(m *moment) error {
+	return whole(s, j.withLocator(ctx, &s.Partial, func(l *locator) error {
 		if addr != 0 {
-			if err := checkType(m.db, vmType.Name, addr); err != nil {
+			if err := checkType(l.db, vmType.Name, addr); err != nil {
 				return err
 			}
 		}
-		s.Members = membersOf(m.db, vmType.Name, addr, 0)
+		s.Members = membersOf(l.db, vmType.Name, addr, 0)
 		pointers := make([]Address, len(s.Members))
 		for i := range s.Members {
 			var err error
-			pointers[i], err = m.readMember(&s.Members[i])
-			m.gap(s.Members[i].Name, err)
+			pointers[i], err = l.readMember(&s.Members[i])
+			l.gap(s.Members[i].Name, err)
 		}
-		l := j.newLocator(m)
-		defer l.close()
 		for i, place := range l.locateAll(pointers) {
 			s.Members[i].Points = known(place)
 		}

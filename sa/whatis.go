@@ -61,9 +61,7 @@ type PlaceList struct {
 // Identify says what each address is.
 func (j *JVM) Identify(ctx context.Context, addresses ...Address) (*PlaceList, error) {
 	list := &PlaceList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
-		l := j.newLocator(m)
-		defer l.close()
+	return whole(list, j.withLocator(ctx, &list.Partial, func(l *locator) error {
 		l.thorough = true
 		list.Places = l.locateAll(addresses)
 		return nil
@@ -84,17 +82,25 @@ type locator struct {
 	handles  map[Address]runtime.Handle
 }
 
-func (j *JVM) newLocator(m *moment) *locator {
+// withLocator is examineBriefly, with a locator whose files have been opened before the stop.
+func (j *JVM) withLocator(ctx context.Context, result *Partial, read func(*locator) error) (err error) {
+	defer contain(&err)()
+	unwinder, err := j.newUnwinder(ctx)
+	if err != nil {
+		return err
+	}
+	defer unwinder.Close()
+	return j.examineBriefly(ctx, result, func(m *moment) error { return read(j.newLocator(m, unwinder)) })
+}
+
+func (j *JVM) newLocator(m *moment, unwinder *debugger.Unwinder) *locator {
 	mappings, err := j.target.Mappings()
-	m.gap("the memory map", err)
-	unwinder, _ := debugger.NewUnwinder(j.target, m.db.Memory()) // it fails as the map does
+	m.gap("the memory map", cmp.Or(err, unwinder.MoveTo(m.db.Memory())))
 	l := &locator{moment: m, unwinder: unwinder, mappings: mappings}
 	l.objects = sync.OnceValues(func() (heap.Objects, error) { return j.objects(m, false) })
 	l.threads, l.stubs, l.globals = sync.OnceValue(l.allThreads), sync.OnceValue(l.stubEntries), sync.OnceValue(l.staticFields)
 	return l
 }
-
-func (l *locator) close() { l.unwinder.Close() }
 
 func (l *locator) locateAll(addresses []Address) []Place {
 	handles, err := l.vm.DecodeHandles(addresses)

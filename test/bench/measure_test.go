@@ -29,8 +29,10 @@ func (r run) String() string {
 	return fmt.Sprintf("%9.3f s %7.1f MB private %7.1f MB in all", r.time.Seconds(), float64(r.private)/1e6, float64(r.peak)/1e6)
 }
 
+func saProgram() string { return filepath.Join(jdktest.Root(), "bin", "sa") }
+
 func sa(args ...string) func() *exec.Cmd {
-	return func() *exec.Cmd { return exec.Command(filepath.Join(jdktest.Root(), "bin", "sa"), args...) }
+	return func() *exec.Cmd { return exec.Command(saProgram(), args...) }
 }
 
 func tool(jdk jdktest.JDK, name string, args ...string) func() *exec.Cmd {
@@ -44,9 +46,13 @@ func measure(t *testing.T, name string, times int, command func() *exec.Cmd) run
 	for i := range runs {
 		runs[i] = once(t, command())
 	}
+	fmt.Printf("  %-32s %v\n", name, median(runs))
+	return median(runs)
+}
+
+func median(runs []run) run {
 	slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.time, b.time) })
-	fmt.Printf("  %-32s %v\n", name, runs[times/2])
-	return runs[times/2]
+	return runs[len(runs)/2]
 }
 
 // once samples memory from /proc. The kernel's own peak would count this program's, from before the exec.

@@ -7,31 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"testing"
 
 	"example.com/jvmsa/internal/jdktest"
 )
-
-// pause prints and returns the median of the longest pauses that the target itself saw, in milliseconds.
-func pause(t *testing.T, p *jdktest.Process, name string, times int, command func() *exec.Cmd) float64 {
-	t.Helper()
-	longest := func() float64 {
-		p.Send(t, "")
-		p.Await(t, "READY")
-		return jdktest.Must(strconv.ParseFloat(p.Fact(t, "pause"), 64))(t) / 1000
-	}
-	pauses := make([]float64, times)
-	for i := range pauses {
-		longest()
-		jdktest.Check(t, command().Run())
-		pauses[i] = longest()
-	}
-	slices.Sort(pauses)
-	fmt.Printf("  %-32s %9.1f ms pause\n", name, pauses[times/2])
-	return pauses[times/2]
-}
 
 func TestThreadDumps(t *testing.T) {
 	jdk := jdktest.Require(t, 25)

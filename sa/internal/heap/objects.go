@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"runtime/debug"
@@ -14,6 +15,9 @@ import (
 
 // A Visitor is given each object, and the reader whose window is on it.
 type Visitor func(*Reader, Header) error
+
+// ErrEnough, from a Visitor, ends its own goroutine's share of Each without an error.
+var ErrEnough = errors.New("enough objects")
 
 // Objects is a set of objects, in parts that can be walked side by side.
 type Objects interface {
@@ -50,6 +54,9 @@ func Each(u *oops.Universe, objects Objects, progress Progress, visitors ...Visi
 			for i := int(next.Add(1)) - 1; i < len(parts) && err == nil; i = int(next.Add(1)) - 1 {
 				err = objects.Walk(i, r, visit)
 				progress(done.Add(int64(parts[i].Size())), total)
+			}
+			if errors.Is(err, ErrEnough) {
+				return nil
 			}
 			return err
 		})
