@@ -63,6 +63,7 @@ func Find(release Release) (JDK, error) {
 // Require is Find for a test that cannot run without that JDK.
 func Require(t testing.TB, release Release) JDK {
 	t.Helper()
+	Long(t)
 	jdk, err := Find(release)
 	if err != nil {
 		Unavailable(t, err)
@@ -73,11 +74,20 @@ func Require(t testing.TB, release Release) JDK {
 // RequireProgram returns the path of a program that the test cannot run without.
 func RequireProgram(t testing.TB, name string) string {
 	t.Helper()
+	Long(t)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Unavailable(t, err)
 	}
 	return path
+}
+
+// Long leaves a test out of go test -short, which takes under a minute and needs nothing but Go.
+func Long(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it is slow, or needs a JDK or another program")
+	}
 }
 
 // Unavailable skips a test that lacks something on this machine. In CI it fails.

@@ -10,6 +10,7 @@ import (
 // RequireScreen returns the first of some programs that scripts/setup-screens has unpacked, or that is on the PATH.
 func RequireScreen(t testing.TB, names ...string) string {
 	t.Helper()
+	Long(t)
 	for _, name := range names {
 		for _, candidate := range []string{filepath.Join(Must(CacheDir())(t), "screens", "bin", name), name} {
 			if path, err := exec.LookPath(candidate); err == nil {

@@ -34,6 +34,7 @@ var alsoRun = []string{
 const hangTime = time.Minute
 
 func TestDamagedCores(t *testing.T) {
+	jdktest.Long(t)
 	t.Parallel()
 	for _, release := range recordedReleases {
 		damageCores(t, release, len(alsoRun), func(string) {})
