@@ -31,6 +31,7 @@ func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions
 		return nil, err
 	}
 	defer copied.Close()
+	kernel := debugger.ReadKernel(j.target)
 	stop, err := j.fill(ctx, copied, keep)
 	if err != nil {
 		return nil, err
@@ -43,7 +44,9 @@ func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions
 		copied.Trim(needed)
 	}
 	written := &Written{Partial: Partial{Gaps: stop.Caveats}}
-	written.Bytes, err = copied.Snapshot().WriteTo(w)
+	snapshot := copied.Snapshot()
+	snapshot.Kernel = kernel
+	written.Bytes, err = snapshot.WriteTo(w)
 	return whole(written, err)
 }
 

@@ -57,6 +57,7 @@ type snapshotNote struct {
 	Threads   map[ThreadID]ThreadStat `json:"threads"`
 	Caveats   []string                `json:"caveats,omitempty"`
 	Resources *Resources              `json:"resources,omitempty"`
+	Kernel    *Kernel                 `json:"kernel,omitempty"`
 }
 
 type notes struct {

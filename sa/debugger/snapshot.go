@@ -7,10 +7,15 @@ import (
 )
 
 // A Snapshot is a copy of a stopped process, on its way to becoming a core file.
-type Snapshot struct{ copy *Copy }
+type Snapshot struct {
+	// Kernel is kept too, if it is set. It is best read just before the stop, which wakes every thread.
+	Kernel *Kernel
+
+	copy *Copy
+}
 
 // Snapshot returns a filled copy as a core. The copy must stay open until that is written.
-func (c *Copy) Snapshot() *Snapshot { return &Snapshot{c} }
+func (c *Copy) Snapshot() *Snapshot { return &Snapshot{copy: c} }
 
 // TakeSnapshot copies the parts of each mapping that keep returns, into
 // scratch. The target can resume as soon as it returns.

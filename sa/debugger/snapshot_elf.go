@@ -13,7 +13,7 @@ import (
 // WriteTo writes the snapshot as an ELF core.
 func (s *Snapshot) WriteTo(w io.Writer) (written int64, err error) {
 	defer runtime.KeepAlive(s)
-	notes, err := s.copy.notes()
+	notes, err := s.copy.notes(s.Kernel)
 	if err != nil {
 		return 0, err
 	}
@@ -77,10 +77,13 @@ func (c *Copy) loads() (loads []elf.Prog64, contents []io.Reader) {
 	return loads, contents
 }
 
-func (c *Copy) notes() ([]byte, error) {
+func (c *Copy) notes(kernel *Kernel) ([]byte, error) {
 	note := snapshotNote{Version: snapshotVersion, Time: c.taken, Mappings: c.mappings, Caveats: c.stop.Caveats}
 	// Read now, since these take time and need no stopped target.
 	note.Threads, note.Resources = c.process.ThreadStats(), c.process.Resources()
+	if note.Kernel = kernel; kernel != nil {
+		kernel.Neighbours = c.process.neighbours()
+	}
 	description, err := json.Marshal(note)
 	if err != nil {
 		return nil, err
