@@ -128,6 +128,14 @@ linters:
             - example.com/jvmsa/sa/internal/model
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/roots
+        look:
+          list-mode: lax
+          files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: looks are plain values and rules read no target}]
+          allow:
+            - example.com/jvmsa/sa/debugger
+            - example.com/jvmsa/sa/runtime
+            - example.com/jvmsa/sa/internal/look
         library:
           files: ["**/sa/**", "!**/cmd/sa/**", "!$test"]
           deny: [{pkg: example.com/jvmsa/internal, desc: the library does not know the program}]

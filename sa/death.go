@@ -1,7 +1,7 @@
 package sa
 
 import (
-	"example.com/jvmsa/sa/internal/analysis"
+	"example.com/jvmsa/sa/internal/look"
 )
 
 // A Death is how a process ended.
@@ -27,13 +27,16 @@ type Death struct {
 	Frames    []Frame            `json:"frames,omitempty"`
 }
 
-func deathOf(d *analysis.Death) *Death {
+func deathOf(d *look.Death) *Death {
 	if d == nil {
 		return nil
 	}
 	death := &Death{
-		Summary: d.Summary(), Signal: analysis.SignalName(d.First.Signal), EndedBy: analysis.SignalName(d.Last), Code: d.Code(),
-		Sent: d.Sent, Message: d.Message, NID: int(d.NID), Thread: refTo(d.Thread), Frames: plainFrames(d.Frames),
+		Summary: d.Summary(), Signal: look.SignalName(d.First.Signal), EndedBy: look.SignalName(d.Last), Code: d.Code(),
+		Sent: d.Sent, Message: d.Message, NID: int(d.NID), Frames: plainFrames(d.Frames),
+	}
+	if d.Thread != nil {
+		death.Thread = &Ref{d.Thread.ID, d.Thread.Name}
 	}
 	if d.HasAddress() {
 		death.Address = &d.First.Address

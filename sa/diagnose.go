@@ -6,14 +6,15 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/analysis"
-	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/look"
+	"example.com/jvmsa/sa/internal/rules"
 )
 
 // A Finding is one thing that is wrong with a JVM.
 type Finding struct {
-	// Kind is "deadlock", "crash", "out-of-memory" and so on.
+	// Kind is "deadlock", "stall", "crash", "out-of-memory" and so on.
 	Kind string `json:"kind"`
-	// Severity is "critical" for what will not pass by itself, and otherwise "warning".
+	// Severity is "critical" where nothing was seen that would end it, "note" for a note, and otherwise "warning".
 	Severity string   `json:"severity"`
 	Summary  string   `json:"summary"`
 	Evidence []string `json:"evidence"`
@@ -21,79 +22,88 @@ type Finding struct {
 	Threads []Ref `json:"threads"`
 	// Next are the commands that show more, without "sa", and with TARGET for the target.
 	Next []string `json:"next"`
+	// Chain starts at the end of the waits, and goes on to the threads that are held up.
+	Chain []Link `json:"chain,omitempty"`
+}
+
+// A Link is some threads of a finding that wait for one thing.
+type Link struct {
+	Threads []Ref `json:"threads"`
+	// Doing is what they wait for, in words that follow their names.
+	Doing string `json:"doing"`
+	// Behind is the index of the link that they wait for, and -1 for the first.
+	Behind int `json:"behind"`
 }
 
 // A Diagnosis is the result of Diagnose.
 type Diagnosis struct {
 	// Findings have the likeliest cause first. A healthy JVM has none.
 	Findings []Finding `json:"findings"`
+	// Notes are of what may be normal.
+	Notes []Finding `json:"notes"`
+	// Checked says what was looked at.
+	Checked []string `json:"checked"`
 	// Samples counts the looks that were taken at the target. With one, nothing is known of what uses the CPU.
 	Samples int `json:"samples"`
+	// Watched is the time from the first look to the last.
+	Watched time.Duration `json:"watchedNanos"`
 	// Death is as in Info.
 	Death *Death `json:"death,omitempty"`
 	Partial
 }
 
-// A running target is watched for this many intervals, and meanwhile polled for whether it is collecting.
-const (
-	sampleIntervals = 5
-	sampleInterval  = 120 * time.Millisecond
-	pollInterval    = 5 * time.Millisecond
-)
-
-// Diagnose says why the JVM hangs or died. It stops a running target twice, and between those again while any thread is busy.
-func (j *JVM) Diagnose(ctx context.Context) (_ *Diagnosis, err error) {
-	defer contain(&err)()
-	var history []*analysis.Sample
-	stopped := j.target.ThreadStats()[debugger.ThreadID(j.target.PID())].State == "T"
-	if j.moving() && !stopped {
-		if history, err = j.watch(ctx); err != nil {
-			return nil, err
-		}
-	}
-	diagnosis, resources := &Diagnosis{Samples: len(history) + 1}, j.target.Resources()
-	return whole(diagnosis, j.examineThreads(ctx, &diagnosis.Partial, func(m *moment) error {
-		if threads, err := m.vm.JavaThreads(); len(threads) == 0 && err != nil {
-			return err
-		}
-		subject := j.subject(m)
-		subject.History, subject.Stopped, subject.Resources = history, stopped, resources
-		for _, f := range subject.Diagnose() {
-			diagnosis.Findings = append(diagnosis.Findings, Finding{string(f.Kind), string(f.Severity), f.Summary, f.Evidence, refsTo(f.Threads), f.Next})
-		}
-		diagnosis.Death = deathOf(subject.Death())
-		return nil
-	}))
+// DiagnoseOptions are all optional.
+type DiagnoseOptions struct {
+	// For is how long to watch a running target. The default is 0.6 s, and up to 5 s more if something seems stuck.
+	For time.Duration
+	// NoMessages leaves out the messages of the application's exceptions, which may be private.
+	NoMessages bool
 }
 
-func (j *JVM) watch(ctx context.Context) ([]*analysis.Sample, error) {
-	var history []*analysis.Sample
-	var sample *analysis.Sample
-	for i := range sampleIntervals {
-		if sample == nil || sample.AnyBusy() {
-			// What cannot be read now will be a gap of the last look, if it matters.
-			if err := j.examineThreads(ctx, &Partial{}, func(m *moment) error { sample = j.subject(m).Sample(); return nil }); err != nil {
-				return nil, err
-			}
-			history = append(history, sample)
-		}
-		// With thousands of threads, their counts are too dear to read for nothing.
-		stats := j.target.ThreadStats
-		if i > 0 && !sample.AnyBusy() {
-			stats = func() map[debugger.ThreadID]debugger.ThreadStat { return nil }
-		}
-		before, start := stats(), time.Now()
-		for time.Since(start) < sampleInterval {
-			if err := sleep(ctx, pollInterval); err != nil {
-				return nil, err
-			}
-			if h, err := heap.Open(j.running(ctx)); err == nil {
-				history[0].Polled(h.Collecting)
-			}
-		}
-		sample.Ran(before, stats(), time.Since(start))
+// Diagnose says why the JVM hangs or died. It stops a running target twice, and again while anything is in doubt.
+func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
+	return j.DiagnoseWith(ctx, DiagnoseOptions{})
+}
+
+// DiagnoseWith is Diagnose with options.
+func (j *JVM) DiagnoseWith(ctx context.Context, options DiagnoseOptions) (_ *Diagnosis, err error) {
+	defer contain(&err)()
+	if options.For > 0 && !j.moving() {
+		return nil, debugger.Errorf(debugger.Usage, "there is nothing to watch, since this JVM is not running")
 	}
-	return history, nil
+	w := j.newWatcher(ctx, options)
+	defer w.close()
+	verdict, err := w.judge()
+	if err != nil {
+		return nil, err
+	}
+	last := w.last()
+	return &Diagnosis{
+		Findings: findingsOf(verdict.Findings), Notes: findingsOf(verdict.Notes), Checked: verdict.Checked,
+		Samples: len(w.looks), Watched: w.window(), Death: deathOf(last.Death), Partial: w.Partial,
+	}, nil
+}
+
+func findingsOf(found []rules.Finding) (findings []Finding) {
+	for _, f := range found {
+		finding := Finding{
+			Kind: string(f.Kind), Severity: string(f.Severity), Summary: f.Summary, Evidence: f.Evidence,
+			Threads: refsToSeen(f.Threads), Next: f.Next,
+		}
+		for _, link := range f.Chain {
+			finding.Chain = append(finding.Chain, Link{refsToSeen(link.Threads), link.Doing, link.Behind})
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+func refsToSeen(threads []*look.Thread) []Ref {
+	refs := make([]Ref, len(threads))
+	for i, t := range threads {
+		refs[i] = Ref{t.ID, t.Name}
+	}
+	return refs
 }
 
 func (j *JVM) subject(m *moment) *analysis.Subject {

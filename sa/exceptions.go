@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"example.com/jvmsa/sa/internal/analysis"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -30,7 +30,7 @@ type ExceptionList struct {
 // Exceptions scans the heap for throwables, those that await collection too.
 func (j *JVM) Exceptions(ctx context.Context) (*ExceptionList, error) {
 	list := &ExceptionList{}
-	var throwables []*analysis.Throwable
+	var throwables []*look.Throwable
 	err := j.examineFor(ctx, &list.Partial, scanning, func(m *moment) (err error) {
 		if throwables, err = j.subject(m).Throwables("java.lang.Throwable"); len(throwables) == 0 {
 			return err
@@ -43,14 +43,14 @@ func (j *JVM) Exceptions(ctx context.Context) (*ExceptionList, error) {
 }
 
 // outermost leaves out the throwables that are shown as the cause of another.
-func outermost(throwables []*analysis.Throwable) (kept []*analysis.Throwable) {
+func outermost(throwables []*look.Throwable) (kept []*look.Throwable) {
 	isCause, shown := map[Address]bool{}, map[Address]bool{}
 	for _, t := range throwables {
 		if t.Cause != nil {
 			isCause[t.Cause.Address] = true
 		}
 	}
-	keep := func(t *analysis.Throwable) {
+	keep := func(t *look.Throwable) {
 		for kept = append(kept, t); t != nil; t = t.Cause {
 			shown[t.Address] = true
 		}
@@ -69,7 +69,7 @@ func outermost(throwables []*analysis.Throwable) (kept []*analysis.Throwable) {
 	return kept
 }
 
-func countAlike(throwables []*analysis.Throwable) (exceptions []Exception) {
+func countAlike(throwables []*look.Throwable) (exceptions []Exception) {
 	index := map[string]int{}
 	for _, t := range throwables {
 		var key []byte
@@ -86,7 +86,7 @@ func countAlike(throwables []*analysis.Throwable) (exceptions []Exception) {
 	return exceptions
 }
 
-func exceptionOf(t *analysis.Throwable) *Exception {
+func exceptionOf(t *look.Throwable) *Exception {
 	if t == nil {
 		return nil
 	}

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/jvmsa/sa/internal/analysis"
+	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
@@ -24,7 +25,7 @@ func (s scanner) Instances(class string) ([]oops.Object, error) {
 }
 
 // TopRetainer looks past the loaders, classes and threads that the largest retainer hangs from.
-func (s scanner) TopRetainer() (*analysis.Retainer, error) {
+func (s scanner) TopRetainer() (*look.Retainer, error) {
 	const candidates = 10
 	var list RetainerList
 	if err := s.retained(s.moment, candidates, &list); err != nil || len(list.Objects) == 0 {
@@ -44,7 +45,21 @@ func (s scanner) TopRetainer() (*analysis.Retainer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &analysis.Retainer{Object: o, Holder: s.holderOf(top), Retained: top.Retained, Live: list.Live}, nil
+	firm, err := s.firmBytes()
+	return &look.Retainer{Object: o.Identity(), Holder: s.holderOf(top), Retained: top.Retained, Live: list.Live, Firm: firm}, err
+}
+
+// firmBytes counts what strong references reach.
+func (s scanner) firmBytes() (bytes int64, err error) {
+	live, _, err := s.mark(s.moment, oops.Strong)
+	if err != nil {
+		return 0, err
+	}
+	err = heap.Each(s.model.Universe, live, s.progress("reading objects"), func(_ *heap.Reader, o heap.Header) error {
+		bytes += int64(o.Size)
+		return nil
+	})
+	return bytes, err
 }
 
 // isOwn rules out the list in which a loader keeps its classes, and that list's array.

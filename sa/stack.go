@@ -18,8 +18,8 @@ type StackOptions struct {
 	Locks bool
 	// Mixed adds the C and C++ frames, Locals each frame's variables, and ThreadLocals each thread's.
 	Mixed, Locals, ThreadLocals bool
-	// Group fills in the dump's Groups.
-	Group bool
+	// Group fills in the dump's Groups. Waits, like Group, fills in what each thread WaitsFor.
+	Group, Waits bool
 	// PerGroup, with Group, keeps in Threads only the first so many of each group, unless it is 0.
 	// The frames of a million virtual threads would take gigabytes.
 	PerGroup int
@@ -28,6 +28,7 @@ type StackOptions struct {
 	Interval time.Duration
 
 	unwinder *debugger.Unwinder
+	waits    *waitReader
 	history  *history
 }
 
@@ -104,6 +105,9 @@ func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, e
 
 func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, error) {
 	dump := &ThreadDump{Feature: j.version.Feature}
+	if options.Group || options.Waits {
+		options.waits = j.newWaitReader()
+	}
 	// With thousands of threads these take a while, so they are read meanwhile.
 	read := make(chan map[debugger.ThreadID]debugger.ThreadStat, 1)
 	go func() { read <- j.target.ThreadStats() }()
@@ -118,6 +122,7 @@ func (j *JVM) oneDump(ctx context.Context, options StackOptions) (*ThreadDump, e
 	if err != nil {
 		return nil, err
 	}
+	options.waits.finish()
 	for i := range dump.Threads {
 		dump.Threads[i].addStats(stats)
 	}
@@ -148,6 +153,7 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 	}
 	reader, groups := stackReader{m, options}, newGrouper()
 	err := m.eachThread(options.Selection, func(summary Thread, thread runtime.Thread) {
+		summary.WaitsFor = options.waits.of(m, thread)
 		stack := reader.stackOf(summary, thread)
 		stack.Unmoved = options.history.unmoved(&stack)
 		if options.Group {

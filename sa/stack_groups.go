@@ -17,6 +17,8 @@ type StackGroup struct {
 	Frames  []Frame `json:"frames"`
 	Unmoved bool    `json:"unmoved,omitempty"`
 	Gap     string  `json:"gap,omitempty"`
+	// WaitsFor has only its kind and text, if the threads wait for different things.
+	WaitsFor *WaitsFor `json:"waitsFor,omitempty"`
 }
 
 // GroupStacks returns the largest group first.
@@ -52,7 +54,9 @@ func (g *grouper) add(t *ThreadStack) int {
 		i = len(g.groups)
 		g.index[string(g.key)] = i
 		g.groups = append(g.groups, StackGroup{State: t.State, Frames: slices.Clone(frames), Unmoved: t.Unmoved, Gap: t.Gap})
+		g.groups[i].WaitsFor = t.WaitsFor
 	}
+	g.groups[i].WaitsFor = sharedWait(g.groups[i].WaitsFor, t.WaitsFor)
 	g.groups[i].add(Ref{t.ID, t.Name}, frames)
 	return g.groups[i].Count
 }

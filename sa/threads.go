@@ -71,6 +71,8 @@ type Thread struct {
 	State  runtime.State `json:"state"`
 	// Reason says why it is not running: "sleeping", "parking" or "on object monitor".
 	Reason string `json:"reason,omitempty"`
+	// WaitsFor is set by threads, and by stack with --group or --json.
+	WaitsFor *WaitsFor `json:"waitsFor,omitempty"`
 	// Activity is the VM's word for what the OS thread does.
 	Activity string `json:"activity,omitempty"`
 	Priority int    `json:"priority"`
@@ -102,17 +104,21 @@ type ThreadList struct {
 
 // Threads lists threads in the order that they were started.
 func (j *JVM) Threads(ctx context.Context, selection Selection) (*ThreadList, error) {
-	list := &ThreadList{}
+	list, waits := &ThreadList{}, j.newWaitReader()
 	examine := j.examine
 	if selection.looksAtVirtual() {
 		examine = j.examineThreads
 	}
 	err := examine(ctx, &list.Partial, func(m *moment) error {
-		return m.eachThread(selection, func(summary Thread, _ runtime.Thread) { list.Threads = append(list.Threads, summary) })
+		return m.eachThread(selection, func(summary Thread, thread runtime.Thread) {
+			summary.WaitsFor = waits.of(m, thread)
+			list.Threads = append(list.Threads, summary)
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
+	waits.finish()
 	stats := j.target.ThreadStats()
 	for i := range list.Threads {
 		list.Threads[i].addStats(stats)

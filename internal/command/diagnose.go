@@ -13,13 +13,18 @@ import (
 var diagnoseCommand = Command{
 	Name: "diagnose", Group: Why,
 	Summary: "Say why the JVM hangs or died, likeliest cause first",
-	Details: `It looks at locks, thread pools, CPU, memory and crashes. Each finding comes with its evidence and
-the next command to run. A running JVM is watched for 0.6 s. A healthy one gets no findings.`,
-	Examples: []string{"diagnose TARGET", "diagnose CORE --exit-code --json"},
+	Details: `It finds who has stopped making progress and what they wait for, and looks at CPU, memory, limits and
+crashes. Each finding comes with its evidence and the next command to run. A running JVM is watched
+for 0.6 s, and for about 5 s if something seems stuck. A healthy one gets no findings, but may get notes.`,
+	Examples: []string{"diagnose TARGET", "diagnose PID --for 30s", "diagnose CORE --exit-code --json"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		exitCode := flags.Bool("exit-code", false, "exit with status 4 if there is a finding")
+		watch := flags.Duration("for", 0, "watch a running JVM for this `time`, to tell slow from stuck")
 		return func(ctx context.Context, call *Call) (Result, error) {
-			diagnosis, err := call.JVM.Diagnose(ctx)
+			if *watch < 0 {
+				return Result{}, Usagef("--for takes a time such as 30s")
+			}
+			diagnosis, err := call.JVM.DiagnoseWith(ctx, sa.DiagnoseOptions{For: *watch})
 			result, err := Show(func(p *report.Printer, d *sa.Diagnosis) { report.Diagnosis(p, d, call.Target) })(diagnosis, err)
 			result.found = err == nil && *exitCode && len(diagnosis.Findings) > 0
 			return result, err

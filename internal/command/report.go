@@ -57,7 +57,9 @@ func gather(ctx context.Context, jvm *sa.JVM, withHeap, withLocals bool) (p *pag
 		return nil, err
 	}
 	p.Gaps = p.Info.Gaps
-	p.Diagnosis = part(p, "the findings", func() (*sa.Diagnosis, error) { return jvm.Diagnose(ctx) })
+	p.Diagnosis = part(p, "the findings", func() (*sa.Diagnosis, error) {
+		return jvm.DiagnoseWith(ctx, sa.DiagnoseOptions{NoMessages: !withLocals})
+	})
 	p.Waits = part(p, "the locks", func() (*sa.WaitList, error) { return jvm.Waits(ctx) })
 	p.Dump = part(p, "the threads", func() (*sa.ThreadDump, error) {
 		every := sa.Selection{Virtual: true}

@@ -35,7 +35,7 @@ var stackCommand = Command{
 			case options.Group && (options.Locals || options.ThreadLocals || options.Locks):
 				return Result{}, Usagef("--group shows what threads share, so it cannot go with --locals, --thread-locals or --locks")
 			}
-			if !call.JSON {
+			if options.Waits = call.JSON; !call.JSON {
 				// The text of a group has none of its threads' own stacks.
 				options.PerGroup = 1
 			}

@@ -1,12 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"strings"
 
 	"example.com/jvmsa/sa"
 )
 
-// Diagnosis prints the findings. Their next commands name target, which is empty in the shell.
+// Diagnosis prints the findings and then the notes. Their next commands name target, which is empty in the shell.
 func Diagnosis(p *Printer, d *sa.Diagnosis, target string) {
 	for i, f := range d.Findings {
 		colour := yellow
@@ -16,25 +17,43 @@ func Diagnosis(p *Printer, d *sa.Diagnosis, target string) {
 		if i > 0 {
 			p.Printf("\n")
 		}
-		p.Printf("%d. %s %s\n", i+1, p.paint(colour, f.Severity+" "+f.Kind+":"), p.paint(bold, f.Summary))
-		for _, line := range f.Evidence {
-			p.Printf("     %s\n", line)
-		}
-		for _, next := range f.Next {
-			p.Printf("   Next: %s\n", commandLine(next, target))
-		}
+		p.finding(fmt.Sprintf("%d. ", i+1), p.paint(colour, f.Severity+" "+f.Kind+":"), f, target)
 	}
-	if len(d.Findings) > 0 {
-		return
+	if len(d.Findings) == 0 {
+		nothingFound(p, d)
 	}
-	p.Printf("No findings.\n")
+	for _, note := range d.Notes {
+		p.Printf("\n")
+		p.finding("", p.paint(faint, "note "+note.Kind+":"), note, target)
+	}
+	if len(d.Findings) == 0 {
+		p.Printf("\nTo see what its threads are doing: %s\n", commandLine("stack TARGET --group", target))
+	}
+}
+
+func (p *Printer) finding(number string, label styled, f sa.Finding, target string) {
+	p.Printf("%s%s %s\n", number, label, p.paint(bold, f.Summary))
+	for _, line := range f.Evidence {
+		p.Printf("     %s\n", line)
+	}
+	for _, next := range f.Next {
+		p.Printf("   Next: %s\n", commandLine(next, target))
+	}
+}
+
+func nothingFound(p *Printer, d *sa.Diagnosis) {
+	if len(d.Gaps) > 0 {
+		p.Printf("%s\n", p.paint(yellow, "Part of the JVM could not be read, so this is no all-clear. Nothing was found in the rest."))
+	} else {
+		p.Printf("No findings.\n")
+	}
 	if d.Death != nil {
 		p.Printf("It was ended by %s.\n", d.Death.Summary)
 	}
-	if d.Samples == 1 {
-		p.Printf("One moment cannot show a spinning thread; that takes a running JVM.\n")
+	p.Printf("Checked:\n")
+	for _, line := range d.Checked {
+		p.Printf("  - %s\n", line)
 	}
-	p.Printf("To see what its threads are doing: %s\n", commandLine("stack TARGET --group", target))
 }
 
 func commandLine(command, target string) string {

@@ -171,6 +171,9 @@ func (p dumpLayout) groups(groups []sa.StackGroup) {
 			names = append(names, fmt.Sprint("and ", group.Count-maxNamed, " more"))
 		}
 		p.Printf("%s: %s\n   java.lang.Thread.State: %s\n", p.paint(bold, plural(group.Count, "thread")), strings.Join(names, ", "), group.State)
+		if group.WaitsFor != nil {
+			p.Printf("   Each %s\n", group.WaitsFor.Text)
+		}
 		if group.Unmoved {
 			p.Printf("   %s\n", p.paint(yellow, "Did not move"))
 		}

@@ -29,7 +29,9 @@ func threadNotes(t sa.Thread) string {
 	if t.Daemon && t.Java && !t.Virtual {
 		notes = append(notes, "daemon")
 	}
-	if t.Reason != "" {
+	if t.WaitsFor != nil {
+		notes = append(notes, strings.TrimPrefix(t.WaitsFor.Text, "is "))
+	} else if t.Reason != "" {
 		notes = append(notes, t.Reason)
 	}
 	switch {

@@ -20,6 +20,22 @@ func TestSpin(t *testing.T) {
 	})
 }
 
+func TestAThreadThatSleepsInEachRoundDoesNotSpin(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "Hot", "rounds")
+	if findings := diagnose(t, p.Target()); len(findings) > 0 {
+		t.Errorf("false alarms: %+v", findings)
+	}
+}
+
+func TestASpinInsideALockLeads(t *testing.T) {
+	t.Parallel()
+	findings := diagnose(t, jdktest.Require(t, 21).Start(t, "Hot", "spinInLock").Target())
+	if first(t, findings, "spin", `"matcher" spins in Hot.matches, mostly in java.util.regex.`, "It holds up 3 other threads"); len(findings) > 1 {
+		t.Errorf("symptoms: %+v", findings[1:])
+	}
+}
+
 // stalled leaves counted loops without a safepoint check, as Serial does by default.
 // The program says READY before it asks for the safepoint, since it cannot speak afterwards.
 func stalled(t *testing.T, jdk jdktest.JDK, way string) *jdktest.Process {
@@ -60,6 +76,17 @@ func TestGCThrash(t *testing.T) {
 			first(t, satest.Decode[sa.Diagnosis](t, satest.Run(t, "diagnose", target(), "--json").Stdout).Findings, "gc-thrash", "nearly full")
 		}
 	})
+}
+
+func TestAJVMThatHasGoneIdleDoesNotThrash(t *testing.T) {
+	t.Parallel()
+	for _, release := range []jdktest.Release{8, 25} {
+		p := jdktest.Require(t, release).Start(t, "-XX:+UseSerialGC", "-Xms64m", "-Xmn8m", "Hot", "thrashThenRest")
+		findings := diagnose(t, satest.Snapshot(t, p))
+		if slices.ContainsFunc(findings, func(f sa.Finding) bool { return f.Kind != "heap-full" }) {
+			t.Errorf("false alarms on %d: %+v", release, findings)
+		}
+	}
 }
 
 func TestSeveralDumpsMarkWhatDidNotMove(t *testing.T) {

@@ -16,17 +16,26 @@ import (
 
 func TestPoolsEqualWhatWasSubmitted(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
-		p := jdk.Start(t, "-Xint", "Stuck", "healthy")
+		p := jdk.Start(t, "-Xint", "Stuck", "healthy", "backlogs")
 		var got []string
 		for _, pool := range satest.JSON[sa.PoolList](t, "pools", p.Target()).Pools {
 			got = append(got, fmt.Sprint(pool.Name, " ", pool.Threads, pool.Active, pool.Maximum, pool.Queued))
 		}
-		want := []string{"idle-* 3 0 3 0", "gated-* 2 2 2 4", "timer-* 1 0 1 1", "ForkJoinPool-1-worker-* 2 2 2 3"}
+		want := []string{
+			"idle-* 3 0 3 0", "gated-* 2 2 2 0", "timer-* 1 0 1 1", "ForkJoinPool-1-worker-* 2 2 2 0",
+			"backlogs-* 2 2 2 4", "ForkJoinPool-2-worker-* 2 2 2 3",
+		}
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
-		satest.Contains(t, satest.Text(t, "diagnose", "--exit-code", p.Abort(t)), "No findings.", "SIGABRT, sent by process")
 	})
+}
+
+func TestNothingFoundSaysWhatWasChecked(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "-Xint", "Stuck", "healthy")
+	satest.Contains(t, satest.Text(t, "diagnose", "--exit-code", p.Target()), "No findings.", "Checked:", " looks in ", `"joiner"`, `for "sleeper" to end`)
+	satest.Contains(t, satest.Text(t, "diagnose", "--exit-code", p.Abort(t)), "No findings.", "in one look", "SIGABRT, sent by process")
 }
 
 // withJars starts a program with the jars that scripts/setup-servers has unpacked, by the starts of their names.
@@ -83,8 +92,10 @@ func TestPoolsEqualTheirLibrarysOwnCounts(t *testing.T) {
 					if diff := cmp.Diff(p.Facts["pool"], got); diff != "" || len(got) != 2 {
 						t.Errorf("threads, active, maximum and queued (-%s +sa):\n%s", library, diff)
 					}
-					if findings := diagnose(t, target); len(findings) > 0 {
-						t.Errorf("false alarms: %+v", findings)
+					// The tasks that fill these pools wait for ever.
+					findings := diagnose(t, target)
+					if first(t, findings, "orphaned-wait", "Backlog.lambda$block"); len(findings) > 1 {
+						t.Errorf("false alarms: %+v", findings[1:])
 					}
 				}
 			})

@@ -6,6 +6,7 @@ import (
 	"os"
 	"testing"
 
+	"example.com/jvmsa/internal/jdktest"
 	"example.com/jvmsa/internal/satest"
 )
 
@@ -22,3 +23,23 @@ func TestSoakABusyDatabaseGetsNoFalseAlarm(t *testing.T) {
 		os.Remove(file)
 	}
 }
+
+func TestSoakEveryWedgedServerIsNamed(t *testing.T) { namesEachWedge(t, wedges) }
+
+// There are more clients than workers, and more workers than connections.
+func TestSoakLoadedServersGetNoFalseAlarm(t *testing.T) {
+	const runs = 500
+	for _, command := range []string{"TomcatShop healthy 16 10", "JettyShop healthy 16 12", "NettyShop healthy 16 2"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			p := shop(t, command)
+			for range runs {
+				if findings := diagnose(t, p.Target()); len(findings) > 0 {
+					t.Errorf("%+v", findings)
+				}
+			}
+		})
+	}
+}
+
+func TestSoakReportedHangsAreNamedOnEveryRelease(t *testing.T) { jdktest.Each(t, namesEachReport) }

@@ -26,6 +26,34 @@ public class Hot {
         while (sink == 0) Thread.sleep(1);
     }
 
+    /** Works in one method nearly all the time, and sleeps for a moment in each round. */
+    static void rounds() throws Exception {
+        Fixture.start("rounds", () -> {
+            for (;;) {
+                for (long end = System.nanoTime() + 150_000_000; System.nanoTime() < end; ) sink++;
+                Thread.sleep(1);
+            }
+        });
+        while (sink == 0) Thread.sleep(1);
+    }
+
+    /** Spins in a method of the JDK, and keeps three threads from a lock meanwhile. */
+    static void spinInLock() throws Exception {
+        Fixture.start("matcher", () -> {
+            synchronized (Hot.class) {
+                done = true;
+                return matches();
+            }
+        });
+        while (!done) Thread.sleep(1);
+        for (int i = 0; i < 3; i++) {
+            Thread waiter = Fixture.start("waiter", () -> { synchronized (Hot.class) { return null; } });
+            while (waiter.getState() != Thread.State.BLOCKED) Thread.sleep(1);
+        }
+    }
+
+    static boolean matches() { return new String(new char[64]).matches("((\\x00+)+)+\\1y"); }
+
     /** A pool with a backlog, whose one worker keeps reading a channel that does not block. */
     static void eventLoop() throws Exception {
         ServerSocketChannel server = ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
@@ -79,9 +107,18 @@ public class Hot {
             for (int i = 0; i < 1000; i++) chain = new Object[] {chain};
         }
         Object[] kept = chain;
-        Fixture.start("allocator", () -> {
-            for (;;) garbage = new byte[1000 + kept.length];
+        allocator = Fixture.start("allocator", () -> {
+            while (!done) garbage = new byte[1000 + kept.length];
+            return garbage = kept;
         });
         Thread.sleep(1500);
+    }
+
+    static Thread allocator;
+
+    static void thrashThenRest() throws Exception {
+        thrash();
+        done = true;
+        allocator.join();
     }
 }

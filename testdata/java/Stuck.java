@@ -169,14 +169,20 @@ public class Stuck {
         started.await();
     }
 
+    /** Two pools with a backlog, for counting. */
+    static void backlogs() {
+        fill(pool("backlogs", 2), 6, () -> sleep());
+        fill(new ForkJoinPool(2), 5, () -> sleep());
+    }
+
     /** All that looks like trouble, and is none. */
     static void healthy() throws Exception {
         ExecutorService idle = pool("idle", 3);
         for (int i = 0; i < 7; i++) idle.submit(() -> 1).get();
         CountDownLatch gate = new CountDownLatch(1);
-        fill(pool("gated", 2), 6, () -> { gate.await(); return null; });
+        fill(pool("gated", 2), 2, () -> { gate.await(); return null; });
         Executors.newScheduledThreadPool(1, work -> new Thread(work, "timer-1")).schedule(() -> 1, 1, TimeUnit.HOURS);
-        fill(new ForkJoinPool(2), 5, () -> sleep());
+        fill(new ForkJoinPool(2), 2, () -> sleep());
         Thread sleeper = Fixture.start("sleeper", () -> sleep());
         for (int i = 0; i < 3; i++) Fixture.start("joiner", () -> { sleeper.join(); return null; });
         ServerSocket listener = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"));

@@ -39,5 +39,5 @@ func (s *Subject) uptime() time.Duration {
 
 // uptimeIsExact is false where uptime rests on the time of a core's file, which is written slowly and may be a copy.
 func (s *Subject) uptimeIsExact() bool {
-	return s.counter("sun.os.hrt.ticks") > 0 || s.hasCounters() && s.Resources != nil
+	return s.counter("sun.os.hrt.ticks") > 0 || s.hasCounters() && s.Kernel != nil
 }

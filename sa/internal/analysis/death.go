@@ -8,52 +8,34 @@ import (
 	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/runtime"
 )
 
-// A Death is how a process ended, or is ending.
-type Death struct {
-	// First has no signal where the VM gave up by itself. Last is the one that the core records.
-	First debugger.SignalInfo
-	Last  unix.Signal
-	// Sent means that another process sent the first signal.
-	Sent    bool
-	Message string
-	NID     debugger.ThreadID
-	// Thread is nil for one that runs no Java. Name is then the VM's for it, if any.
-	Thread thread
-	Name   string
-	// Registers and Frames are as the first signal found them.
-	Registers *debugger.Registers
-	Frames    []runtime.Frame
-}
-
-var fatalSignals = []unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}
-
 // findDeath spares the time to read source lines for a JVM that was only ended from outside.
-func (s *Subject) findDeath() *Death {
+func (s *Subject) findDeath() *look.Death {
 	if d := s.readDeath(false); d == nil || d.Sent {
 		return d
 	}
 	return s.readDeath(true)
 }
 
-func (s *Subject) readDeath(withSource bool) *Death {
+func (s *Subject) readDeath(withSource bool) *look.Death {
 	report := s.fatalError()
 	os := s.dyingThread(report)
 	if os == nil {
 		return nil
 	}
-	d := &Death{NID: os.ID, Message: report.message, Registers: os.Registers, First: debugger.SignalInfo{Signal: os.Signal}}
+	d := &look.Death{NID: os.ID, Message: report.message, Registers: os.Registers, First: debugger.SignalInfo{Signal: os.Signal}}
 	if i := slices.IndexFunc(s.stop.Threads, func(t debugger.Thread) bool { return t.Signal != 0 }); i >= 0 {
 		d.Last = s.stop.Threads[i].Signal
 	}
 	if os.Cause != nil {
 		d.First = *os.Cause
 	}
-	s.identify(d, os)
-	s.unwind(d, os, withSource)
-	handled := d.rewindToFirstSignal()
+	java := s.identify(d, os)
+	s.unwind(d, java, os, withSource)
+	handled := rewindToFirstSignal(d)
 	if !handled && (report.message != "" || report.thread != 0) {
 		d.First = debugger.SignalInfo{}
 	}
@@ -61,14 +43,46 @@ func (s *Subject) readDeath(withSource bool) *Death {
 	if d.Message == "" && d.First.Signal == unix.SIGABRT && !d.Sent {
 		d.Message = s.abortMessage()
 	}
+	d.Overflowed = overflowed(d, java)
+	s.addMappedFile(d)
+	s.addCompilation(d, java)
+	_, err := s.Events()
+	d.HasEvents = err == nil
 	return d
+}
+
+// addMappedFile is for a bus error, which is what a page of a mapping gives when its file does not reach that far (mmap(2)).
+func (s *Subject) addMappedFile(d *look.Death) {
+	if d.First.Signal != unix.SIGBUS || d.Code() != "BUS_ADRERR" {
+		return
+	}
+	mappings, _ := s.target.Mappings() // the stack's gap has said so
+	if m, _ := debugger.MappingAt(mappings, d.First.Address); m.File() != "" {
+		d.File, d.Offset = m.File(), m.Offset+int64(d.First.Address-m.Start)
+	}
+}
+
+// addCompilation says what a thread was compiling, if it is a compiler's.
+func (s *Subject) addCompilation(d *look.Death, crashed thread) {
+	platform, _ := s.vm.JavaThreads() // threads has noted the gap
+	for _, t := range platform {
+		compiler, ok := t.(runtime.CompilerThread)
+		if !ok || t.Java() != crashed {
+			continue
+		}
+		task, err := compiler.Task()
+		if s.gap("what was being compiled", err); task != nil {
+			_, err := compiler.ReplayFile()
+			d.Compiling, d.Replayable = task.Class+"::"+task.Method, err == nil
+		}
+	}
 }
 
 // rewindToFirstSignal goes back to the outermost fatal signal that is being handled, if any is.
 // A fault in its handler makes another signal frame, nearer the top.
-func (d *Death) rewindToFirstSignal() bool {
+func rewindToFirstSignal(d *look.Death) bool {
 	for i, frame := range slices.Backward(d.Frames) {
-		if frame.Function != nil && frame.Signal != nil && slices.Contains(fatalSignals, frame.Signal.Signal) {
+		if frame.Function != nil && frame.Signal != nil && look.IsFatal(frame.Signal.Signal) {
 			d.First, d.Registers, d.Frames = frame.Signal.SignalInfo, &frame.Signal.Registers, d.Frames[i+1:]
 			return true
 		}
@@ -83,12 +97,12 @@ func sentByAnother(info debugger.SignalInfo, pid int) bool {
 }
 
 // overflowed goes by the stack pointer. With no room for a signal frame, the kernel ends the process at once, and records no address.
-func (d *Death) overflowed() bool {
+func overflowed(d *look.Death, java thread) bool {
 	const guardSize = 32 << 10
-	if d.First.Signal != unix.SIGSEGV || d.Thread == nil || d.Registers == nil {
+	if d.First.Signal != unix.SIGSEGV || java == nil || d.Registers == nil {
 		return false
 	}
-	limit := d.Thread.Stack.Start
+	limit := java.Stack.Start
 	return debugger.Range{Start: limit - guardSize, End: limit + guardSize}.Contains(d.Registers.RSP)
 }
 
@@ -111,11 +125,12 @@ func (s *Subject) dyingThread(report fatalError) *debugger.Thread {
 	return nil
 }
 
-func (s *Subject) identify(d *Death, os *debugger.Thread) {
-	for _, t := range s.threads() {
+// identify returns nil for a thread that runs no Java.
+func (s *Subject) identify(d *look.Death, os *debugger.Thread) thread {
+	for _, t := range s.platformThreads() {
 		if t.OS == os {
-			d.Thread, d.NID = t, t.NID
-			return
+			d.Thread, d.NID = summary(t), t.NID
+			return t
 		}
 	}
 	others, _ := s.vm.NonJavaThreads() // then it goes by its number
@@ -124,9 +139,10 @@ func (s *Subject) identify(d *Death, os *debugger.Thread) {
 			d.Name, d.NID = t.Common().Name, t.Common().NID
 		}
 	}
+	return nil
 }
 
-func (s *Subject) unwind(d *Death, os *debugger.Thread, withSource bool) {
+func (s *Subject) unwind(d *look.Death, java thread, os *debugger.Thread, withSource bool) {
 	const what = "the stack of the thread that died"
 	unwinder, err := debugger.NewUnwinder(s.target, s.model.Memory)
 	if err != nil {
@@ -135,12 +151,12 @@ func (s *Subject) unwind(d *Death, os *debugger.Thread, withSource bool) {
 	}
 	defer unwinder.Close()
 	unwinder.NoSource = !withSource
-	if d.Thread == nil {
+	if java == nil {
 		d.Frames, err = runtime.NativeFrames(unwinder, os)
 		s.gap(what, err)
 		return
 	}
-	for _, t := range []thread{d.Thread.Mounted, d.Thread} {
+	for _, t := range []thread{java.Mounted, java} {
 		if t != nil {
 			frames, err := t.MixedFrames(unwinder)
 			s.gap(what, err)
@@ -153,7 +169,7 @@ func (s *Subject) unwind(d *Death, os *debugger.Thread, withSource bool) {
 func (s *Subject) abortMessage() string {
 	mappings, _ := s.target.Mappings() // the stack's gap has said so
 	for _, m := range mappings {
-		if m.Offset != 0 || !hasAnyPrefix(filepath.Base(m.File()), "libc.so", "libc-") {
+		if m.Offset != 0 || !look.HasAnyPrefix(filepath.Base(m.File()), "libc.so", "libc-") {
 			continue
 		}
 		libc, err := debugger.OpenModule(s.model.Memory, m)
@@ -169,8 +185,3 @@ func (s *Subject) abortMessage() string {
 	}
 	return ""
 }
-
-// ofFullHeap reports whether the VM was told to crash on an OutOfMemoryError, and did.
-func (d *Death) ofFullHeap() bool { return d != nil && strings.Contains(d.Message, outOfMemoryPrefix) }
-
-const outOfMemoryPrefix = "OutOfMemory encountered: "

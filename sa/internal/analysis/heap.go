@@ -1,11 +1,15 @@
 package analysis
 
 import (
-	"fmt"
+	"cmp"
+	"maps"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
+	"example.com/jvmsa/sa/runtime"
 )
 
 // A Scanner does what takes a pass over the whole heap.
@@ -13,20 +17,74 @@ type Scanner interface {
 	// Instances finds those of a class and its subclasses. With an error, it returns those that were found.
 	Instances(class string) ([]oops.Object, error)
 	// TopRetainer returns the object that is most to blame for the heap's size, if there is one.
-	TopRetainer() (*Retainer, error)
+	TopRetainer() (*look.Retainer, error)
+	// Orphans takes what some threads wait on, and returns those that no other thread could ever come to wake.
+	// It fails if any reference cannot be followed, since that one might lead to what is waited on.
+	Orphans(waits map[*runtime.JavaThread]Address) ([]*runtime.JavaThread, error)
 }
 
-type noScanner struct{}
+// Answer passes over the heap as often as the questions take.
+func (s *Subject) Answer(asked look.HeapQuestions) *look.HeapAnswers {
+	answers := &look.HeapAnswers{Asked: asked}
+	if asked.Orphans {
+		orphans, err := s.scanner.Orphans(s.endlessWaits())
+		if err == nil {
+			answers.Orphans = map[int64]bool{}
+		}
+		for _, t := range orphans {
+			answers.Orphans[t.ID] = true
+		}
+	}
+	var err error
+	if len(answers.Orphans) > 0 || answers.Orphans != nil && !asked.Optional {
+		answers.Throwables, err = s.Throwables(throwableClass)
+	} else if asked.Errors {
+		answers.Throwables, err = s.Throwables(outOfMemoryClass)
+	}
+	s.gap("the search for throwables", err)
+	if asked.Errors {
+		answers.Loaders = s.loaders()
+	}
+	if asked.Retainer && !s.model.Heap.Collecting {
+		answers.Retainer, err = s.scanner.TopRetainer()
+		s.gap("the heap's top retainer", err)
+	}
+	return answers
+}
 
-func (noScanner) Instances(string) ([]oops.Object, error) { return nil, nil }
-func (noScanner) TopRetainer() (*Retainer, error)         { return nil, nil }
+// endlessWaits has the object of each thread that is parked or in Object.wait with no timeout.
+// A lock is left out: its owner needs no reference to it to end, and a thread that ends notifies its own joiners.
+func (s *Subject) endlessWaits() map[thread]Address {
+	waits := map[thread]Address{}
+	for _, edge := range s.edges() {
+		endless := edge.Thread.Status.State() == runtime.StateWaiting && edge.Owner == nil
+		if endless && (edge.State == runtime.ParkedFor || edge.State == runtime.WaitingOn) && edge.Thread.Carrier == nil {
+			waits[edge.Thread] = edge.Address
+		}
+	}
+	return waits
+}
 
-// A Retainer is an object that keeps others alive.
-type Retainer struct {
-	Object oops.Object
-	// Holder says what refers to it.
-	Holder         string
-	Retained, Live int64
+func (s *Subject) loaders() []look.Loaders {
+	classes, err := s.model.Loaded()
+	s.gap("some classes", err)
+	kinds, seen := map[string]look.Loaders{}, map[oops.Object]bool{}
+	for _, class := range classes {
+		loader, name := s.object(oops.ValueOf(class.Loader())), "the boot loader"
+		if !loader.IsNull() {
+			name = loader.Klass.Name
+		}
+		kind := kinds[name]
+		kind.Class = name
+		if kind.Classes++; !seen[loader] {
+			seen[loader] = true
+			kind.Count++
+		}
+		kinds[name] = kind
+	}
+	return slices.SortedFunc(maps.Values(kinds), func(a, b look.Loaders) int {
+		return cmp.Or(b.Classes-a.Classes, strings.Compare(a.Class, b.Class))
+	})
 }
 
 func (s *Subject) readHeapUse() (used, limit int64) {
@@ -39,39 +97,6 @@ func (s *Subject) readHeapUse() (used, limit int64) {
 		limit = int64(s.model.Heap.Reserved().Size())
 	}
 	return used, max(limit, 1)
-}
-
-func (s *Subject) heapLine() string {
-	used, limit := s.heapUse()
-	return fmt.Sprintf("The heap holds %s of at most %s (%s).", size(used), size(limit), percent(float64(used)/float64(limit)))
-}
-
-func (s *Subject) heapIs(share float64) bool {
-	used, limit := s.heapUse()
-	return float64(used) >= share*float64(limit)
-}
-
-// maxLiveScan keeps a diagnosis from holding a running JVM for more than a few seconds.
-const maxLiveScan = 1 << 30
-
-func (s *Subject) mayScan() bool {
-	used, _ := s.heapUse()
-	return !s.watched() || used <= maxLiveScan
-}
-
-func (s *Subject) topRetainer() []string {
-	if s.model.Heap.Collecting {
-		return nil
-	}
-	if !s.mayScan() {
-		return []string{"Finding what retains it would stop the JVM for long; take a snapshot first."}
-	}
-	r, err := s.scanner.TopRetainer()
-	if s.gap("the heap's top retainer", err); r == nil {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s retains %s, %s of what is live. It is held by %s.",
-		r.Object.Identity(), size(r.Retained), percent(float64(r.Retained)/float64(r.Live)), r.Holder)}
 }
 
 // IsHeapView reports whether a mapping is of ZGC's heap. That is a file in memory, which

@@ -3,72 +3,87 @@ package analysis
 import (
 	"cmp"
 	"encoding/binary"
-	"fmt"
 	"net/netip"
 	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
 
-// A peer is the other end of a socket, or a child process.
-type peer struct{ name, detail string }
-
 const socketChannel = "sun.nio.ch.SocketChannelImpl"
 
-// socketCalls are the methods, of any release, in which a thread waits for the other end.
-var socketCalls = map[string][]string{
-	"java.net.SocketInputStream":  {"socketRead0"},
-	"java.net.SocketOutputStream": {"socketWrite0"},
-	"java.net.PlainSocketImpl":    {"socketConnect"},
-	"sun.nio.ch.NioSocketImpl":    {"read", "write", "connect"},
-	socketChannel:                 {"read", "write", "connect", "blockingRead", "blockingWriteFully", "blockingConnect", "poll", "pollRead"},
+// callNeeds are for the system calls that say what is waited for, where the Java frames do not.
+var callNeeds = map[string]look.Need{
+	"read": look.Input, "write": look.Output, "connect": look.Connect, "accept": look.Accept, "wait": look.Child,
+	"poll": look.Events, "select": look.Events, "epoll_wait": look.Events, "sigwait": look.Events,
+	"flock": look.FileLock, "fcntl": look.FileLock, "open": look.Open, "sleep": look.Sleep,
 }
 
-// peerOf returns nil unless a thread waits for a socket or a child process.
-func (s *Subject) peerOf(t thread) *peer {
-	frames := s.frames(t)
-	if len(frames) == 0 || frames[0].Kind != runtime.Native && t.Status.State() == runtime.StateRunnable || t.Status.State() == runtime.StateBlocked {
+// nativeWait returns nil unless a thread in native code is blocked in the kernel.
+func (o *observer) nativeWait(t thread) *look.Wait {
+	os, frames := osThread(t), o.frames(t)
+	if os == nil {
 		return nil
 	}
-	// The program's own frame often has the socket where compiled frames of the JDK have dropped it.
-	if own := ownDepth(frames); own > 0 {
-		frames = frames[:own+1]
+	need, _ := look.KernelNeed(frames)
+	call := os.Call(o.model.Memory)
+	if os.Registers == nil && o.Kernel != nil {
+		call = o.Kernel.Tasks[os.ID].Call
 	}
-	for _, f := range frames {
-		switch {
-		case f.Method == "waitFor" && (f.Class == "java.lang.ProcessImpl" || f.Class == "java.lang.UNIXProcess"):
-			return s.childProcess(s.held(frames, func(o oops.Object) bool { return o.Is(f.Class) }))
-		case slices.Contains(socketCalls[f.Class], f.Method):
-			if socket := s.held(frames, isSocket); !s.neverBlocks(socket) {
-				return s.socketPeer(socket)
+	if call == nil && (os.Registers != nil || need == "") {
+		return nil
+	}
+	w := &look.Wait{For: need, Call: call, FD: -1}
+	if call != nil {
+		w.For, w.FD, w.Timed = cmp.Or(need, needOfCall(call)), call.FD, call.Timed
+		if holder := o.byNID[call.Holder]; holder != nil && call.Holder != 0 {
+			w.For, w.Owners = look.NativeLock, []*look.Thread{o.thread(holder)}
+			if call.Joins {
+				w.For = look.End
 			}
-			return nil
 		}
 	}
-	return nil
+	o.addPeer(w, frames)
+	return w
+}
+
+func needOfCall(call *debugger.Call) look.Need {
+	switch {
+	case call.Name == "poll" && call.Writes:
+		return look.Output
+	case call.Name == "poll" && call.FD >= 0:
+		return look.Input
+	}
+	return cmp.Or(callNeeds[call.Name], look.System)
+}
+
+// addPeer says what Java knows of the other party.
+func (o *observer) addPeer(w *look.Wait, frames []runtime.Frame) {
+	// The program's own frame often has the socket where compiled frames of the JDK have dropped it.
+	if own := look.OwnDepth(frames); own > 0 {
+		frames = frames[:own+1]
+	}
+	switch w.For {
+	case look.Child:
+		process := o.held(frames, func(p oops.Object) bool { return p.Is("java.lang.Process") })
+		w.Child = o.number(process.Get("pid"))
+	case look.Lookup:
+		w.Peer = o.text(oops.ValueOf(o.held(frames, func(name oops.Object) bool { return name.Is("java.lang.String") }), nil))
+	case look.Input, look.Output, look.Connect:
+		if slices.ContainsFunc(frames, func(f runtime.Frame) bool { return look.IsJDKClass(f.Class) && strings.Contains(f.Class, "Socket") }) {
+			o.addSocket(w, o.held(frames, isSocket))
+		}
+	}
 }
 
 func isSocket(o oops.Object) bool {
 	return o.Is("java.net.SocketImpl") || o.Is(socketChannel) || strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
 }
 
-// neverBlocks is true of an event loop's channel, in whose calls a thread can only be caught passing.
-func (s *Subject) neverBlocks(socket oops.Object) bool {
-	return socket.Is(socketChannel) && s.number(socket.Get("nonBlocking")) != 0
-}
-
-func (s *Subject) childProcess(process oops.Object) *peer {
-	child := &peer{"a child process", "A child whose output nobody reads stops once its pipe is full."}
-	if !process.IsNull() {
-		child.name = fmt.Sprint("child process ", s.number(process.Get("pid")))
-	}
-	return child
-}
-
-func (s *Subject) socketPeer(socket oops.Object) *peer {
+func (s *Subject) addSocket(w *look.Wait, socket oops.Object) {
 	// A Socket or a stream has an implementation, which may hand on to another.
 	for _, field := range []string{"impl", "delegate"} {
 		socket = cmp.Or(s.object(socket.Get(field)), socket)
@@ -78,30 +93,17 @@ func (s *Subject) socketPeer(socket oops.Object) *peer {
 		remote := socket.Get("remoteAddress").Get("holder")
 		address, port = remote.Get("addr"), remote.Get("port")
 	}
-	p, known := &peer{name: "a socket"}, s.openSocket(s.number(socket.Get("fd").Get("fd")))
+	if fd := s.number(socket.Get("fd").Get("fd")); w.FD < 0 && fd > 0 {
+		w.FD = fd
+	}
 	if ip := s.ipOf(s.object(address)); ip.IsValid() {
-		p.name = netip.AddrPortFrom(ip, uint16(s.number(port))).String()
+		w.Peer = netip.AddrPortFrom(ip, uint16(s.number(port))).String()
 		if host := s.text(address.Get("holder").Get("hostName")); host != "" && host != ip.String() {
-			p.name += " (" + host + ")"
+			w.Peer += " (" + host + ")"
 		}
-	} else if known != nil {
-		p.name = known.Remote.String()
+	} else if look.FileOf(s.Kernel, w.FD).Socket == nil {
+		w.Peer = "a socket"
 	}
-	if known != nil {
-		p.detail = known.String()
-	}
-	return p
-}
-
-func (s *Subject) openSocket(fd int) *debugger.Socket {
-	if s.Resources == nil || fd <= 0 {
-		return nil
-	}
-	i, found := slices.BinarySearchFunc(s.Resources.Files, fd, func(f debugger.OpenFile, fd int) int { return f.FD - fd })
-	if !found {
-		return nil
-	}
-	return s.Resources.Files[i].Socket
 }
 
 func (s *Subject) ipOf(address oops.Object) netip.Addr {

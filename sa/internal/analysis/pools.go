@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -20,6 +21,8 @@ type Pool struct {
 
 	kind  poolKind
 	queue oops.Object
+	// busy are the workers that run a task, and standing those that a server keeps for accepting and selecting.
+	busy, standing []thread
 }
 
 // A poolKind is a library's way of keeping threads.
@@ -28,20 +31,22 @@ type poolKind struct {
 	find func(*Subject, thread) oops.Object
 	// read fills in all but the pool's object, name and workers.
 	read func(*Subject, *Pool)
+	// crews says which of its threads serve which queue.
+	crews func(*observer, *Pool) []*look.Crew
 }
 
 // An event loop may run on a thread of another pool, which it then keeps for good, so it comes first.
 var poolKinds = []poolKind{
-	{(*Subject).eventLoopGroupOf, (*Subject).readEventLoopGroup},
-	{(*Subject).forkJoinOf, (*Subject).readForkJoin},
-	{(*Subject).executorOf, (*Subject).readExecutor},
-	{(*Subject).jettyPoolOf, (*Subject).readJettyPool},
+	{(*Subject).eventLoopGroupOf, (*Subject).readEventLoopGroup, (*observer).eventLoops},
+	{(*Subject).forkJoinOf, (*Subject).readForkJoin, (*observer).forkJoinCrew},
+	{(*Subject).executorOf, (*Subject).readExecutor, (*observer).executorCrew},
+	{(*Subject).jettyPoolOf, (*Subject).readJettyPool, (*observer).jettyCrew},
 }
 
 func (s *Subject) findPools() []*Pool {
 	var pools []*Pool
 	byObject := map[oops.Object]*Pool{}
-	for _, t := range s.threads() {
+	for _, t := range s.platformThreads() {
 		o, kind := s.poolOf(t)
 		if o.IsNull() {
 			continue
@@ -60,11 +65,9 @@ func (s *Subject) findPools() []*Pool {
 }
 
 func (s *Subject) poolOf(t thread) (oops.Object, poolKind) {
-	if !t.Virtual {
-		for _, kind := range poolKinds {
-			if o := kind.find(s, t); !o.IsNull() {
-				return o, kind
-			}
+	for _, kind := range poolKinds {
+		if o := kind.find(s, t); !o.IsNull() {
+			return o, kind
 		}
 	}
 	return oops.Object{}, poolKind{}
@@ -86,6 +89,7 @@ func (s *Subject) countActive(pool *Pool, runsTask func(thread, []runtime.Frame)
 	for _, t := range pool.Workers {
 		if runsTask(t, s.frames(t)) {
 			pool.Active++
+			pool.busy = append(pool.busy, t)
 		}
 	}
 }

@@ -3,10 +3,15 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
+
+const scheduledExecutor = "java.util.concurrent.ScheduledThreadPoolExecutor"
 
 // isExecutor goes by shape, since Tomcat and others have their own copy of ThreadPoolExecutor.
 func isExecutor(o oops.Object) bool {
@@ -25,14 +30,108 @@ func (s *Subject) readExecutor(pool *Pool) {
 		// A worker is a lock, which it holds while it runs a task.
 		if completed += s.number(worker.Get("completedTasks")); s.number(worker.Get("state")) > 0 {
 			pool.Active++
+			if t := s.vm.ThreadOf(s.object(worker.Get("thread")).Address); t != nil {
+				pool.busy = append(pool.busy, t)
+			}
 		}
 		return true
 	})
 	pool.Queued = s.lengthOf(pool.queue)
 	// Its queue has no bound, so it never grows past its core.
-	if o.Is("java.util.concurrent.ScheduledThreadPoolExecutor") {
+	if o.Is(scheduledExecutor) {
 		pool.Maximum = max(1, s.number(o.Get("corePoolSize")))
 	}
+}
+
+func (o *observer) executorCrew(pool *Pool) []*look.Crew {
+	crew := o.crewOf(pool)
+	crew.Turnover = new(int64(*pool.Completed))
+	full := len(pool.Workers) >= pool.Maximum
+	switch {
+	case pool.Object.Is(scheduledExecutor):
+		crew.Queued = o.dueTasks(pool)
+	case pool.queue.Is("java.util.concurrent.SynchronousQueue"):
+		crew.Refuses = full
+	case strings.HasPrefix(pool.Object.Klass.Name, "org.apache.tomcat."):
+		crew.Kind = look.Server
+	}
+	return []*look.Crew{crew}
+}
+
+// dueTasks counts the scheduled ones whose time has come, and the periodic ones that are still running at their next.
+func (o *observer) dueTasks(pool *Pool) (due int) {
+	const scheduledTask = scheduledExecutor + "$ScheduledFutureTask"
+	if len(pool.busy) == 0 || o.clock() == 0 {
+		return 0
+	}
+	count := func(task oops.Object, periods int) {
+		period := max(o.number(task.Get("period")), -o.number(task.Get("period")))
+		if (periods == 0 || period > 0) && time.Duration(o.number(task.Get("time"))+periods*period) < o.clock() {
+			due++
+		}
+	}
+	searched := 0
+	o.each(pool.queue, func(task oops.Object) bool {
+		count(task, 0)
+		searched++
+		return searched < maxTasks
+	})
+	for _, t := range pool.busy {
+		isLoop := func(f runtime.Frame) bool { return f.Class == scheduledTask }
+		if task := o.heldFrom(t, isLoop, func(task oops.Object) bool { return task.Is(scheduledTask) }); !task.IsNull() {
+			count(task, 1)
+		}
+	}
+	return due
+}
+
+// timerCrew is for the thread of a java.util.Timer, whose tasks are due by the wall clock.
+func (o *observer) timerCrew(t thread) *look.Crew {
+	const timerThread = "java.util.TimerThread"
+	frames := o.frames(t)
+	loop := slices.IndexFunc(frames, func(f runtime.Frame) bool { return f.Class == timerThread && f.Method == "mainLoop" })
+	if loop < 0 {
+		return nil
+	}
+	crew := o.soloCrew(look.Executor, "the timer", t, loop > 0 && frames[loop-1].Class != "java.lang.Object")
+	if len(crew.Busy) > 0 && o.Kernel != nil {
+		o.each(o.object(o.objectAt(t.Object).Get("queue").Get("queue")), func(task oops.Object) bool {
+			if int64(o.number(task.Get("nextExecutionTime"))) < o.target.Time().UnixMilli() {
+				crew.Queued++
+			}
+			return crew.Queued < maxTasks
+		})
+	}
+	return crew
+}
+
+// finalizerCrew is for the thread that calls finalize, and for that of a java.lang.ref.Cleaner.
+func (o *observer) finalizerCrew(t thread) *look.Crew {
+	const finalizer, cleaner = "java.lang.ref.Finalizer", "jdk.internal.ref.CleanerImpl"
+	frames := o.frames(t)
+	var queue oops.Value
+	name := "the finalizer"
+	if i := slices.IndexFunc(frames, func(f runtime.Frame) bool { return f.Class == finalizer && f.Method == "runFinalizer" }); i >= 0 {
+		if class := o.classOf(frames[i]); class != nil {
+			queue = class.Static("queue")
+		}
+	} else if look.In(frames, "jdk.internal.ref.PhantomCleanable", "clean") && look.In(frames, cleaner, "run") {
+		name, queue = "the cleaner", o.held(frames, func(c oops.Object) bool { return c.Is(cleaner) }).Get("queue")
+	} else {
+		return nil
+	}
+	crew := o.soloCrew(look.Finalizer, name, t, true)
+	crew.Queued = o.number(queue.Get("queueLength"))
+	return crew
+}
+
+// dispatcherCrew is for the JDK's HTTP server, which without an executor runs handlers on the thread that selects.
+func (o *observer) dispatcherCrew(t thread) *look.Crew {
+	frames := o.frames(t)
+	if !look.In(frames, "sun.net.httpserver.ServerImpl$Dispatcher", "run") {
+		return nil
+	}
+	return o.soloCrew(look.EventLoop, "the HTTP server's dispatcher", t, look.In(frames, "sun.net.httpserver.ServerImpl$Exchange", "run"))
 }
 
 func (s *Subject) forkJoinOf(t thread) oops.Object {
@@ -52,11 +151,36 @@ func (s *Subject) readForkJoin(pool *Pool) {
 			break
 		}
 	}
-	s.each(cmp.Or(s.object(o.Get("queues")), s.object(o.Get("workQueues"))), func(queue oops.Object) bool {
+	s.each(s.workQueues(o), func(queue oops.Object) bool {
 		pool.Queued += max(0, int(int32(s.number(queue.Get("top"))-s.number(queue.Get("base")))))
 		return true
 	})
 	s.countActive(pool, func(t thread, frames []runtime.Frame) bool {
 		return t.Mounted != nil || slices.ContainsFunc(frames, func(f runtime.Frame) bool { return f.Method == "doExec" })
 	})
+}
+
+func (s *Subject) workQueues(pool oops.Object) oops.Object {
+	return cmp.Or(s.object(pool.Get("queues")), s.object(pool.Get("workQueues")))
+}
+
+// forkJoinCrew takes the virtual threads for the workers of their scheduler, since it is they that keep the carriers.
+func (o *observer) forkJoinCrew(pool *Pool) []*look.Crew {
+	crew := o.crewOf(pool)
+	for i, t := range crew.Workers {
+		if t.Carrying != nil {
+			crew.Kind, crew.Name = look.Carriers, "the scheduler of virtual threads"
+			crew.Workers[i], crew.Busy[slices.Index(crew.Busy, t)] = t.Carrying, t.Carrying
+		}
+	}
+	var taken int64
+	o.each(o.workQueues(pool.Object), func(queue oops.Object) bool {
+		// A worker takes from the top of its own queue, and from the base of any other.
+		if taken += int64(o.number(queue.Get("base"))); !o.object(queue.Get("owner")).IsNull() {
+			taken += int64(o.number(queue.Get("top"))) << 32
+		}
+		return true
+	})
+	crew.Turnover = &taken
+	return []*look.Crew{crew}
 }

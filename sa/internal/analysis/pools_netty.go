@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -44,9 +46,26 @@ func (s *Subject) readEventLoopGroup(pool *Pool) {
 		pool.Queued += length
 	}
 	s.countActive(pool, func(_ thread, frames []runtime.Frame) bool {
-		f := frames[ownDepth(frames)]
-		return !strings.Contains(f.Class, nettyPackage) || !hasAnyPrefix(f.Method, "select", "epollWait", "takeTask")
+		f := frames[look.OwnDepth(frames)]
+		return !strings.Contains(f.Class, nettyPackage) || !look.HasAnyPrefix(f.Method, "select", "epollWait", "takeTask")
 	})
+}
+
+// eventLoops makes a crew of each loop, since no other can take its tasks or its channels.
+func (o *observer) eventLoops(pool *Pool) (crews []*look.Crew) {
+	for _, t := range pool.Workers {
+		loop := o.eventLoopOf(t)
+		queue := o.object(loop.Get("taskQueue"))
+		crew := o.soloCrew(look.Executor, "the event loop", t, slices.Contains(pool.busy, t))
+		if crew.Queued = o.lengthOf(queue); isChunkedQueue(queue) {
+			crew.Turnover = new(int64(o.number(queue.Get("consumerIndex"))))
+		}
+		if loop.Has("selector") || loop.Has("epollFd") {
+			crew.Kind = look.EventLoop
+		}
+		crews = append(crews, crew)
+	}
+	return crews
 }
 
 // isChunkedQueue knows the queues of JCTools that grow by linking arrays, which Netty's loops for I/O have.

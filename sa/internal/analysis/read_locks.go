@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -23,7 +24,7 @@ type readWriteLocks struct {
 	*Subject
 	known map[Address]*readWriteLock
 	// parked has the threads that are parked on each object.
-	parked map[Address][]thread
+	parked func() map[Address][]thread
 	// counters has each thread's value of every ThreadLocal that counts read holds.
 	counters func() map[oops.Object][]holdCount
 	// changing means that some thread is between the two steps in which it changes a lock's state and its own count.
@@ -35,20 +36,26 @@ type holdCount struct {
 	holds  int
 }
 
-func (s *Subject) newReadWriteLocks(edges []runtime.Edge) *readWriteLocks {
-	l := &readWriteLocks{Subject: s, known: map[Address]*readWriteLock{}, parked: map[Address][]thread{}}
+func (s *Subject) newReadWriteLocks() *readWriteLocks {
+	l := &readWriteLocks{Subject: s, known: map[Address]*readWriteLock{}}
 	l.counters, l.changing = sync.OnceValue(l.readHoldCounts), sync.OnceValue(l.anyChanging)
-	for _, edge := range edges {
-		if edge.State == runtime.ParkedFor {
-			l.parked[edge.Address] = append(l.parked[edge.Address], edge.Thread)
-		}
-	}
+	l.parked = sync.OnceValue(l.listParked)
 	return l
 }
 
+func (l *readWriteLocks) listParked() map[Address][]thread {
+	parked := map[Address][]thread{}
+	for _, edge := range l.edges() {
+		if edge.State == runtime.ParkedFor {
+			parked[edge.Address] = append(parked[edge.Address], edge.Thread)
+		}
+	}
+	return parked
+}
+
 // complete fills in a wait, if it is for a lock that readers hold.
-func (l *readWriteLocks) complete(w *wait) {
-	synchronizer := l.objectAt(w.object.Address)
+func (l *readWriteLocks) complete(w *ownedWait) {
+	synchronizer := w.object
 	if !synchronizer.Is(readWriteClass + "$Sync") {
 		return
 	}
@@ -58,14 +65,14 @@ func (l *readWriteLocks) complete(w *wait) {
 		l.known[synchronizer.Address] = lock
 	}
 	if l.wantsToWrite(w.thread) {
-		w.need, w.owners, w.abandoned, w.ended = needsWriteLock, lock.readers, lock.abandoned, lock.ended
+		w.need, w.owners, w.abandoned, w.ended = look.WriteLock, lock.readers, lock.abandoned, lock.ended
 	} else {
-		w.need, w.owners = needsReadLock, lock.writers
+		w.need, w.owners = look.ReadLock, lock.writers
 	}
 }
 
 func (l *readWriteLocks) wantsToWrite(t thread) bool {
-	return !in(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock")
+	return !look.In(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock")
 }
 
 func (l *readWriteLocks) read(synchronizer oops.Object) *readWriteLock {
@@ -88,8 +95,8 @@ func (l *readWriteLocks) read(synchronizer oops.Object) *readWriteLock {
 	for _, counter := range l.counters()[l.object(synchronizer.Get("readHolds"))] {
 		lock.readers, holds = append(lock.readers, counter.reader), holds-counter.holds
 	}
-	lock.abandoned = holds > 0 && !l.changing() && len(l.hasGap) == 0
-	for _, t := range l.parked[synchronizer.Address] {
+	lock.abandoned = holds > 0 && !l.changing() && len(l.hasGap) == 0 && l.unlisted == 0
+	for _, t := range l.parked()[synchronizer.Address] {
 		if l.wantsToWrite(t) {
 			lock.writers = append(lock.writers, t)
 		}
@@ -114,6 +121,6 @@ func (l *readWriteLocks) readHoldCounts() map[oops.Object][]holdCount {
 
 func (l *readWriteLocks) anyChanging() bool {
 	return slices.ContainsFunc(l.threads(), func(t thread) bool {
-		return t.Status.State() == runtime.StateRunnable && in(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
+		return t.Status.State() == runtime.StateRunnable && look.In(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
 	})
 }

@@ -3,16 +3,25 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/types"
 )
 
-// variables has those whose mangled names have a prefix. That takes libjvm's symbol table: without it, there are none.
-func (s *Subject) variables(prefix string) map[string]Address {
-	symbols, known := s.statics[prefix]
-	if !known {
-		symbols, _ = s.model.DB.Module().DataSymbols(s.target, prefix)
-		s.statics[prefix] = symbols
+// Variables are the VM's own, by their mangled names.
+type Variables map[string]Address
+
+// ReadVariables reads libjvm's symbol table, without which there are none. That opens a file, so it is not for a stopped process.
+func ReadVariables(target debugger.Target, db *types.Database) Variables {
+	variables, _ := db.Module().DataSymbols(target, "_Z")
+	return variables
+}
+
+func (s *Subject) variables() Variables {
+	if s.Variables == nil {
+		s.Variables = ReadVariables(s.target, s.model.DB)
 	}
-	return symbols
+	return s.Variables
 }
 
 // static finds a variable of one of the VM's C++ classes, by any of its names, or returns 0.
@@ -20,7 +29,7 @@ func (s *Subject) static(class string, names ...string) Address {
 	prefix := fmt.Sprint("_ZN", len(class), class)
 	var addr Address
 	for _, name := range names {
-		addr = cmp.Or(addr, s.variables(prefix)[fmt.Sprint(prefix, len(name), name, "E")])
+		addr = cmp.Or(addr, s.variables()[fmt.Sprint(prefix, len(name), name, "E")])
 	}
 	return addr
 }
@@ -33,7 +42,7 @@ func (s *Subject) staticInt(width int, class string, names ...string) (int, bool
 // fileStaticInt is staticInt for a variable that is in no class, and private to its source file.
 func (s *Subject) fileStaticInt(width int, name string) (int, bool) {
 	symbol := fmt.Sprint("_ZL", len(name), name)
-	return s.intAt(s.variables(symbol)[symbol], width, name)
+	return s.intAt(s.variables()[symbol], width, name)
 }
 
 func (s *Subject) intAt(addr Address, width int, what string) (int, bool) {

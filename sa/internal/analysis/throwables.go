@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -18,22 +19,14 @@ const (
 	maxTraceDepth    = 1 << 16
 )
 
-// A Throwable is an exception or error on the heap.
-type Throwable struct {
-	Address        Address
-	Class, Message string
-	Frames         []runtime.Frame
-	Cause          *Throwable
-}
-
 // Throwables scans the heap for those of a class or its subclasses. With an error, it returns those that were found.
-func (s *Subject) Throwables(class string) ([]*Throwable, error) {
+func (s *Subject) Throwables(class string) ([]*look.Throwable, error) {
 	objects, err := s.scanner.Instances(class)
 	reader := traceReader{s, map[traceSite]runtime.Frame{}}
-	var throwables []*Throwable
+	var throwables []*look.Throwable
 	for _, o := range objects {
 		// The VM and the JDK make some ahead of need, and give them a trace only when they are thrown.
-		if t := reader.throwable(o, nil); len(t.Frames) > 0 || !isJDKClass(t.Class) {
+		if t := reader.throwable(o, nil); len(t.Frames) > 0 || !look.IsJDKClass(t.Class) {
 			throwables = append(throwables, t)
 		}
 	}
@@ -42,24 +35,24 @@ func (s *Subject) Throwables(class string) ([]*Throwable, error) {
 
 // withoutPhantoms leaves out the errors that were never thrown. Whenever an older VM throws an
 // OutOfMemoryError, it makes one of each kind for metaspace, at the same place, to compare it with.
-func withoutPhantoms(throwables []*Throwable) []*Throwable {
-	bySite := map[string][]*Throwable{}
+func withoutPhantoms(throwables []*look.Throwable) []*look.Throwable {
+	bySite := map[string][]*look.Throwable{}
 	for _, t := range throwables {
 		if t.Class == outOfMemoryClass && len(t.Frames) > 0 {
 			site := t.Frames[0].String()
 			bySite[site] = append(bySite[site], t)
 		}
 	}
-	phantoms := map[*Throwable]bool{}
+	phantoms := map[*look.Throwable]bool{}
 	for _, errors := range bySite {
 		others := len(errors) - 1
 		for _, message := range []string{"Metaspace", "Compressed class space"} {
-			if i := slices.IndexFunc(errors, func(t *Throwable) bool { return t.Message == message }); i >= 0 && others > 0 {
+			if i := slices.IndexFunc(errors, func(t *look.Throwable) bool { return t.Message == message }); i >= 0 && others > 0 {
 				phantoms[errors[i]], others = true, others-1
 			}
 		}
 	}
-	return slices.DeleteFunc(throwables, func(t *Throwable) bool { return phantoms[t] })
+	return slices.DeleteFunc(throwables, func(t *look.Throwable) bool { return phantoms[t] })
 }
 
 type traceSite struct {
@@ -73,9 +66,9 @@ type traceReader struct {
 }
 
 // throwable is given those that led to it, since a cause may lead back to any of them.
-func (r traceReader) throwable(o oops.Object, chain []oops.Object) *Throwable {
+func (r traceReader) throwable(o oops.Object, chain []oops.Object) *look.Throwable {
 	field := func(name string) oops.Value { return o.GetFrom(throwableClass, name) }
-	t := &Throwable{Address: o.Address, Class: o.Klass.Name, Message: r.text(field("detailMessage"))}
+	t := &look.Throwable{Address: o.Address, Class: o.Klass.Name, Message: r.text(field("detailMessage"))}
 	// Once a program has asked for the trace, or set it, it is in Java objects.
 	r.each(r.object(field("stackTrace")), func(element oops.Object) bool {
 		t.Frames = append(t.Frames, r.element(element))

@@ -1,135 +1,134 @@
 package analysis
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/runtime"
 )
 
-// A need is what a thread waits for.
-type need int
-
-const (
-	needsMonitor need = iota + 1
-	needsLock
-	needsWriteLock
-	needsReadLock
-	needsEnd
-	needsResult
-	needsClass
-)
-
-// A wait is a thread that cannot go on until each of some others has.
-type wait struct {
+// An ownedWait is what the VM and the locks themselves record of a wait.
+type ownedWait struct {
 	thread thread
-	need   need
-	object runtime.Object
+	need   look.Need
+	object oops.Object
 	owners []thread
 	// abandoned means that an owner has ended. ended is its java.lang.Thread, where that is known.
 	abandoned bool
 	ended     oops.Object
 }
 
-func (w *wait) forLock() bool { return w.need <= needsReadLock }
-
-// phrase says how the thread waits for one of its owners.
-func (w *wait) phrase(owner thread) string {
-	who, object := name(owner), describe(w.object)
-	if owner == w.thread {
-		who = "itself"
+// waitOf returns nil for a thread that runs, or is ready to. A carrier's wait is that of its virtual thread.
+func (o *observer) waitOf(t thread) *look.Wait {
+	if t.Mounted != nil {
+		return nil
 	}
-	switch w.need {
-	case needsWriteLock:
-		return fmt.Sprintf("waits for the write lock of %s, whose read lock is held by %s", object, who)
-	case needsReadLock:
-		return fmt.Sprintf("waits for the read lock of %s, queued behind the writer %s", object, who)
-	case needsEnd:
-		return fmt.Sprintf("waits for %s to end", who)
-	case needsResult:
-		return fmt.Sprintf("waits for the result of %s, which is being run by %s", object, who)
-	case needsClass:
-		return fmt.Sprintf("waits for %s, which is being initialised by %s", object, who)
+	recorded, err := t.Wait()
+	o.gap("what some threads wait for", err)
+	state, mode := t.Status.State(), look.Mode(cmp.Or(t.Carrier, t).Mode)
+	switch {
+	case recorded != nil && recorded.State == runtime.AwaitingInit:
+	case state == runtime.StateNew || state == runtime.StateTerminated:
+		return nil
+	case state == runtime.StateRunnable && mode == look.InNative:
+		return o.nativeWait(t)
+	case state == runtime.StateRunnable:
+		return o.vmWait(t, mode)
 	}
-	return fmt.Sprintf("waits to lock %s, which is held by %s", object, who)
+	owned := ownedWait{thread: t}
+	if recorded != nil {
+		owned = o.ownedWait(t, recorded)
+	}
+	w := &look.Wait{
+		For: owned.need, FD: -1, Timed: state == runtime.StateTimedWaiting,
+		Owners: o.all(owned.owners), Abandoned: owned.abandoned,
+	}
+	if !owned.ended.IsNull() {
+		w.EndedOwner = o.text(owned.ended.GetFrom("java.lang.Thread", "name"))
+	}
+	o.addTimeLeft(w, t)
+	o.addObject(w, t, owned.object)
+	return w
 }
 
-// A waitGraph has the waits that some thread can end.
-type waitGraph struct {
-	list []*wait
-	of   map[thread]*wait
-	// behind has the threads that wait for each one.
-	behind map[thread][]thread
-}
-
-func (g *waitGraph) owner(t thread) thread {
-	if w := g.of[t]; w != nil && len(w.owners) > 0 {
-		return w.owners[0]
-	}
-	return nil
-}
-
-// heldUpBy lists the other threads that wait for some, at first hand or not.
-func (g *waitGraph) heldUpBy(threads ...thread) []thread {
-	seen, all := map[thread]bool{}, slices.Clone(threads)
-	for _, t := range threads {
-		seen[t] = true
-	}
-	for i := 0; i < len(all); i++ {
-		for _, waiter := range g.behind[all[i]] {
-			if !seen[waiter] {
-				seen[waiter], all = true, append(all, waiter)
-			}
+func (o *observer) addTimeLeft(w *look.Wait, t thread) {
+	if os := osThread(t); w.Timed && os != nil && o.clock() > 0 && !o.model.IsOwnVM() {
+		if call := os.Call(o.model.Memory); call != nil && call.Deadline > 0 {
+			w.Left = max(call.Deadline-o.clock(), 1)
 		}
 	}
-	return all[len(threads):]
 }
 
-func (s *Subject) buildWaitGraph() *waitGraph {
-	edges, err := s.vm.Waits()
-	s.gap("what some threads wait for", err)
-	g := &waitGraph{of: map[thread]*wait{}, behind: map[thread][]thread{}}
-	locks := s.newReadWriteLocks(edges)
-	for _, edge := range edges {
-		w := s.waitOf(edge)
-		if w.need == 0 && edge.State == runtime.ParkedFor {
-			locks.complete(w)
-		}
-		if len(w.owners) == 0 && !w.abandoned {
-			continue
-		}
-		g.list, g.of[w.thread] = append(g.list, w), w
-		for _, owner := range w.owners {
-			g.behind[owner] = append(g.behind[owner], w.thread)
-		}
+// addObject goes by the frames for what the VM does not record: that a condition is a queue's, for example.
+func (o *observer) addObject(w *look.Wait, t thread, blocker oops.Object) {
+	frames := o.frames(t)
+	if need, _ := look.KernelNeed(frames); w.For == "" && t.Virtual && need != "" {
+		w.For = need
+		o.addPeer(w, frames)
+		return
 	}
-	return g
+	need, depth := look.JavaNeed(frames)
+	var shown []runtime.Frame
+	switch {
+	case w.For == look.Monitor || w.For == look.Class:
+	case t.Status.Reason() == "sleeping" && len(frames) > 0:
+		// A producer may sleep between its tries.
+		if need, _ = look.JavaNeed(frames[look.OwnDepth(frames):]); need != look.Room || !o.ahead(frames[look.OwnDepth(frames)]).Repeats {
+			need = look.Sleep
+		}
+	case need != "":
+		shown = frames[:depth+1]
+	case blocker.Is("java.util.concurrent.locks.AbstractQueuedSynchronizer$ConditionObject"),
+		blocker.Is("java.util.concurrent.locks.AbstractQueuedLongSynchronizer$ConditionObject"):
+		need = look.Signal
+	case t.Status.State() == runtime.StateBlocked:
+		need = look.Monitor
+	case t.Status.Reason() == "on object monitor":
+		need = look.Notify
+	default:
+		need = look.Unpark
+	}
+	// A queue's or a pool's own lock is not what its caller waits for, while that has an owner.
+	if w.For != "" && w.For.IsLock() != need.IsLock() {
+		shown = nil
+	}
+	switch w.For = cmp.Or(w.For, need); {
+	case w.For == look.Child:
+		o.addPeer(w, frames)
+	case w.For == look.Sleep:
+	case o.idle[t] != nil && !w.For.IsLock():
+		w.For, w.On = look.Item, look.Object{Address: blocker.Address, Class: o.idle[t].Object.Klass.Name, Name: "its pool " + o.idle[t].Name}
+	default:
+		o.describeObject(w, t, blocker, shown)
+	}
 }
 
-func (s *Subject) waitOf(edge runtime.Edge) *wait {
-	w, owner := &wait{thread: edge.Thread, object: edge.Object}, edge.Owner
-	switch object := s.objectAt(edge.Address); {
-	case edge.State == runtime.AwaitingInit:
-		w.need = needsClass
-	case edge.State == runtime.Entering || edge.State == runtime.Reentering:
+func (o *observer) ownedWait(t thread, recorded *runtime.Wait) ownedWait {
+	w, owner := ownedWait{thread: t, object: o.objectAt(recorded.Address)}, recorded.Owner
+	switch object := w.object; {
+	case recorded.State == runtime.AwaitingInit:
+		w.need = look.Class
+	case recorded.State == runtime.Entering || recorded.State == runtime.Reentering:
 		// A thread caught just as it gets a monitor seems to wait for itself.
-		if w.need = needsMonitor; owner == edge.Thread {
+		if w.need = look.Monitor; owner == t {
 			owner = nil
 		}
-	case edge.State == runtime.WaitingOn:
-		if object.Is("java.lang.Thread") && in(s.frames(edge.Thread), "java.lang.Thread", "join") {
-			w.need, owner = needsEnd, s.vm.ThreadOf(object.Address)
+	case recorded.State == runtime.WaitingOn:
+		if object.Is("java.lang.Thread") && look.In(o.frames(t), "java.lang.Thread", "join") {
+			w.need, owner = look.End, o.vm.ThreadOf(object.Address)
 		}
-	case edge.Thread.Status.State() == runtime.StateRunnable:
-		// It has been woken, and has yet to clear its blocker.
-		w.need, owner = needsLock, nil
 	case object.Is("java.util.concurrent.FutureTask"):
-		w.need, owner = needsResult, s.vm.ThreadOf(s.object(object.Get("runner")).Address)
+		w.need, owner = look.Result, o.vm.ThreadOf(o.object(object.Get("runner")).Address)
 	case object.Is("java.util.concurrent.CountDownLatch$Sync"):
-		w.need, owner = needsEnd, s.joinedVirtualThread(edge.Thread, object)
-	case owner != nil || edge.EndedOwner != 0:
-		w.need, w.abandoned, w.ended = needsLock, owner == nil, s.objectAt(edge.EndedOwner)
+		if owner = o.joinedVirtualThread(t, object); owner != nil {
+			w.need = look.End
+		}
+	case owner != nil || recorded.EndedOwner != 0:
+		w.need, w.abandoned, w.ended = look.Lock, owner == nil, o.objectAt(recorded.EndedOwner)
+	default:
+		o.locks.complete(&w)
 	}
 	if owner != nil {
 		w.owners = []thread{owner}
@@ -141,7 +140,7 @@ func (s *Subject) waitOf(edge runtime.Edge) *wait {
 func (s *Subject) joinedVirtualThread(waiter thread, latch oops.Object) thread {
 	const virtualThread = "java.lang.VirtualThread"
 	frames := s.frames(waiter)
-	if !in(frames, virtualThread, "joinNanos") {
+	if !look.In(frames, virtualThread, "joinNanos") {
 		return nil
 	}
 	joined := s.held(frames, func(o oops.Object) bool {
@@ -150,4 +149,31 @@ func (s *Subject) joinedVirtualThread(waiter thread, latch oops.Object) thread {
 	return s.vm.ThreadOf(joined.Address)
 }
 
-func isTimed(t thread) bool { return t.Status.State() == runtime.StateTimedWaiting }
+// idleInVM are the native methods in which the JDK's own threads wait for work.
+var idleInVM = []string{"waitForReferencePendingList", "takeVirtualThreadListToUnblock", "waitFor", "awaitFinalization"}
+
+// vmWait returns nil unless the VM holds a thread that Java code takes for runnable.
+func (o *observer) vmWait(t thread, mode look.Mode) *look.Wait {
+	frames, os := o.frames(t), osThread(t)
+	if len(frames) == 0 || slices.Contains(idleInVM, frames[0].Method) || os == nil {
+		return nil
+	}
+	call := os.Call(o.model.Memory)
+	if mode != look.Blocked && (mode != look.InVM || call == nil) {
+		return nil
+	}
+	// The VM writes its logs from whichever thread has something to say.
+	if call != nil && call.FD >= 0 {
+		return &look.Wait{For: needOfCall(call), Call: call, FD: call.FD}
+	}
+	w := &look.Wait{For: look.InsideVM, FD: -1}
+	switch state := o.vmState; {
+	case state.exited || look.In(frames[:1], "java.lang.Shutdown", "halt0"):
+		w.For = look.Exit
+	case state.collectionWaits || o.model.Heap.Collecting || look.In(frames[:1], "java.lang.Runtime", "gc"):
+		w.For = look.Collection
+	case state.safepoint.Pending || state.safepoint.Reached:
+		w.For = look.AtSafepoint
+	}
+	return w
+}

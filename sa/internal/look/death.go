@@ -1,4 +1,4 @@
-package analysis
+package look
 
 import (
 	"cmp"
@@ -8,7 +8,52 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/runtime"
 )
+
+// A Death is how a process ended, or is ending.
+type Death struct {
+	// First has no signal where the VM gave up by itself. Last is the one that the core records.
+	First debugger.SignalInfo
+	Last  unix.Signal
+	// Sent means that another process sent the first signal.
+	Sent    bool
+	Message string
+	NID     debugger.ThreadID
+	// Thread is nil for one that runs no Java. Name is then the VM's for it, if any.
+	Thread *Thread
+	Name   string
+	// Registers and Frames are as the first signal found them.
+	Registers *debugger.Registers
+	Frames    []Frame
+	// Overflowed means that the thread had used up its stack.
+	Overflowed bool
+	// File is the one that is mapped where a bus error was, and Offset the place in it.
+	File   string
+	Offset int64
+	// Compiling is as in "Shop::price", for a compiler's thread. Replayable means that a replay file can be made of that.
+	Compiling  string
+	Replayable bool
+	// HasEvents means that the VM's logs can be read.
+	HasEvents bool
+}
+
+// IsFatal reports whether a signal is one that a fault or an abort raises.
+func IsFatal(signal unix.Signal) bool {
+	return slices.Contains([]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}, signal)
+}
+
+// OutOfMemory returns the message of the OutOfMemoryError on which the VM was told to crash, or "".
+func (d *Death) OutOfMemory() string {
+	if d == nil {
+		return ""
+	}
+	_, message, _ := strings.Cut(d.Message, "OutOfMemory encountered: ")
+	message, _, _ = strings.Cut(message, " (")
+	return message
+}
 
 // Summary is the cause in one line.
 func (d *Death) Summary() string {
@@ -20,17 +65,20 @@ func (d *Death) Summary() string {
 		return fmt.Sprintf("%s, sent by process %d", text, d.First.Sender)
 	case text == "":
 		text = "a fatal error of the VM"
-	case d.overflowed():
+	case d.Overflowed:
 		text += " from a stack overflow"
 	case d.HasAddress():
 		text += fmt.Sprintf(" (%s) at address %#x", d.Code(), uint64(d.First.Address))
 	}
+	if d.File != "" {
+		text += ", past the end of the mapped file " + d.File + ","
+	}
 	if culprit := d.culprit(); culprit != "" && d.First.Signal != 0 {
 		text += " in " + culprit
 	}
-	switch {
+	switch text = strings.TrimSuffix(text, ","); {
 	case d.Thread != nil:
-		text += ", thread " + name(d.Thread)
+		text += ", thread " + d.Thread.Quoted()
 	case d.Name != "":
 		text += `, thread "` + d.Name + `"`
 	default:
@@ -45,16 +93,21 @@ func (d *Death) Summary() string {
 // culprit is the innermost frame that is not the C library's, which only does as it is told.
 func (d *Death) culprit() string {
 	for _, f := range d.Frames {
-		if isJava(f) || f.Library != "" && !hasAnyPrefix(filepath.Base(f.Library), "libc.so", "libc-", "libpthread", "ld-musl") {
+		if f.Kind != runtime.C || f.Library != "" && !InLibc(f) {
 			return f.String()
 		}
 	}
 	return ""
 }
 
+// InLibc reports whether a frame is the C library's.
+func InLibc(f Frame) bool {
+	return f.Function != nil && HasAnyPrefix(filepath.Base(f.Library), "libc.so", "libc-", "libpthread", "ld-musl")
+}
+
 // HasAddress reports whether the first signal is a fault at a known address.
 func (d *Death) HasAddress() bool {
-	return d.First.Code > 0 && d.First.Code != byKernel && slices.Contains(fatalSignals, d.First.Signal)
+	return d.First.Code > 0 && d.First.Code != byKernel && IsFatal(d.First.Signal)
 }
 
 // byKernel is the code of a fault that has no address, such as the use of a pointer with its top bits set.

@@ -1,0 +1,43 @@
+package look
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"example.com/jvmsa/sa/runtime"
+)
+
+// HasAnyPrefix reports whether a text starts with any of some prefixes.
+func HasAnyPrefix(text string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
+}
+
+// IsJDKClass goes by the package.
+func IsJDKClass(class string) bool {
+	return HasAnyPrefix(class, "java.", "javax.", "jdk.", "sun.", "com.sun.")
+}
+
+// IsOwn reports whether a frame is of code that the application or one of its libraries brought.
+func IsOwn(f Frame) bool {
+	return f.Kind != runtime.C && !IsJDKClass(f.Class) && !strings.Contains(f.Class, "$$Lambda")
+}
+
+// OwnDepth is the index of the innermost frame that is the application's, or else 0.
+func OwnDepth(frames []Frame) int { return max(0, slices.IndexFunc(frames, IsOwn)) }
+
+// In reports whether any of some frames runs a method.
+func In(frames []Frame, class string, methods ...string) bool {
+	return slices.ContainsFunc(frames, func(f Frame) bool { return f.Class == class && slices.Contains(methods, f.Method) })
+}
+
+// SimpleName is a class's name without its package.
+func SimpleName(class string) string { return class[strings.LastIndex(class, ".")+1:] }
+
+// Quoted is the thread's name in quotes. It falls back on the id, which is all that many virtual threads have.
+func (t *Thread) Quoted() string {
+	if t.Name == "" {
+		return fmt.Sprintf(`"#%d"`, t.ID)
+	}
+	return `"` + t.Name + `"`
+}

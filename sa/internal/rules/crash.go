@@ -1,0 +1,74 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/internal/look"
+	"example.com/jvmsa/sa/runtime"
+)
+
+const (
+	maxCrashFrames   = 18
+	registersPerLine = 4
+)
+
+func (q *inquiry) crash() {
+	d := q.last.Death
+	// That is how people take a core of a JVM that hangs.
+	if d == nil || d.Sent && (d.First.Signal == unix.SIGABRT || d.First.Signal == unix.SIGQUIT) {
+		return
+	}
+	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID)}}
+	if d.HasEvents {
+		f.Next = append(f.Next, "events TARGET")
+	}
+	if d.Thread != nil {
+		f.Threads = []thread{d.Thread}
+	}
+	if d.File != "" {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
+	}
+	if d.Compiling != "" {
+		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s; -XX:CompileCommand=exclude,%[1]s avoids that.", d.Compiling))
+	}
+	if d.Replayable {
+		f.Next = append(f.Next, "replay TARGET -o replay.log")
+	}
+	switch {
+	case d.Last == 0:
+		f.Evidence = append(f.Evidence, "The VM is still in its error handler.")
+	case d.First.Signal != 0 && d.Last != d.First.Signal:
+		f.Evidence = append(f.Evidence, "The VM's error handler then ended the process with "+look.SignalName(d.Last)+".")
+	}
+	f.Evidence = append(f.Evidence, crashTrace(d.Frames)...)
+	// They say nothing of a signal that a process sent or raised.
+	if d.First.Code > 0 {
+		f.Evidence = append(f.Evidence, registerLines(d)...)
+	}
+	q.add(f)
+}
+
+func registerLines(d *look.Death) (lines []string) {
+	var cells []string
+	for name, value := range d.NamedRegisters {
+		cells = append(cells, fmt.Sprintf("%-3s %v", name, value))
+	}
+	for row := range slices.Chunk(cells, registersPerLine) {
+		lines = append(lines, strings.Join(row, "  "))
+	}
+	return lines
+}
+
+// crashTrace cuts a long run of C frames short, so that the Java frames below still show.
+func crashTrace(frames []look.Frame) []string {
+	java := slices.IndexFunc(frames, func(f look.Frame) bool { return f.Kind != runtime.C })
+	kept := maxCrashFrames - maxFrames
+	if java <= kept+1 {
+		return longTrace(frames, maxCrashFrames)
+	}
+	return slices.Concat(longTrace(frames[:kept], kept), []string{fmt.Sprintf("  … %d more C frames", java-kept)}, longTrace(frames[java:], maxFrames-1))
+}

@@ -1,0 +1,57 @@
+package why
+
+import (
+	"strings"
+	"testing"
+
+	"example.com/jvmsa/internal/jdktest"
+	"example.com/jvmsa/internal/satest"
+)
+
+// A wedge is a program of testdata/servers with its arguments, and what diagnose must say first.
+type wedge struct {
+	command, kind string
+	phrases       []string
+}
+
+var wedges = []wedge{
+	{"TomcatShop leak 16 10", "stall", []string{"all 10 workers", "BasicDataSource.getConnection from Shop.answer", "Shop.pool.connectionPool.idleObjects"}},
+	{"JettyShop backend 8 200", "stall", []string{"4 workers of the pool qtp", "in Shop.backend, wait for 127.0.0.1:", "ConcurrentBag.handoffQueue"}},
+	{"NettyShop ownLoop 4 2", "pool-starvation", []string{"the event loop", "still in its own queue"}},
+	{"TomcatShop nested 8 200", "stall", []string{"8 workers of the pool http-nio", "may hold them all"}},
+	{"TomcatShop backend 16 10", "stall", []string{"in Shop.backend, wait for 127.0.0.1:", "holds up 6 threads and 6 queued tasks"}},
+	{"JettyShop leak 16 12", "stall", []string{"all 10 workers", "HikariDataSource.getConnection from Shop.answer"}},
+	{"JettyShop locked 16 12", "contention", []string{"Shop.prices", "which waits for 127.0.0.1:"}},
+	{"NettyShop backend 4 2", "stall", []string{"in Shop.backend, wait for 127.0.0.1:", "serves none of its channels"}},
+	{"NettyShop forgotten 4 2", "orphaned-wait", []string{"nioEventLoopGroup", "nothing can complete"}},
+}
+
+func shop(t *testing.T, command string) *jdktest.Process {
+	t.Helper()
+	jdk := jdktest.Require(t, 21)
+	path := jdk.ClassPath(t) + ":" + jdktest.Jars(t, strings.Fields(`
+		tomcat10-annotations-api tomcat10-api tomcat10-catalina tomcat10-coyote tomcat10-dbcp tomcat10-jaspic-api tomcat10-jni
+		tomcat10-juli tomcat10-servlet-api tomcat10-util tomcat10-util-scan
+		jetty9-util jetty9-io jetty9-http jetty9-server servlet-api HikariCP slf4j-api slf4j-nop h2
+		netty-buffer netty-common netty-transport netty-codec netty-codec-http netty-handler netty-resolver jctools-core`)...)
+	path += ":" + jdk.Compile(t, "servers", path)
+	return jdk.Start(t, append([]string{"-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", path}, strings.Fields(command)...)...)
+}
+
+func namesEachWedge(t *testing.T, wedges []wedge) {
+	t.Helper()
+	for _, w := range wedges {
+		t.Run(w.command, func(t *testing.T) {
+			t.Parallel()
+			p := shop(t, w.command)
+			settles(t, p, w.kind, w.phrases...)
+			first(t, diagnose(t, satest.Snapshot(t, p)), w.kind, w.phrases...)
+		})
+	}
+}
+
+// The soak has the other ways.
+func TestWedgedServersAreNamed(t *testing.T) {
+	t.Parallel()
+	namesEachWedge(t, wedges[:3])
+}
