@@ -7,10 +7,10 @@ import (
 	"io"
 	"os"
 	"runtime"
+	"sync"
 	"time"
 	"unsafe"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
 
@@ -30,22 +30,6 @@ type storeWriter interface {
 	buffer(offset, size int) []byte
 	// keep stores a part of the last buffer.
 	keep(offset int, data []byte) error
-}
-
-// eachHugePage calls touch, side by side, with the bounds of each 2 MB of size bytes.
-func eachHugePage(ctx context.Context, size int, newToucher func() func(from, to int)) error {
-	const hugePage = 2 << 20
-	var group errgroup.Group
-	for worker := range copiers() {
-		group.Go(func() error {
-			touch := newToucher()
-			for from := worker * hugePage; from < size && ctx.Err() == nil; from += copiers() * hugePage {
-				touch(from, min(from+hugePage, size))
-			}
-			return context.Cause(ctx)
-		})
-	}
-	return group.Wait()
 }
 
 // A memoryStore lies outside Go's heap, so that it is given back at once.
@@ -69,16 +53,24 @@ func (s *memoryStore) grow(size int) (err error) {
 	return nil
 }
 
+// reserve touches each page. The goroutines take turns by huge pages.
 func (s *memoryStore) reserve(ctx context.Context, size int) error {
+	const hugePage = 2 << 20
 	if err := s.grow(size); err != nil {
 		return err
 	}
-	touch := func(from, to int) {
-		for at := from; at < to; at += pageSize {
-			s.data[at] = 0
-		}
+	var group sync.WaitGroup
+	for worker := range copiers() {
+		group.Go(func() {
+			for from := worker * hugePage; from < size && ctx.Err() == nil; from += copiers() * hugePage {
+				for at := from; at < min(from+hugePage, size); at += pageSize {
+					s.data[at] = 0
+				}
+			}
+		})
 	}
-	return eachHugePage(ctx, size, func() func(from, to int) { return touch })
+	group.Wait()
+	return context.Cause(ctx)
 }
 
 func (s *memoryStore) ReadAt(buffer []byte, offset int64) (int, error) {
@@ -108,25 +100,21 @@ type fileStore struct {
 	owned bool
 }
 
-// reserve needs no disk to move: blocks that were allocated and never written read as zeros (see fallocate(2)).
+// reserve writes zeros if the page cache can hold them, since to overwrite its pages is quicker than to make them.
 func (s *fileStore) reserve(ctx context.Context, size int) error {
-	err := unix.Fallocate(int(s.file.Fd()), 0, 0, int64(size))
-	switch {
-	case errors.Is(err, unix.EOPNOTSUPP):
-		return nil
-	case err != nil:
+	if err := unix.Fallocate(int(s.file.Fd()), 0, 0, int64(size)); err != nil && !errors.Is(err, unix.EOPNOTSUPP) {
 		return cannotKeep(err)
-	case residentRoom().Bytes < int64(size):
+	}
+	if residentRoom().Bytes < int64(size) {
 		return nil
 	}
-	return eachHugePage(ctx, size, func() func(from, to int) {
-		block := make([]byte, blockSize)
-		return func(from, to int) {
-			for at := from; at < to; at += blockSize {
-				_, _ = s.file.ReadAt(block, int64(at)) // it only brings the pages into the cache
-			}
+	block := make([]byte, blockSize)
+	for at := 0; at < size && ctx.Err() == nil; at += blockSize {
+		if _, err := s.file.WriteAt(block, int64(at)); err != nil {
+			return cannotKeep(err)
 		}
-	})
+	}
+	return context.Cause(ctx)
 }
 
 func (s *fileStore) grow(int) error { return nil }

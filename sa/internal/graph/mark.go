@@ -118,6 +118,7 @@ func (m *marker) drain() error {
 		for traced, filled := 0, false; len(current.pending) > 0; traced++ {
 			if !filled && traced+len(current.pending) >= worthAWindow {
 				m.reader.Fill(current.span())
+				m.reader.Prefetch()
 				filled = true
 			}
 			last := len(current.pending) - 1

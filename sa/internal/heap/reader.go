@@ -22,6 +22,8 @@ type Reader struct {
 	window  []byte
 	scratch []byte
 	classes [classCacheSize]cachedClass
+	// prefetched keeps the compiler from dropping the reads of Prefetch.
+	prefetched byte
 }
 
 type cachedClass struct {
@@ -39,6 +41,17 @@ func NewReader(u *oops.Universe) *Reader { return &Reader{U: u, scratch: make([]
 func (r *Reader) Fill(span debugger.Range) {
 	r.start = span.Start
 	r.window, _ = r.U.Memory.Bulk(span.Start, r.scratch[:min(span.Size(), WindowSize)])
+}
+
+// Prefetch brings the window into the processor's cache, for a caller that will jump about in it.
+// A window on a core or a copy is that memory itself, and each jump would otherwise wait for it.
+func (r *Reader) Prefetch() {
+	const cacheLine = 64
+	var sum byte
+	for at := 0; at < len(r.window); at += cacheLine {
+		sum += r.window[at]
+	}
+	r.prefetched = sum
 }
 
 // holds reports whether the window has n bytes at addr.
@@ -103,7 +116,7 @@ func (r *Reader) usual(addr Address) (*oops.Klass, int) {
 		return nil, 0
 	}
 	k := class.klass
-	if !k.IsArray() {
+	if class.fixedSize > 0 || !k.IsArray() {
 		return k, class.fixedSize
 	}
 	length := int(int32(binary.LittleEndian.Uint32(front[r.U.HeaderSize:])))

@@ -175,16 +175,25 @@ func (k *Klass) SizeOf(front []byte) int {
 	case k.Variable == Mirror:
 		size = number(k.u.SizeOffset) * debugger.WordSize
 	case k.Variable == StackChunk:
-		field, _, err := k.Field("size")
-		if err != nil {
-			return 0
-		}
 		// After the frames comes a bitmap with a bit for each place that a reference could be.
-		stack := number(field.Offset) * debugger.WordSize
+		stack := number(k.chunkSizeOffset()) * debugger.WordSize
 		size += stack + (stack/k.u.RefSize+63)/64*debugger.WordSize
 	}
 	if size < k.Base {
 		return 0
 	}
 	return k.u.Align(size)
+}
+
+// chunkSizeOffset is negative if the field cannot be found. A heap may have millions of chunks, so it is looked up once.
+func (k *Klass) chunkSizeOffset() int {
+	if known := k.u.chunkSizeOffset.Load(); known != 0 {
+		return int(known)
+	}
+	field, _, err := k.Field("size")
+	if err != nil {
+		return -1
+	}
+	k.u.chunkSizeOffset.Store(int32(field.Offset))
+	return field.Offset
 }

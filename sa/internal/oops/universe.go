@@ -43,7 +43,9 @@ type Universe struct {
 	methods    cache[*Method]
 	symbols    cache[string]
 	klassCount atomic.Int32
-	loaded     func() ([]*Klass, error)
+	// chunkSizeOffset is 0 until a stack chunk has been met.
+	chunkSizeOffset atomic.Int32
+	loaded          func() ([]*Klass, error)
 }
 
 // NewUniverse reads how objects are laid out. A nil barrier is for collectors that leave no stale references.
