@@ -32,7 +32,7 @@ func nativeArguments(t *testing.T, class string) []string {
 	t.Helper()
 	dir, include := classes(t, "jni"), filepath.Join(jdktest.Require(t, 25).Home, "include")
 	build(t, jdktest.RequireProgram(t, "gcc"), "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, "linux"),
-		"-o", filepath.Join(dir, "libnatives.so"), "testdata/jni/natives.c")
+		"-o", filepath.Join(dir, "libnatives.so"), "testdata/jni/natives.c", "testdata/jni/hazards.c")
 	return []string{"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=" + dir, "-cp", dir, class}
 }
 

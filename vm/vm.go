@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"runtime"
 	"runtime/debug"
 
 	"example.com/jvmsa/vm/internal/config"
@@ -20,6 +19,7 @@ import (
 	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/natives"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/thread"
 )
 
 // A VM is a virtual machine that is ready to run one command.
@@ -71,8 +71,18 @@ func (vm *VM) run() error {
 		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
 	}
 	debug.SetMaxThreads(math.MaxInt32) // each platform thread has one
-	runtime.LockOSThread()
 	fatal.Install()
+	// As with java, the first thread does not run main, since its stack cannot have the size that -Xss asks for.
+	main, err := thread.NewOSThread(vm.command.ThreadStackSize(0))
+	if err != nil {
+		return fmt.Errorf("cannot start the main thread: %w", err)
+	}
+	failed := make(chan error)
+	main.Run(func() { failed <- vm.runMain() })
+	return <-failed
+}
+
+func (vm *VM) runMain() error {
 	defer fatal.OnPanic()
 	t, err := vm.boot()
 	if err != nil {

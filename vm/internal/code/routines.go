@@ -7,7 +7,11 @@ package code
 */
 import "C"
 
-import "example.com/jvmsa/vm/internal/x86"
+import (
+	"unsafe"
+
+	"example.com/jvmsa/vm/internal/x86"
+)
 
 // A Routine is a C function that compiled code calls without stopping; see routines.c.
 type Routine uintptr
@@ -26,6 +30,22 @@ var (
 	Time          = Routine(C.jvm_routine_time)
 	FusedMultiply = Routine(C.jvm_routine_fma)
 )
+
+// These routines may touch a mapped file. They return Faulted if it has been truncated.
+var (
+	GuardedMove     = Routine(C.jvm_routine_guarded_move)
+	GuardedMismatch = Routine(C.jvm_routine_guarded_mismatch)
+)
+
+// Faulted is no result of the routines otherwise.
+const Faulted = C.FAULTED
+
+// FaultedOffset is that of the thread's field which a faulting access in compiled code sets.
+const FaultedOffset = unsafe.Offsetof(anyThread.Faulted)
+
+func surviveBusErrors() {
+	C.jvm_survive_bus_errors(C.uintptr_t(cache.Start), C.uintptr_t(cache.End), C.uintptr_t(FaultedOffset))
+}
 
 // The clocks that Time reads.
 const (

@@ -18,3 +18,10 @@ ROUTINE(compress, a, b, c, d, e);
 ROUTINE(remainder, a, b, c, d, e);
 ROUTINE(fma, a, b, c, d, e);
 ROUTINE(time, a, b, c, d, e);
+
+// These may touch a mapped file, and return FAULTED if it has been truncated; see faults.c.
+enum { FAULTED = -2 };
+ROUTINE(guarded_move, a, b, c, d, e);
+ROUTINE(guarded_mismatch, a, b, c, d, e);
+
+void jvm_survive_bus_errors(uintptr_t code_start, uintptr_t code_end, uintptr_t faulted_offset);

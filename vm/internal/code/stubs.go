@@ -92,6 +92,7 @@ func Routines() *Stubs { return &stubs }
 // Init opens the cache and generates the stubs.
 func Init() error {
 	openCache()
+	surviveBusErrors()
 	for _, stub := range []struct {
 		name     string
 		entry    *address

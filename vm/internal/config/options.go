@@ -1,5 +1,7 @@
 package config
 
+import "cmp"
+
 // Options configure a VM. A size of 0 leaves the choice to the VM.
 type Options struct {
 	JavaHome string // as given by --java-home; see FindJDK
@@ -56,4 +58,10 @@ func (o *Options) SetProperty(key, value string) {
 		}
 	}
 	o.Properties = append(o.Properties, Property{key, value})
+}
+
+// ThreadStackSize returns the stack of a thread that has asked for a size, or for none with 0.
+func (o *Options) ThreadStackSize(requested int64) int {
+	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
+	return int(min(max(cmp.Or(max(requested, 0), o.StackSize, usual), smallest), largest))
 }

@@ -37,8 +37,9 @@ extern char __executable_start[], etext[];
 
 static void on_fault(int number, siginfo_t *info, void *context) {
 	char *pc = (char *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-	// Go turns its own nil pointers and divisions by zero into panics, which say more.
-	int is_go_panic = info->si_code > 0 && (number == SIGFPE || (number == SIGSEGV && (uintptr_t)info->si_addr < 4096));
+	// Go turns its own nil pointers and divisions by zero into panics, which say more, and the
+	// runtime makes an InternalError of the panic that an access to a truncated file gives.
+	int is_go_panic = info->si_code > 0 && (number == SIGFPE || number == SIGBUS || (number == SIGSEGV && (uintptr_t)info->si_addr < 4096));
 	if (is_go_panic && pc >= __executable_start && pc < etext) {
 		go_actions[number].sa_sigaction(number, info, context);
 		return;

@@ -47,6 +47,7 @@ type Heap struct {
 	edenSize   int
 	oldGoal    int // the size of the old generation that calls for a full collection
 	lastFinish time.Time
+	lastFull   time.Time
 	stats      Stats
 }
 
@@ -111,6 +112,9 @@ func (h *Heap) Max() int { return h.limit }
 // Stats returns the work done so far.
 func (h *Heap) Stats() Stats { return h.stats }
 
+// SinceFull returns how long it is since the whole heap was examined.
+func (h *Heap) SinceFull() time.Duration { return time.Since(h.lastFull) }
+
 // EdenSize returns the size that eden has adapted to.
 func (h *Heap) EdenSize() int { return h.edenSize }
 
@@ -137,6 +141,7 @@ func grow(space *layout.Space, region *layout.Region, end address) {
 // resize fits the empty eden into what the limit leaves.
 func (h *Heap) resize(afterFull bool) {
 	if afterFull {
+		h.lastFull = time.Now()
 		h.oldGoal = min(max(2*h.Old.Used(), firstOldGoal, h.initial), h.limit-h.smallestEden())
 	}
 	room := h.limit - h.Old.Used() - h.From.Used()

@@ -55,7 +55,7 @@ func (Interpreter) Execute(t *rt.Thread, m *meta.Method, arguments []uint64) uin
 func (e *engine) guard(start func()) {
 	mark := e.Mark()
 	defer func() {
-		rt.IsThrown(recover())
+		e.Caught(recover())
 		e.Release(mark)
 	}()
 	if start != nil {

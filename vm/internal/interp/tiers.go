@@ -157,6 +157,7 @@ func (e *engine) request() {
 	site, argument := compiled.SiteAt(java.Anchor.PC), java.Result
 	class := func() *meta.Class { return meta.ClassOfKlass(address(site.Operand).Klass()) }
 	done := true
+	java.Faulted = 0 // the interpreter will meet the same fault
 	switch site.Request {
 	case code.Poll:
 		e.Poll()

@@ -100,12 +100,3 @@ void jni_initialize(uintptr_t counter) {
 	struct sigaction action = {.sa_handler = ignore_signal, .sa_flags = SA_ONSTACK | SA_RESTART};
 	sigaction(SIGPIPE, &action, NULL);
 }
-
-// A goroutine's stack is too small for a signal handler.
-void jni_use_signal_stack(int signal) {
-	struct sigaction action;
-	if (sigaction(signal, NULL, &action) == 0) {
-		action.sa_flags |= SA_ONSTACK;
-		sigaction(signal, &action, NULL);
-	}
-}

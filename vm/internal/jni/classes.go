@@ -22,6 +22,9 @@ func findClass(t *rt.Thread, a *arguments) obj.Value {
 	if name == "" || strings.Contains(name, ".") {
 		t.Throw(rt.NoClassDefFoundError, "%s", name)
 	}
+	if len(name) > 2 && name[0] == 'L' && strings.HasSuffix(name, ";") { // HotSpot takes a descriptor too
+		name = classfile.ClassNameOf(name)
+	}
 	class := t.LoadClass(callerLoader(t), name)
 	t.Initialize(class)
 	return class.Mirror().Value()

@@ -1,10 +1,6 @@
 package jni
 
-/*
-#include <signal.h>
-#include "boundary.h"
-static int last_realtime_signal(void) { return SIGRTMAX; }
-*/
+// #include "boundary.h"
 import "C"
 
 import (
@@ -37,7 +33,7 @@ func (c nativeCode) Link(t *rt.Thread, m *meta.Method) rt.Native {
 				m.Class.Loader.Object().Value(), m.Class.Mirror().Value(), t.NewString(symbol).Value(), t.NewString(m.Name).Value()).Long())
 		}
 		if function != 0 {
-			return withFixes(symbol, bind(m, function))
+			return bind(m, function)
 		}
 	}
 	t.Throw(rt.UnsatisfiedLinkError, "'%s'", classfile.SourceMethod(m.Class.Name, m.Name, m.Descriptor))
@@ -59,17 +55,6 @@ func mangle(name string) string {
 		}
 	}
 	return symbol.String()
-}
-
-// withFixes moves the handler with which libnio wakes blocked threads to the signal stack.
-func withFixes(symbol string, native rt.Native) rt.Native {
-	if symbol != "Java_sun_nio_ch_NativeThread_init" {
-		return native
-	}
-	return func(t *rt.Thread, a rt.Args) obj.Value {
-		defer C.jni_use_signal_stack(C.last_realtime_signal() - 2)
-		return native(t, a)
-	}
 }
 
 // bind returns the Native that calls a C function with a method's arguments.

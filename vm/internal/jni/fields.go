@@ -38,9 +38,11 @@ func getFieldID(static bool) body {
 	return func(t *rt.Thread, a *arguments) obj.Value {
 		class, name, descriptor := a.class(t), a.text(), a.text()
 		t.Initialize(class)
-		f := class.LookupField(name, descriptor)
+		f := fieldOfKind(class, name, descriptor, static)
 		switch {
-		case f != nil && f.IsStatic() == static:
+		case f != nil && static && f.File.ConstantValue != 0 && f.Class.State() < layout.BeingInitialized:
+			f.Set(obj.Null, t.Literal(&f.Class.File.Pool, f.File.ConstantValue)) // of an interface, which this does not initialise
+		case f != nil:
 		case static:
 			t.Throw(rt.NoSuchFieldError, "%s", name)
 		default:
@@ -48,6 +50,23 @@ func getFieldID(static bool) body {
 		}
 		return obj.Value(idOf(f))
 	}
+}
+
+// fieldOfKind searches in the order of resolution, past any field of the other kind.
+func fieldOfKind(c *meta.Class, name, descriptor string, static bool) *meta.Field {
+	for ; c != nil; c = c.Super {
+		for _, f := range c.Fields {
+			if f.Name == name && f.Descriptor == descriptor && f.IsStatic() == static && !f.Injected {
+				return f
+			}
+		}
+		for _, super := range c.Interfaces {
+			if f := fieldOfKind(super, name, descriptor, static); f != nil {
+				return f
+			}
+		}
+	}
+	return nil
 }
 
 func fromReflectedField(t *rt.Thread, a *arguments) obj.Value {

@@ -118,6 +118,7 @@ type JavaThread struct {
 
 	// The rest passes control between Go and compiled code.
 	Exit      uint32
+	Faulted   int32 // an access to a truncated file has been skipped
 	SystemSP  Address
 	Result    uint64
 	Arguments [MaxArguments]uint64

@@ -28,6 +28,9 @@ func init() {
 			return obj.Void
 		},
 	})
+	register("sun/rmi/transport/GC", table{"maxObjectInspectionAge": func(t *rt.Thread, _ rt.Args) obj.Value {
+		return obj.Long(t.VM.Heap.SinceFull().Milliseconds())
+	}})
 	register("java/lang/Shutdown", table{
 		"beforeHalt": nop,
 		"halt0": func(t *rt.Thread, a rt.Args) obj.Value {

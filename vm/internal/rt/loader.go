@@ -101,7 +101,7 @@ func (t *Thread) findArrayClass(l *meta.Loader, name string) *meta.Class {
 	var c *meta.Class
 	switch {
 	case dimensions > classfile.MaxDimensions:
-	case len(element) == 1 && element != "V" && strings.Contains(meta.PrimitiveKinds, element):
+	case len(element) == 1 && element != "V" && strings.ContainsAny(element, meta.PrimitiveKinds):
 		c = meta.Primitive(element[0])
 	case len(element) > 2 && element[0] == 'L' && element[1] != '[' && strings.HasSuffix(element, ";"):
 		c = t.FindClass(l, classfile.ClassNameOf(element))

@@ -44,7 +44,7 @@ func (vm *VM) exportSettings() {
 	add("ObjectAlignmentInBytes", intFlag, layout.WordSize, defaultOrigin)
 	add("LockingMode", intFlag, 2, defaultOrigin)
 	add("MaxHeapSize", sizeFlag, int64(vm.Heap.Max()), originOf(options.MaxHeap != 0, ergonomicOrigin))
-	add("ThreadStackSize", intxFlag, int64(vm.stackSize(0)>>10), originOf(options.StackSize != 0, defaultOrigin))
+	add("ThreadStackSize", intxFlag, int64(vm.Options.ThreadStackSize(0)>>10), originOf(options.StackSize != 0, defaultOrigin))
 	flags = append(flags, layout.Flag{})
 	shared.Flags, shared.FlagCount = layout.At[layout.Flag](layout.NewSlice(flags)), uint64(len(flags))
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"runtime"
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
@@ -68,14 +67,9 @@ func (t *Thread) SetCurrent(object obj.Ref) {
 // Name returns the name of the current java.lang.Thread.
 func (t *Thread) Name() string { return obj.StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
 
-func (vm *VM) stackSize(requested int64) int {
-	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
-	return int(min(max(cmp.Or(max(requested, 0), vm.Options.StackSize, usual), smallest), largest))
-}
-
 func (vm *VM) newThread(kind layout.ThreadKind, stackSize int64) (*Thread, error) {
 	t := &Thread{VM: vm}
-	if err := t.Init(kind, vm.stackSize(stackSize)); err != nil {
+	if err := t.Init(kind, vm.Options.ThreadStackSize(stackSize)); err != nil {
 		return nil, err
 	}
 	t.Java.Peer, t.handleFloor = unsafe.Pointer(t), t.Java.Handles.Bottom
@@ -105,9 +99,19 @@ func (t *Thread) Spawn(name string, kind layout.ThreadKind, body func(*Thread)) 
 func (t *Thread) launch(object obj.Ref, kind layout.ThreadKind, hidden bool, body func(*Thread)) {
 	known := &t.VM.Known
 	holder := known.ThreadHolder.Get(t, object).Ref()
-	child, err := t.VM.newThread(kind, t.Get(holder, "stackSize").Long())
+	stackSize := t.Get(holder, "stackSize").Long()
+	var (
+		native *thread.OSThread
+		err    error
+	)
+	t.Block(func() { native, err = thread.NewOSThread(t.VM.Options.ThreadStackSize(stackSize)) })
 	if err != nil {
-		t.Throw(OutOfMemoryError, "unable to create native thread: %v", err)
+		t.throwNoThread()
+	}
+	child, err := t.VM.newThread(kind, stackSize)
+	if err != nil {
+		native.Run(func() {})
+		t.throwNoThread()
 	}
 	child.Hidden, child.daemon = hidden, known.ThreadDaemon.Get(t, holder).Bool()
 	t.Block(child.Register)
@@ -115,14 +119,17 @@ func (t *Thread) launch(object obj.Ref, kind layout.ThreadKind, hidden bool, bod
 	child.SetCurrent(object)
 	child.setStatus(Runnable)
 	t.VM.lifecycle.started(child)
-	go func() {
-		runtime.LockOSThread() // for good: the OS thread ends with the goroutine
+	native.Run(func() {
 		defer fatal.OnPanic()
 		child.Adopt()
 		child.SetNativeName(child.Name())
 		child.Uncaught(child.Try(func() { body(child) }))
 		child.Detach()
-	}()
+	})
+}
+
+func (t *Thread) throwNoThread() {
+	t.Throw(OutOfMemoryError, "unable to create native thread: possibly out of memory or process/resource limits reached")
 }
 
 // SetNativeName names the OS thread.

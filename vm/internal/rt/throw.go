@@ -84,7 +84,7 @@ func (t *Thread) ThrowStackOverflow() {
 func (t *Thread) Try(f func()) (thrown obj.Ref) {
 	floor := t.handleFloor
 	defer func() {
-		if IsThrown(recover()) {
+		if t.Caught(recover()) {
 			t.handleFloor = floor
 			thrown, t.Java.Exception = t.Local(t.Java.Exception), 0
 		}
@@ -93,12 +93,18 @@ func (t *Thread) Try(f func()) (thrown obj.Ref) {
 	return obj.Null
 }
 
-// IsThrown reports whether the result of recover is a Java exception. Any other panic goes on.
-func IsThrown(recovered any) bool {
-	if recovered != nil && recovered != (Thrown{}) {
+// Caught reports whether the result of recover is a Java exception, which the thread then has. Any other panic goes on.
+func (t *Thread) Caught(recovered any) bool {
+	switch recovered.(type) {
+	case nil:
+		return false
+	case Thrown:
+	case interface{ Addr() uintptr }: // SIGBUS, as in a mapped file that has been truncated
+		t.Java.Exception = t.Try(func() { t.Throw(InternalError, "a fault occurred in an unsafe memory access operation") }).Oop()
+	default:
 		panic(recovered)
 	}
-	return recovered != nil
+	return true
 }
 
 // Pending returns the exception that waits for native code to return.

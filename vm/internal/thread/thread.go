@@ -3,6 +3,7 @@
 package thread
 
 import (
+	"runtime/debug"
 	"sync/atomic"
 	"syscall"
 
@@ -63,6 +64,7 @@ func (t *Thread) Adopt() {
 	const getThreadPointer = 0x1003 // ARCH_GET_FS, which is glibc's pthread_t
 	*t.Java.OS = layout.OSThread{ID: int32(syscall.Gettid()), Activity: layout.Running}
 	_, _, _ = syscall.RawSyscall(syscall.SYS_ARCH_PRCTL, getThreadPointer, uintptr(layout.AddressOf(&t.Java.OS.Pthread)), 0)
+	debug.SetPanicOnFault(true) // for a mapped file that has been truncated; see rt.Thread.Caught
 	t.Resume()
 }
 

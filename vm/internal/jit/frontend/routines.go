@@ -40,7 +40,10 @@ func init() {
 		"vectorizedHashCode": (*parser).hashCode,
 	})
 	define("jdk/internal/misc/Unsafe", map[string]intrinsic{
-		"copyMemory0": always(func(p *parser, args []*ir.Node) *ir.Node { return p.writingRoutine(code.Move, ir.Void, args[1:]...) }),
+		"copyMemory0": always(func(p *parser, args []*ir.Node) *ir.Node {
+			p.unlessFaulted(p.writingRoutine(code.GuardedMove, ir.Long, args[1:]...))
+			return nil
+		}),
 	})
 	define("java/lang/Math", map[string]intrinsic{
 		"fma": func(p *parser, args []*ir.Node) (*ir.Node, bool) {
@@ -132,7 +135,13 @@ func (p *parser) indexOfChar(args []*ir.Node) *ir.Node {
 // mismatch returns an index, or the complement of the number of elements that it left unchecked, which is none.
 func (p *parser) mismatch(args []*ir.Node) *ir.Node {
 	count, shift := args[4], args[5]
-	offset := p.routine(code.Mismatch, ir.Long, args[0], args[1], args[2], args[3], p.binary(ir.Shl, p.convert(count, ir.Long), shift))
+	ranges := append(args[:4:4], p.binary(ir.Shl, p.convert(count, ir.Long), shift))
+	var offset *ir.Node
+	if p.mayBeMapped(args[0]) || p.mayBeMapped(args[2]) {
+		offset = p.unlessFaulted(p.routine(code.GuardedMismatch, ir.Long, ranges...))
+	} else {
+		offset = p.routine(code.Mismatch, ir.Long, ranges...)
+	}
 	return p.convert(p.binary(ir.Shr, offset, shift), ir.Int)
 }
 

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 )
 
@@ -62,8 +63,25 @@ func unsafeAccess(kind byte, values int, build func(p *parser, at place, values 
 		if offset := at.index; offset.Op == ir.Const && offset.Aux == int64(int32(offset.Aux)) {
 			at.index, at.offset = nil, int32(offset.Aux)
 		}
-		return build(p, at, args[3:]), true
+		result := build(p, at, args[3:])
+		if kind != 'L' && p.mayBeMapped(at.base) {
+			faulted := p.access(ir.OrderedLoad, fieldPlace(p.thread(), int32(code.FaultedOffset), 'I'))
+			p.guard(comparison(ir.Equal, faulted, p.int(0)), code.Exceptional)
+		}
+		return result, true
 	}
+}
+
+// mayBeMapped reports whether an access from a base could be to a mapped file, and so could fault.
+func (p *parser) mayBeMapped(base *ir.Node) bool {
+	inHeap, known := p.decide(condition{cond: ir.NotEqual, x: base, y: p.null()})
+	return !known || !inHeap
+}
+
+// unlessFaulted lets the interpreter repeat a guarded routine that has met a truncated file.
+func (p *parser) unlessFaulted(result *ir.Node) *ir.Node {
+	p.guard(comparison(ir.NotEqual, result, p.constant(ir.Long, code.Faulted)), code.Exceptional)
+	return result
 }
 
 func (p *parser) update(op ir.Op, at place, values []*ir.Node) *ir.Node {
