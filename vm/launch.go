@@ -19,7 +19,7 @@ func launch(t *rt.Thread, command *launcher.Command) {
 	toStderr := obj.Bool(true)
 	if command.ShowSettings != "" {
 		t.CallStatic(helper, "showSettings", "(ZLjava/lang/String;JJJ)V", toStderr, t.NewString(command.ShowSettings).Value(),
-			obj.Long(command.InitialHeap), obj.Long(command.MaxHeap), obj.Long(command.StackSize))
+			obj.Long(command.InitialHeap), obj.Long(command.MaxHeap), obj.Long(int64(command.ThreadStackSize(0))))
 	}
 	if command.Version != launcher.Nowhere {
 		t.CallStatic("java/lang/VersionProps", "print", "(Z)V", obj.Bool(command.Version == launcher.Stderr))

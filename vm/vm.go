@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	"example.com/jvmsa/vm/internal/attach"
 	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/interp"
@@ -18,6 +19,7 @@ import (
 	"example.com/jvmsa/vm/internal/jni"
 	"example.com/jvmsa/vm/internal/launcher"
 	"example.com/jvmsa/vm/internal/natives"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
 )
@@ -26,6 +28,12 @@ import (
 type VM struct {
 	command *launcher.Command
 	jdk     config.JDK
+}
+
+// Arguments returns what New takes, given a program's name and its arguments. Under the name of
+// one of the JDK's tools, such as javac, they are those that run that tool.
+func Arguments(commandLine []string) []string {
+	return launcher.AsTool(commandLine[0], commandLine[1:], os.Getenv)
 }
 
 // New takes the arguments of the java launcher, and finds the class library. An
@@ -50,9 +58,29 @@ func (vm *VM) Run() error {
 	for _, notice := range vm.command.Notices {
 		fmt.Fprintln(os.Stderr, notice)
 	}
-	if vm.command.Action == launcher.ShowHelp {
+	switch vm.command.Action {
+	case launcher.ShowHelp:
 		fmt.Print(launcher.Usage)
 		os.Exit(0)
+	case launcher.ShowFullVersion:
+		if vm.command.Version == launcher.Stdout {
+			fmt.Println("openjdk", vm.jdk.FullVersion)
+		} else {
+			fmt.Fprintf(os.Stderr, "openjdk full version %q\n", vm.jdk.FullVersion)
+		}
+		os.Exit(0)
+	case launcher.MakeHome:
+		if err := launcher.MakeJavaHome(vm.command.Main, vm.jdk); err != nil {
+			return err
+		}
+		os.Exit(0)
+	}
+	vm.command.Settle(config.ThisMachine())
+	if vm.command.PrintCommandLineFlags {
+		fmt.Println(vm.command.ChangedFlags())
+	}
+	if vm.command.PrintFlagsFinal {
+		fmt.Print(vm.command.FlagTable())
 	}
 	err := vm.run()
 	if errors.Is(err, rt.ErrBootLayer) {
@@ -71,7 +99,7 @@ func (vm *VM) run() error {
 		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
 	}
 	debug.SetMaxThreads(math.MaxInt32) // each platform thread has one
-	fatal.Install()
+	fatal.Install(&vm.command.Options)
 	// As with java, the first thread does not run main, since its stack cannot have the size that -Xss asks for.
 	main, err := thread.NewOSThread(vm.command.ThreadStackSize(0))
 	if err != nil {
@@ -108,9 +136,19 @@ func (vm *VM) boot() (*rt.Thread, error) {
 		return nil, err
 	}
 	jni.Serve(machine)
-	t, err := machine.Start(jit.New(machine))
+	tools := services{machine}
+	machine.Connect(jit.New(machine), tools)
+	attach.RemoveSocket()
+	go tools.prepare()
+	t, err := machine.Start()
 	if err == nil {
-		natives.DispatchSignals(t)
+		if thrown := t.Try(func() { err = tools.start(t) }); thrown != obj.Null {
+			t.Describe(thrown)
+			t.Halt(1)
+		}
+	}
+	if err != nil {
+		tools.Halting()
 	}
 	return t, err
 }

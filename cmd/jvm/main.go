@@ -9,7 +9,7 @@ import (
 )
 
 func main() {
-	machine, err := vm.New(os.Args[1:])
+	machine, err := vm.New(vm.Arguments(os.Args))
 	if err == nil {
 		err = machine.Run()
 	}

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"syscall"
 
+	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 )
 
@@ -90,4 +91,15 @@ func (s span) assign(header *layout.CompiledMethod) {
 // Find returns the method that has a return address.
 func Find(pc address) *Method {
 	return (*Method)(layout.At[layout.CompiledMethod](address(*mapEntry(pc))).Peer)
+}
+
+// Usage returns the bytes of the cache that hold code, that are committed, and that are reserved.
+func Usage() heap.PoolUsage {
+	cache.Lock()
+	defer cache.Unlock()
+	used := int(cache.top - cache.Start)
+	for _, s := range cache.free {
+		used -= s.size
+	}
+	return heap.PoolUsage{Used: used, Committed: int(cache.Committed - cache.Start), Max: int(cache.End - cache.Start)}
 }

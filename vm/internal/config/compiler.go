@@ -8,8 +8,8 @@ import (
 
 // CompilerOptions steer the compiler, and the two ways to repeat its work.
 type CompilerOptions struct {
-	// Eager compiles each method at its first call. Batch makes a thread wait for what it asked for.
-	Eager, Batch                    bool
+	// Eager compiles each method at its first call. Without Background, a thread waits for what it asked for.
+	Eager, Background               bool
 	PrintCompilation, PrintInlining bool
 	// DeoptimizeALotInterval, if set, throws compiled frames away that often.
 	DeoptimizeALotInterval int
@@ -41,6 +41,9 @@ type compileCommand struct {
 	class, method, descriptor string
 }
 
+// Waits reports whether a thread waits for the compilations that it causes.
+func (o *CompilerOptions) Waits() bool { return o.Eager || !o.Background }
+
 // Says reports whether a directive was given for a method. The class is in internal form.
 func (o *CompilerOptions) Says(directive Directive, class, method, descriptor string) bool {
 	return slices.ContainsFunc(o.commands, func(c compileCommand) bool {
@@ -71,7 +74,7 @@ func matches(pattern, name string) bool {
 
 // AddCommand reads DIRECTIVE,p.Class::method or DIRECTIVE,p/Class.method, and then perhaps a descriptor.
 func (o *CompilerOptions) AddCommand(text string) error {
-	name, pattern, _ := strings.Cut(text, ",")
+	name, pattern, _ := strings.Cut(strings.Replace(text, " ", ",", 1), ",")
 	c := compileCommand{directive: Directive(strings.ToLower(name))}
 	if c.directive == "quiet" {
 		return nil
@@ -79,6 +82,7 @@ func (o *CompilerOptions) AddCommand(text string) error {
 	if !slices.Contains([]Directive{CompileOnly, Exclude, Inline, DontInline, DumpReplay}, c.directive) {
 		return fmt.Errorf("CompileCommand has no %q; use compileonly, exclude, inline, dontinline or DumpReplay", name)
 	}
+	pattern = strings.NewReplacer(",", "::", " ", "::").Replace(pattern) // the older spellings
 	if open := strings.IndexByte(pattern, '('); open >= 0 {
 		pattern, c.descriptor = pattern[:open], pattern[open:]
 	}

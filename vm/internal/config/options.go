@@ -1,6 +1,10 @@
 package config
 
-import "cmp"
+import (
+	"cmp"
+
+	"example.com/jvmsa/vm/internal/vmlog"
+)
 
 // Options configure a VM. A size of 0 leaves the choice to the VM.
 type Options struct {
@@ -10,31 +14,69 @@ type Options struct {
 	// InputArguments are the options as java.lang.management reports them.
 	InputArguments []string
 
-	MaxHeap, InitialHeap, YoungSize, StackSize int64
+	// Flags are the -XX: options, by name. They point to the fields below.
+	Flags []*Flag
+	Log   []vmlog.Setting
+	// Agents are the arguments of -javaagent: a jar, and perhaps "=" and its options.
+	Agents []string
 
 	BootClassPath []string            // searched after the module image
 	Patches       map[string][]string // the --patch-module path of each module
 
-	Assertions       Assertions
-	EnablePreview    bool
-	NoFinalization   bool
-	SkipVerification bool // for classes outside the boot loader
-	VerifyBoot       bool
-	VerboseClass     bool
-	VerboseGC        bool
-	ReduceSignals    bool
+	Assertions     Assertions
+	EnablePreview  bool
+	NoFinalization bool
+	// VerifyRemote is for the classes outside the boot loader.
+	VerifyRemote, VerifyBoot                                                       bool
+	ReduceSignals                                                                  bool
+	PrintWarnings, PrintFlagsFinal, PrintCommandLineFlags, PrintGC, PrintGCDetails bool
 
-	InterpretOnly bool
-	Compiler      CompilerOptions
+	UseCompiler bool
+	Compiler    CompilerOptions
 
-	ActiveProcessorCount   int
 	MaxJavaStackTraceDepth int
-	DisableExplicitGC      bool
-	ExitOnOutOfMemoryError bool
+	StackTraceInThrowable  bool
 	// ShowCodeDetails makes a NullPointerException say what was null.
 	ShowCodeDetails bool
+
+	Resources
+	Failures
+	Tools
+}
+
+// Resources are what the VM may use. Settle fills in what the user has left open.
+type Resources struct {
+	MaxHeap, InitialHeap, YoungSize, MaxMetaspace, MaxDirectMemory, MaxRAM int64
+	MaxRAMPercentage, MinRAMPercentage, InitialRAMPercentage               float64
+	StackKilobytes                                                         int
+	UseContainerSupport                                                    bool
+	ActiveProcessorCount                                                   int
+	DisableExplicitGC                                                      bool
 	// ScavengeALotInterval, if set, makes the VM collect after that many allocations.
 	ScavengeALotInterval int
+}
+
+// Failures say what is done when the heap is full, and when the VM crashes.
+type Failures struct {
+	HeapDumpOnOutOfMemoryError                      bool
+	HeapDumpPath                                    string
+	HeapDumpGzipLevel                               int
+	ExitOnOutOfMemoryError, CrashOnOutOfMemoryError bool
+	// These are shell commands, with semicolons or line ends between them.
+	OnOutOfMemoryError, OnError          string
+	ErrorFile                            string
+	ErrorFileToStdout, ErrorFileToStderr bool
+	CreateCore                           bool
+}
+
+// Tools say what other processes may see and do.
+type Tools struct {
+	UsePerfData, PrivatePerfData       bool
+	DisableAttach, StartAttachListener bool
+	DynamicAgents                      bool
+	ManagementServer                   bool
+	// These add to what SIGQUIT prints.
+	PrintConcurrentLocks, PrintClassHistogram bool
 }
 
 // A Property is a system property.
@@ -63,5 +105,13 @@ func (o *Options) SetProperty(key, value string) {
 // ThreadStackSize returns the stack of a thread that has asked for a size, or for none with 0.
 func (o *Options) ThreadStackSize(requested int64) int {
 	const usual, smallest, largest = 1 << 20, 128 << 10, 1 << 30
-	return int(min(max(cmp.Or(max(requested, 0), o.StackSize, usual), smallest), largest))
+	return int(min(max(cmp.Or(max(requested, 0), int64(o.StackKilobytes)<<10, usual), smallest), largest))
+}
+
+// Mode is the property java.vm.info.
+func (o *Options) Mode() string {
+	if o.UseCompiler {
+		return "mixed mode"
+	}
+	return "interpreted mode"
 }

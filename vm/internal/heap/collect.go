@@ -59,6 +59,7 @@ func (h *Heap) CollectAll(roots Roots, clearSoftReferences bool) {
 
 func (h *Heap) begin() time.Time {
 	h.Collecting = true
+	h.records = append(h.records, Record{ID: int(h.Collections), Start: time.Now(), Before: h.Usage()})
 	h.Collections++
 	return time.Now()
 }
@@ -66,6 +67,8 @@ func (h *Heap) begin() time.Time {
 func (h *Heap) finish(full bool) {
 	h.resize(full)
 	h.Collecting, h.lastFinish = false, time.Now()
+	record := &h.records[len(h.records)-1]
+	record.Full, record.Pause, record.After = full, h.lastFinish.Sub(record.Start), h.Usage()
 }
 
 func visitGlobalRoots(visit func(*oop)) {

@@ -49,6 +49,7 @@ type Heap struct {
 	lastFinish time.Time
 	lastFull   time.Time
 	stats      Stats
+	records    []Record
 }
 
 // Stats count collections.
@@ -103,7 +104,8 @@ func (h *Heap) Used() int { return h.Old.Used() + h.Eden.Used() + h.From.Used() 
 
 // Committed returns the bytes that the heap can hold without growing.
 func (h *Heap) Committed() int {
-	return min(h.limit, int(h.Old.End-h.Old.Bottom+h.Eden.End-h.Eden.Bottom+h.From.End-h.From.Bottom))
+	u := h.Usage()
+	return min(h.limit, u.Young().Committed+u.Old.Committed)
 }
 
 // Max returns the most that the heap may hold.

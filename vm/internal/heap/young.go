@@ -2,8 +2,8 @@ package heap
 
 import "example.com/jvmsa/vm/internal/layout"
 
-// tenureAge is the number of young collections after which an object is promoted.
-const tenureAge = 3
+// TenureAge is the number of young collections after which an object is promoted.
+const TenureAge = 3
 
 // A scavenger copies the live young objects. It works depth first, which keeps
 // an object near those that it points to.
@@ -52,7 +52,7 @@ func (s *scavenger) evacuate(o oop) oop {
 	}
 	size := o.Size()
 	to := s.To.Top
-	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < tenureAge && int(s.To.End-to) >= size {
+	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < TenureAge && int(s.To.End-to) >= size {
 		s.To.Top = to.Plus(size)
 		mark += 1 << layout.AgeShift
 	} else {

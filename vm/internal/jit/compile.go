@@ -2,6 +2,7 @@ package jit
 
 import (
 	"slices"
+	"time"
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/interp"
@@ -34,7 +35,7 @@ func (c *Compiler) serve(t *rt.Thread) {
 			tools = toolset{unloaded: unloaded} // or it would keep their class files
 		}
 		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
-		t.Java.Task = exported
+		t.Java.Task, next.began = exported, time.Now()
 		mark := t.Mark()
 		// A compilation allocates the odd string or mirror. If memory is short, it can be asked for again.
 		if t.Try(func() { c.compile(t, &tools, next) }) != obj.Null {
@@ -111,9 +112,12 @@ func (c *Compiler) finish(done *task, compiled *code.Method, result *frontend.Re
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	e := c.historyOf(done.Method).entries[done.EntryBCI]
+	c.work.Time += time.Since(done.began)
 	if e.task, e.refused = nil, refused; compiled == nil {
+		c.work.Failed++
 		return
 	}
+	c.work.Compiled++
 	if slices.ContainsFunc(result.Final, func(m *meta.Method) bool { return m.Overridden.Load() }) {
 		compiled.Free()
 		return

@@ -7,9 +7,7 @@
 package jit
 
 import (
-	"cmp"
 	"fmt"
-	"runtime"
 	"sync"
 
 	"golang.org/x/sys/cpu"
@@ -60,6 +58,7 @@ type Compiler struct {
 	dependents map[*meta.Method][]*code.Method // on its not being overridden
 	retired    []*code.Method
 	nextSweep  int
+	work       rt.CompilerWork
 	unloaded   int64 // classes, at the last collection
 }
 
@@ -81,7 +80,7 @@ type entry struct {
 
 // New returns a compiler for a VM, or nil if its options or its processor rule that out.
 func New(vm *rt.VM) rt.Compiler {
-	if vm.Options.InterpretOnly || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
+	if !vm.Options.UseCompiler || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
 		return nil
 	}
 	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*meta.Method]*history{}, dependents: map[*meta.Method][]*code.Method{}}
@@ -110,7 +109,7 @@ func (c *Compiler) Start(t *rt.Thread) {
 		}
 	}
 	const mostThreads = 4
-	for i := range min(max(cmp.Or(c.vm.Options.ActiveProcessorCount, runtime.NumCPU())/2, 1), mostThreads) {
+	for i := range min(max(c.vm.Options.Processors()/2, 1), mostThreads) {
 		t.Spawn(fmt.Sprint("CompilerThread", i), layout.CompilerThread, c.serve)
 	}
 	if c.trained != nil {
@@ -119,6 +118,13 @@ func (c *Compiler) Start(t *rt.Thread) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.started = !c.options.Replay
+}
+
+// Work implements rt.Compiler.
+func (c *Compiler) Work() rt.CompilerWork {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.work
 }
 
 func (c *Compiler) historyOf(m *meta.Method) *history {
@@ -159,7 +165,7 @@ func (c *Compiler) demand(m *meta.Method, bci, locks int) *entry {
 
 // await blocks until a task is done, if the options say that compiling is not in the background.
 func (c *Compiler) await(t *rt.Thread, pending *task) {
-	if pending != nil && (c.options.Batch || c.options.Eager) && !t.Hidden {
+	if pending != nil && c.options.Waits() && !t.Hidden {
 		t.Block(func() { <-pending.done })
 	}
 }

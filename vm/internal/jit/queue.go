@@ -3,14 +3,16 @@ package jit
 import (
 	"cmp"
 	"container/heap"
+	"time"
 
 	"example.com/jvmsa/vm/internal/jit/frontend"
 )
 
 type task struct {
 	frontend.Request
-	id   int32
-	done chan struct{}
+	id    int32
+	done  chan struct{}
+	began time.Time
 	// demand counts the times that the program has asked for the code, and rank is that of the method's history.
 	demand, rank int
 	position     int // in the queue, or taken

@@ -47,6 +47,7 @@ func (c *Compiler) Failed(compiled *code.Method, needsCaution bool) {
 func (c *Compiler) invalidate(compiled *code.Method) {
 	if c.retire(compiled); !compiled.Invalid.Load() {
 		compiled.Invalidate()
+		c.work.Invalidated++
 	}
 }
 
@@ -58,7 +59,7 @@ func (c *Compiler) Overridden(t *rt.Thread, methods []*meta.Method) {
 	if !affected {
 		return
 	}
-	t.AtSafepoint(func() {
+	t.AtSafepoint("Deoptimize", func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		for _, m := range methods {
@@ -72,7 +73,7 @@ func (c *Compiler) Overridden(t *rt.Thread, methods []*meta.Method) {
 
 // InvalidateAll implements rt.Compiler.
 func (c *Compiler) InvalidateAll(t *rt.Thread) {
-	t.AtSafepoint(func() {
+	t.AtSafepoint("Deoptimize", func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.vm.VisitActiveCode(c.invalidate)

@@ -8,14 +8,16 @@ type Action int
 
 // The actions. Only ShowHelp needs no JDK.
 const (
-	RunMain        Action = iota
-	DryRun                // load the main class and stop
-	ShowVersion           // see Command.Version
-	ShowHelp              // print Usage on standard output
-	ListModules           // LauncherHelper.listModules
-	DescribeModule        // LauncherHelper.describeModule of Command.Main
-	ReplayCompile         // repeat the compilation in Options.Compiler.ReplayFile
-	BootOnly              // start the VM, which validates the modules, and stop
+	RunMain         Action = iota
+	DryRun                 // load the main class and stop
+	ShowVersion            // see Command.Version
+	ShowHelp               // print Usage on standard output
+	ListModules            // LauncherHelper.listModules
+	DescribeModule         // LauncherHelper.describeModule of Command.Main
+	ReplayCompile          // repeat the compilation in Options.Compiler.ReplayFile
+	MakeHome               // make the directory in Command.Main a JAVA_HOME
+	ShowFullVersion        // one line, without starting the VM
+	BootOnly               // start the VM, which validates the modules, and stop
 )
 
 // A Mode says what names the main class. The values are those of

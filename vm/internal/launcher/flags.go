@@ -1,157 +1,178 @@
 package launcher
 
 import (
+	_ "embed"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"example.com/jvmsa/vm/internal/config"
+	"example.com/jvmsa/vm/internal/units"
 )
 
-// A sizeOption is a number of bytes with its bounds.
+const (
+	minHeap  = 2 << 20
+	minStack = 136 << 10
+	maxStack = 1 << 30
+)
+
+// A sizeOption is a -X option that sets a flag to a number of bytes, with its bounds.
 type sizeOption struct {
-	what     string
-	min, max int64
-	field    func(*config.Options) *int64
+	what, flag string
+	min, max   int64
 }
 
 var sizeOptions = map[string]sizeOption{
-	"-Xmx": {"maximum heap size", minHeap, math.MaxInt64, func(o *config.Options) *int64 { return &o.MaxHeap }},
-	"-Xms": {"initial heap size", 0, math.MaxInt64, func(o *config.Options) *int64 { return &o.InitialHeap }},
-	"-Xmn": {"young generation size", 1, math.MaxInt64, func(o *config.Options) *int64 { return &o.YoungSize }},
-	"-Xss": {"thread stack size", minStack, maxStack, func(o *config.Options) *int64 { return &o.StackSize }},
+	"-Xmx": {"maximum heap size", "MaxHeapSize", minHeap, math.MaxInt64},
+	"-Xms": {"initial heap size", "InitialHeapSize", 0, math.MaxInt64},
+	"-Xmn": {"young generation size", "MaxNewSize", 1, math.MaxInt64},
+	"-Xss": {"thread stack size", "ThreadStackSize", minStack, maxStack},
 }
 
-func (s sizeOption) set(options *config.Options, option, value string, unit int64) error {
-	size, ok := parseSize(value)
+func (p *parser) setSize(s sizeOption, option, value string) error {
+	size, ok := units.ParseSize(value)
+	isStack := s.flag == "ThreadStackSize"
 	switch {
-	case !ok || size > s.max/unit:
+	case !ok || size > s.max:
 		return errorf("Invalid %s: %s", s.what, option)
-	case size*unit < s.min:
+	case size < s.min && (size != 0 || !isStack):
 		return errorf("Invalid %s: %s is too small. Specify at least %dk", s.what, option, (s.min+1023)>>10)
+	case isStack:
+		size = (size + 1023) >> 10
 	}
-	*s.field(options) = size * unit
+	p.set(s.flag, strconv.FormatInt(size, 10))
 	return nil
 }
 
-// parseSize reads a number that may end in k, m, g or t.
-func parseSize(text string) (size int64, ok bool) {
-	digits, shift := strings.ToLower(text), 0
-	for i, suffix := range []string{"k", "m", "g", "t"} {
-		if rest, found := strings.CutSuffix(digits, suffix); found {
-			digits, shift = rest, 10*(i+1)
-			break
-		}
+// set gives one of the VM's flags a value that is known to be valid.
+func (p *parser) set(name, value string) { p.Flag(name).Set(value, config.CommandLine) }
+
+//go:embed hotspot_flags.txt
+var hotSpotFlags string
+
+// hotSpotKind returns "switch", "number", "fraction" or "text", or "" if HotSpot has no such flag.
+func hotSpotKind(name string) string {
+	_, rest, _ := strings.Cut(hotSpotFlags, "\n"+name+" ")
+	if kind, _, _ := strings.Cut(rest, "\n"); !strings.ContainsAny(name+kind, " \n") {
+		return kind
 	}
-	base := 10
-	if hex, found := strings.CutPrefix(digits, "0x"); found {
-		digits, base = hex, 16
-	}
-	n, err := strconv.ParseUint(digits, base, 63-shift)
-	return int64(n) << shift, err == nil
+	return ""
 }
 
-// tuningFlags choose among parts of HotSpot and change no program's meaning.
-// Start scripts are full of them, so they earn a warning and no error.
-var tuningFlags = []string{
-	"UseSerialGC", "UseParallelGC", "UseG1GC", "UseZGC", "UseShenandoahGC", "UseStringDeduplication",
-	"ParallelGCThreads", "ConcGCThreads", "MaxGCPauseMillis", "AlwaysPreTouch", "UseCompressedOops",
-	"TieredCompilation", "TieredStopAtLevel", "CICompilerCount", "ReservedCodeCacheSize",
-	"MetaspaceSize", "MaxMetaspaceSize", "UsePerfData", "OmitStackTraceInFastThrow",
+// lacking lists the settings that do more than tune HotSpot, and that this VM does not follow, by what it does instead.
+var lacking = map[string]string{
+	"this VM has no Flight Recorder":                                "+FlightRecorder StartFlightRecording FlightRecorderOptions",
+	"this VM has no class data sharing, and writes no archive":      "ArchiveClassesAtExit DumpLoadedClassList AOTConfiguration +AutoCreateSharedArchive +DumpSharedSpaces",
+	"this VM does not track native memory":                          "NativeMemoryTracking MallocLimit +PrintNMTStatistics",
+	"this VM does not check JNI calls":                              "+CheckJNICalls",
+	"this VM has no JVMCI":                                          "+EnableJVMCI +EnableJVMCIProduct +UseJVMCICompiler +UseGraalJIT",
+	"this VM takes compiler commands from -XX:CompileCommand alone": "CompileCommandFile CompilerDirectivesFile",
+	"this VM dumps the heap only on request or when it is full":     "+HeapDumpBeforeFullGC +HeapDumpAfterFullGC",
+	"this VM does not stop or end for that reason": "AbortVMOnException +AbortVMOnSafepointTimeout +AbortVMOnVMOperationTimeout " +
+		"+AbortVMOnCompilationFailure SelfDestructTimer +PauseAtStartup +PauseAtExit +ShowMessageBoxOnError DiagnoseSyncOnValueBasedClasses",
+	"this VM behaves as HotSpot does without it": "+AllowRedefinitionToAddDeleteMethods +AllowParallelDefineClass +RelaxAccessControlCheck " +
+		"+IgnoreEmptyClassPaths +ShowHiddenFrames +ShowCarrierFrames +WhiteBoxAPI +UseEpsilonGC +PerfDataSaveToFile PerfDataSaveFile " +
+		"+SuppressFatalErrorMessage +AllowUserSignalHandlers +DisplayVMOutputToStderr +SafepointTimeout AllocateHeapAt hashCode " +
+		"MaxJNILocalCapacity ThreadPriorityPolicy -ClassUnloading -CompactStrings -VMContinuations -MaxFDLimit -DisplayVMOutput " +
+		"-DumpPrivateMappingsInCore -DumpSharedMappingsInCore -JavaMonitorsInStackTrace",
 }
 
 // applyFlag applies what follows -XX:.
-func (p *parser) applyFlag(flag string) (known bool, err error) {
-	setting, value, _ := strings.Cut(flag, "=")
-	name := strings.TrimLeft(setting, "+-")
-	signed := name != setting
-	if target := p.booleanFlag(name); target != nil {
-		if !signed {
-			return true, errorf("Missing +/- setting for VM option '%s'", name)
-		}
-		*target = setting[0] == '+'
-		return true, nil
+func (p *parser) applyFlag(text string) (known bool, err error) {
+	setting, value, valued := strings.Cut(text, "=")
+	if name, options, _ := strings.Cut(text, ":"); name == "StartFlightRecording" || name == "FlightRecorderOptions" {
+		setting, value, valued = name, options, true
 	}
-	if slices.Contains(tuningFlags, name) {
-		p.warn("Ignoring -XX:%s, which tunes HotSpot", flag)
-		return true, nil
+	name, signed := setting, strings.IndexAny(setting, "+-") == 0
+	if signed {
+		name, value = setting[1:], strconv.FormatBool(setting[0] == '+')
 	}
-	option := "-XX:" + flag
-	switch setting {
-	case "MaxHeapSize":
-		err = sizeOptions["-Xmx"].set(&p.Options, option, value, 1)
-	case "InitialHeapSize":
-		err = sizeOptions["-Xms"].set(&p.Options, option, value, 1)
-	case "ThreadStackSize":
-		err = sizeOptions["-Xss"].set(&p.Options, option, value, 1<<10)
-	case "MaxDirectMemorySize":
-		size, ok := parseSize(value)
-		if !ok {
-			return true, errorf("Improperly specified VM option '%s'", flag)
-		}
-		p.SetProperty("sun.nio.MaxDirectMemorySize", strconv.FormatInt(size, 10))
-	case "ActiveProcessorCount":
-		p.ActiveProcessorCount, err = parseCount(flag, value)
-	case "MaxJavaStackTraceDepth":
-		p.MaxJavaStackTraceDepth, err = parseCount(flag, value)
-	case "ScavengeALotInterval":
-		p.ScavengeALotInterval, err = parseCount(flag, value)
-	default:
-		return applyCompilerFlag(&p.Compiler, setting, value)
+	own, kind := p.Flag(name), hotSpotKind(name)
+	switch isSwitch := kind == "switch" || own != nil && own.IsSwitch(); {
+	case own == nil && kind == "":
+		return false, nil
+	case isSwitch && !signed:
+		return true, errorf("Missing +/- setting for VM option '%s'", text)
+	case !isSwitch && signed:
+		return true, errorf("Unexpected +/- setting in VM option '%s'", text[1:])
+	case valued == isSwitch:
+	case own != nil && own.Access != config.Fixed:
+		return true, p.applyOwnFlag(own, text, value)
+	case isValid(kind, value):
+		return true, p.applyHotSpotFlag(setting, value, "-XX:"+text)
 	}
-	return true, err
+	return true, errorf("Improperly specified VM option '%s'", text)
 }
 
-func (p *parser) booleanFlag(name string) *bool {
-	switch name {
-	case "DisableExplicitGC":
-		return &p.DisableExplicitGC
-	case "ExitOnOutOfMemoryError":
-		return &p.ExitOnOutOfMemoryError
-	case "ShowCodeDetailsInExceptionMessages":
-		return &p.ShowCodeDetails
-	case "PrintCompilation":
-		return &p.Compiler.PrintCompilation
-	case "PrintInlining":
-		return &p.Compiler.PrintInlining
-	case "DumpPerfMapAtExit":
-		return &p.Compiler.DumpPerfMap
-	case "ReplayCompiles":
-		return &p.Compiler.Replay
-	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions":
-		return new(bool)
+func (p *parser) applyOwnFlag(f *config.Flag, text, value string) error {
+	if f.Name == "MaxHeapSize" {
+		return p.setSize(sizeOptions["-Xmx"], "-XX:"+text, value)
+	}
+	if !f.Set(value, config.CommandLine) {
+		return errorf("Improperly specified VM option '%s'", text)
+	}
+	switch f.Name {
+	case "ThreadStackSize":
+		return p.setSize(sizeOptions["-Xss"], "-XX:"+text, fmt.Sprint(p.StackKilobytes, "k"))
+	case "MaxDirectMemorySize":
+		p.SetProperty("sun.nio.MaxDirectMemorySize", f.Text())
 	}
 	return nil
 }
 
-func parseCount(flag, value string) (int, error) {
-	n, err := strconv.ParseUint(value, 10, 31)
-	if err != nil {
-		return 0, errorf("Improperly specified VM option '%s'", flag)
+func isValid(kind, value string) bool {
+	switch kind {
+	case "number":
+		_, isSize := units.ParseSize(strings.TrimPrefix(value, "-"))
+		_, err := strconv.ParseUint(value, 0, 64)
+		return isSize || err == nil
+	case "fraction":
+		_, err := strconv.ParseFloat(value, 64)
+		return err == nil
 	}
-	return int(n), nil
+	return true
 }
 
-// applyCompilerFlag applies a -XX: option that has a value.
-func applyCompilerFlag(o *config.CompilerOptions, name, value string) (known bool, err error) {
-	switch name {
-	case "CompileCommand":
-		if err = o.AddCommand(value); err != nil {
-			err = errorf("Error: %v", err)
+// ignoredCommands are those of -XX:CompileCommand that only tune or trace HotSpot's compilers.
+const ignoredCommands = "backgroundcompilation blackhole break compilethresholdscaling controlintrinsic disableintrinsic " +
+	"log maxnodelimit memlimit memstat option print printassembly printcompilation printinlining"
+
+// applyHotSpotFlag takes a flag that has no field in the options.
+func (p *parser) applyHotSpotFlag(setting, value, option string) error {
+	switch name := strings.TrimLeft(setting, "+-"); name {
+	case "UnlockDiagnosticVMOptions", "UnlockExperimentalVMOptions", "IgnoreUnrecognizedVMOptions":
+		return nil
+	case "CompileOnly":
+		for pattern := range strings.FieldsFuncSeq(value, func(c rune) bool { return c == ',' }) {
+			if err := p.addCompileCommand("compileonly," + pattern); err != nil {
+				return err
+			}
 		}
-	case "CICrashAt":
-		o.CrashAt, err = parseCount(name+"="+value, value)
-	case "DeoptimizeALotInterval":
-		o.DeoptimizeALotInterval, err = parseCount(name+"="+value, value)
-	case "AOTCacheOutput":
-		o.TrainingOutput = value
-	case "AOTCache":
-		o.TrainingInput = value
-	case "ReplayDataFile":
-		o.ReplayFile = value
-	default:
-		return false, nil
+		return nil
+	case "CompileCommand":
+		command, _, _ := strings.Cut(strings.ToLower(value), ",")
+		if command != "" && !slices.Contains(strings.Fields(ignoredCommands), command) {
+			return p.addCompileCommand(value)
+		}
+	case "AutoBoxCacheMax": // it decides which boxes are identical
+		p.SetProperty("java.lang.Integer.IntegerCache.high", value)
+		return nil
 	}
-	return true, err
+	for instead, settings := range lacking {
+		if slices.Contains(strings.Fields(settings), setting) && value != "off" {
+			p.warn("%s has no effect: %s", option, instead)
+			return nil
+		}
+	}
+	p.ignored = append(p.ignored, option)
+	return nil
+}
+
+func (p *parser) addCompileCommand(text string) error {
+	if err := p.Compiler.AddCommand(text); err != nil {
+		return errorf("Error: %v", err)
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,13 +14,20 @@ import (
 // featureRelease is the one class library that the VM runs.
 const featureRelease = "25"
 
-// FindJDK returns the JDK 25 in explicit, if that is not empty. Otherwise it
-// tries JAVA_HOME, each java on PATH, and where JDKs are usually installed.
+// FindJDK returns the JDK 25 in explicit, if that is not empty. Otherwise it tries the JDK
+// that this program is in, JAVA_HOME, each java on PATH, and where JDKs are usually installed.
 func FindJDK(explicit string, getenv func(string) string) (config.JDK, error) {
 	if explicit != "" {
 		jdk, err := inspectJDK(explicit)
 		if err != nil {
 			return config.JDK{}, errorf("Error: --java-home %s %v", explicit, err)
+		}
+		return jdk, nil
+	}
+	if home := enclosingHome(); home != "" {
+		jdk, err := inspectJDK(home)
+		if err != nil {
+			return config.JDK{}, errorf("Error: this program is in %s, which %v", home, err)
 		}
 		return jdk, nil
 	}
@@ -37,6 +45,16 @@ func FindJDK(explicit string, getenv func(string) string) (config.JDK, error) {
 		}
 	}
 	return config.JDK{}, errorf("Error: found no JDK %s%s. Install one, and name it with --java-home DIR or JAVA_HOME.", featureRelease, note)
+}
+
+// enclosingHome returns the JDK in whose bin directory the running program is, or "".
+func enclosingHome() string {
+	program, _ := os.Executable() // without /proc there is none
+	home := filepath.Dir(filepath.Dir(program))
+	if filepath.Base(filepath.Dir(program)) == "bin" && exists(filepath.Join(home, "release")) && exists(filepath.Join(home, "lib")) {
+		return home
+	}
+	return ""
 }
 
 func usualHomes(getenv func(string) string) (homes []string) {
@@ -69,10 +87,13 @@ func inspectJDK(dir string) (config.JDK, error) {
 	if err != nil {
 		return config.JDK{}, message("is not a JDK: it has no release file")
 	}
-	version := "of unknown version"
+	version, runtimeVersion := "of unknown version", ""
 	for line := range strings.Lines(string(release)) {
-		if value, ok := strings.CutPrefix(line, "JAVA_VERSION="); ok {
+		switch key, value, _ := strings.Cut(line, "="); key {
+		case "JAVA_VERSION":
 			version = strings.Trim(value, "\"\r\n")
+		case "JAVA_RUNTIME_VERSION":
+			runtimeVersion = strings.Trim(value, "\"\r\n")
 		}
 	}
 	if feature, _, _ := strings.Cut(version, "."); feature != featureRelease {
@@ -84,5 +105,5 @@ func inspectJDK(dir string) (config.JDK, error) {
 	if dir, err = filepath.Abs(dir); err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
-	return config.JDK{Home: dir, Version: version}, err
+	return config.JDK{Home: dir, Version: version, FullVersion: cmp.Or(runtimeVersion, version)}, err
 }

@@ -13,7 +13,7 @@ const sourceLauncher = "jdk.compiler/com.sun.tools.javac.launcher.SourceLauncher
 // the exit status that goes with it is 1.
 func Parse(args []string, getenv func(string) string) (*Command, error) {
 	p := parser{numbered: map[string]int{}}
-	p.ShowCodeDetails, p.MaxJavaStackTraceDepth = true, 1024
+	p.SetDefaults()
 	p.setClassPath(getenv("CLASSPATH"))
 
 	if err := p.takeVMOptions("JAVA_TOOL_OPTIONS", getenv); err != nil {
@@ -49,6 +49,8 @@ type parser struct {
 	sourceLevel string
 	numbered    map[string]int // how often each repeatable module option came
 	vmOptions   []string
+	ignored     []string // options that only tune HotSpot
+	gcLogFile   string
 }
 
 // A word is an argument. One that came from a file names no further file.
@@ -125,6 +127,7 @@ var valueOptions = map[string]struct{ name, needs string }{
 	"--describe-module":      {"--describe-module", "module name"},
 	"--source":               {"--source", "source version"},
 	"--java-home":            {"--java-home", "the directory of a JDK 25"},
+	"--make-home":            {"--make-home", "a directory to make"},
 	"--add-modules":          {"--add-modules", "modules to be specified"},
 	"--limit-modules":        {"--limit-modules", "modules to be specified"},
 	"--add-exports":          {"--add-exports", "modules to be specified"},
@@ -160,6 +163,8 @@ func (p *parser) parseOption(arg string) error {
 		p.Action, p.Main = DescribeModule, value
 	case "--source":
 		p.sourceLevel = value
+	case "--make-home":
+		p.Action, p.Main = MakeHome, value
 	case "--java-home":
 		p.JavaHome = value
 	default:
@@ -178,9 +183,11 @@ func (p *parser) parseSwitch(arg string) {
 		p.Mode = ModeJar
 	case "-version", "--version":
 		p.Action, p.Version, p.done = ShowVersion, stream, true
+	case "-fullversion", "--full-version", "-Xinternalversion":
+		p.Action, p.Version, p.done = ShowFullVersion, stream, true
 	case "-showversion", "--show-version":
 		p.Version = stream
-	case "-h", "-help", "-?", "--help", "-X", "--help-extra":
+	case "-h", "-help", "-?", "--help", "-X", "--help-extra", "-Xlog:help":
 		p.Action, p.done = ShowHelp, true
 	case "--dry-run":
 		p.Action = DryRun

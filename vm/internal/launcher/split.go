@@ -1,6 +1,10 @@
 package launcher
 
-import "strings"
+import (
+	"strings"
+
+	"example.com/jvmsa/vm/internal/config"
+)
 
 const blanks = " \t\f\r\n"
 
@@ -52,28 +56,16 @@ func splitArgFile(text string) []string {
 	return words
 }
 
-// splitVariable splits an environment variable at blanks outside quotes, and
+// splitVariable splits an environment variable, and
 // notes that it was used.
 func (p *parser) splitVariable(name, noticePrefix string, getenv func(string) string) ([]string, error) {
 	text := getenv(name)
 	if text != "" {
 		p.Notices = append(p.Notices, noticePrefix+"Picked up "+name+": "+text)
 	}
-	var words []string
-	for text = strings.TrimLeft(text, blanks); text != ""; text = strings.TrimLeft(text, blanks) {
-		var current strings.Builder
-		for text != "" && strings.IndexByte(blanks, text[0]) < 0 {
-			part, rest := text[:1], text[1:]
-			if part == `"` || part == "'" {
-				var closed bool
-				if part, rest, closed = strings.Cut(rest, part); !closed {
-					return nil, errorf("Error: Unmatched quote in environment variable %s", name)
-				}
-			}
-			current.WriteString(part)
-			text = rest
-		}
-		words = append(words, current.String())
+	words, closed := config.SplitQuoted(text)
+	if !closed {
+		return nil, errorf("Error: Unmatched quote in environment variable %s", name)
 	}
 	return words, nil
 }

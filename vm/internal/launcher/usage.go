@@ -11,6 +11,7 @@ const Usage = `Usage: jvm [options] CLASS [arguments]
 Runs a Java program on the class library of a JDK 25.
 
   --java-home DIR            the JDK; by default JAVA_HOME, or an installed one
+  --make-home DIR            make DIR a JAVA_HOME whose java and tools are this VM
   -cp, --class-path PATH     directories and jars, separated by ":"; DIR/* is its jars
   -DNAME=VALUE               set a system property
   -ea[:NAME], -da[:NAME]     switch assertions on or off; NAME is a class or PACKAGE...
@@ -20,6 +21,10 @@ Runs a Java program on the class library of a JDK 25.
   -XssSIZE                   the stack size of a thread
   -verbose:class, -verbose:gc
                              report each class loaded, or each collection
+  -Xlog:WHAT[:FILE[:DECORATORS[:filecount=N,filesize=SIZE]]]
+                             log gc, gc*, safepoint, class+load or class+unload
+  -javaagent:JAR[=OPTIONS]   start a java.lang.instrument agent
+  -XX:+PrintFlagsFinal       list the -XX: flags that take effect; HotSpot's others are ignored
   --enable-preview           allow the preview features of Java 25
   --source RELEASE           run the file as source code of that release
   --dry-run                  load the main class, and do not run it

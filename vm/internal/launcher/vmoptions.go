@@ -2,15 +2,13 @@ package launcher
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-)
 
-const (
-	minHeap  = 2 << 20
-	minStack = 136 << 10
-	maxStack = 1 << 30
+	"example.com/jvmsa/vm/internal/config"
+	"example.com/jvmsa/vm/internal/vmlog"
 )
 
 // moduleOptions are handed to the class library as properties. A name that ends
@@ -30,6 +28,9 @@ var moduleOptions = map[string]string{
 }
 
 func (p *parser) applyVMOptions() error {
+	if err := p.expandOptionFiles(); err != nil {
+		return err
+	}
 	lenient := slices.Contains(p.vmOptions, "-XX:+IgnoreUnrecognizedVMOptions")
 	for _, option := range p.vmOptions {
 		if !strings.HasPrefix(option, classPathOption) {
@@ -52,6 +53,84 @@ func (p *parser) applyVMOptions() error {
 	if p.MaxHeap != 0 && p.InitialHeap > p.MaxHeap {
 		return message("Error: Initial heap size set to a larger value than the maximum heap size")
 	}
+	p.applyImplications()
+	if len(p.ignored) > 0 {
+		p.warn("Ignoring options that only tune or trace HotSpot: %s", strings.Join(p.ignored, " "))
+	}
+	if !p.PrintWarnings {
+		p.Notices = slices.DeleteFunc(p.Notices, func(notice string) bool { return strings.HasPrefix(notice, warningPrefix) })
+	}
+	return nil
+}
+
+// expandOptionFiles puts the options of -XX:VMOptionsFile in its place, and the flags of -XX:Flags before all others.
+func (p *parser) expandOptionFiles() error {
+	var first, rest []string
+	for _, option := range p.vmOptions {
+		name, path, _ := strings.Cut(option, "=")
+		if name != "-XX:VMOptionsFile" && name != "-XX:Flags" {
+			rest = append(rest, option)
+			continue
+		}
+		content, err := os.ReadFile(path)
+		if err != nil {
+			return errorf("Could not open options file '%s'", path)
+		}
+		if name == "-XX:Flags" {
+			for _, flag := range splitArgFile(string(content)) {
+				first = append(first, "-XX:"+flag)
+			}
+			continue
+		}
+		options, closed := config.SplitQuoted(string(content))
+		if !closed {
+			return errorf("Unmatched quote in %s", path)
+		}
+		if slices.ContainsFunc(options, func(inner string) bool { return strings.HasPrefix(inner, name+"=") }) {
+			return errorf("A VM options file may not refer to a VM options file: %s", path)
+		}
+		rest = append(rest, options...)
+	}
+	p.vmOptions = append(first, rest...)
+	return nil
+}
+
+// applyImplications adds what some options need beside them.
+func (p *parser) applyImplications() {
+	if p.ManagementServer {
+		p.addModule("jdk.management.agent")
+	}
+	if len(p.Agents) > 0 {
+		p.addModule("java.instrument")
+	}
+	selection := "gc"
+	if p.PrintGCDetails {
+		selection = "gc*"
+	}
+	if p.gcLogFile != "" {
+		_ = p.addLog(selection + `:file="` + p.gcLogFile + `"`) // these are valid
+	} else if p.PrintGC || p.PrintGCDetails {
+		_ = p.addLog(selection)
+	}
+}
+
+func (p *parser) addModule(name string) {
+	_ = p.applyModuleOption("--add-modules", name) // only --patch-module can fail
+}
+
+func (p *parser) addLog(text string) error {
+	if text == "async" || strings.HasPrefix(text, "async:") {
+		p.ignored = append(p.ignored, "-Xlog:"+text)
+		return nil
+	}
+	setting, err := vmlog.Parse(text)
+	if err != nil {
+		return errorf("Invalid -Xlog option '-Xlog:%s': %v", text, err)
+	}
+	for _, selection := range setting.Unserved() {
+		p.ignored = append(p.ignored, "-Xlog:"+selection)
+	}
+	p.Log = append(p.Log, setting)
 	return nil
 }
 
@@ -68,7 +147,7 @@ func (p *parser) applyVMOption(option string) (known bool, err error) {
 	}
 	if len(option) >= 4 {
 		if size, ok := sizeOptions[option[:4]]; ok {
-			return true, size.set(&p.Options, option, option[4:], 1)
+			return true, p.setSize(size, option, option[4:])
 		}
 	}
 	switch name, scope, _ := strings.Cut(option, ":"); name {
@@ -76,6 +155,18 @@ func (p *parser) applyVMOption(option string) (known bool, err error) {
 		p.Assertions.Add(scope, true)
 	case "-da", "-disableassertions":
 		p.Assertions.Add(scope, false)
+	case "-Xlog":
+		return true, p.addLog(scope)
+	case "-Xloggc":
+		p.gcLogFile = scope
+	case "-verbose":
+		topics := map[string]string{"": "class+load,class+unload", "class": "class+load,class+unload", "gc": "gc", "module": "module+load", "jni": "jni+resolve"}
+		if topics[scope] == "" {
+			return false, nil
+		}
+		return true, p.addLog(topics[scope])
+	case "-javaagent":
+		p.Agents = append(p.Agents, scope)
 	case "-Xbootclasspath/a":
 		p.BootClassPath = append(p.BootClassPath, filepath.SplitList(scope)...)
 		p.SetProperty("jdk.boot.class.path.append", strings.Join(p.BootClassPath, ":"))
@@ -95,25 +186,30 @@ func (p *parser) applySwitch(option string) (known bool) {
 		p.EnablePreview = true
 	case "--finalization=enabled", "--finalization=disabled":
 		p.NoFinalization = option == "--finalization=disabled"
-	case "-verbose", "-verbose:class":
-		p.VerboseClass = true
-	case "-verbose:gc":
-		p.VerboseGC = true
-	case "-Xverify", "-Xverify:all":
-		p.SkipVerification, p.VerifyBoot = false, true
+	case "-Xverify", "-Xverify:all", "-Xfuture":
+		p.VerifyRemote, p.VerifyBoot = true, true
 	case "-Xverify:remote":
-		p.SkipVerification, p.VerifyBoot = false, false
+		p.VerifyRemote, p.VerifyBoot = true, false
 	case "-Xverify:none", "-noverify":
-		p.SkipVerification, p.VerifyBoot = true, false
+		p.VerifyRemote, p.VerifyBoot = false, false
 	case "-Xrs":
-		p.ReduceSignals = true
+		p.set("ReduceSignalUsage", "true")
 	case "-Xint", "-Xmixed", "-Xcomp":
-		p.InterpretOnly, p.Compiler.Eager = option == "-Xint", option == "-Xcomp"
-		p.Compiler.Batch = p.Compiler.Batch || p.Compiler.Eager
+		p.UseCompiler, p.Compiler.Eager = option != "-Xint", option == "-Xcomp"
 	case "-Xbatch":
-		p.Compiler.Batch = true
+		p.set("BackgroundCompilation", "false")
 	case "-Xshare:off", "-Xshare:auto": // what the VM does anyway
+	case "-Xcheck:jni":
+		_ = p.applyHotSpotFlag("+CheckJNICalls", "", option) // it only warns
+	case "-Xnoclassgc":
+		_ = p.applyHotSpotFlag("-ClassUnloading", "", option)
 	default:
+		for _, prefix := range []string{"-Xshare:on", "-Xdebug", "-Xminf", "-Xmaxf"} {
+			if strings.HasPrefix(option, prefix) {
+				p.ignored = append(p.ignored, option)
+				return true
+			}
+		}
 		return false
 	}
 	return true
@@ -126,6 +222,9 @@ func (p *parser) define(definition string) {
 			p.warn("Ignoring -D%s, which is reserved; use %s", key, option)
 			return
 		}
+	}
+	if strings.HasPrefix(key, "com.sun.management") {
+		p.set("ManagementServer", "true")
 	}
 	p.SetProperty(key, value)
 }
@@ -150,18 +249,18 @@ func (p *parser) applyModuleOption(name, value string) error {
 	return nil
 }
 
+const warningPrefix = "jvm warning: "
+
 func (p *parser) warn(format string, args ...any) {
-	p.Notices = append(p.Notices, "jvm warning: "+fmt.Sprintf(format, args...))
+	p.Notices = append(p.Notices, warningPrefix+fmt.Sprintf(format, args...))
 }
 
 var missingFeatures = []struct {
 	feature  string
 	prefixes []string
 }{
-	{"JVMTI", []string{"-agentlib:", "-agentpath:", "-javaagent:", "-Xrun"}},
-	{"Flight Recorder", []string{"-XX:StartFlightRecording", "-XX:FlightRecorderOptions", "-XX:+FlightRecorder"}},
-	{"class data sharing", []string{"-Xshare:on", "-Xshare:dump", "-XX:SharedArchiveFile=", "-XX:ArchiveClassesAtExit="}},
-	{"unified logging", []string{"-Xlog"}},
+	{"JVMTI", []string{"-agentlib:", "-agentpath:", "-Xrun"}},
+	{"class data sharing", []string{"-Xshare:dump"}},
 	{"AWT", []string{"-splash:"}},
 }
 

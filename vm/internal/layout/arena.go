@@ -39,6 +39,16 @@ func (a *Arena) Allocate(size int) Address {
 	return a.unused.take(size).start
 }
 
+// Size returns the bytes that the arena has taken.
+func (a *Arena) Size() int {
+	if a == nil {
+		a = &permanent
+	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.size
+}
+
 // Free lets other arenas have the memory. Nothing may point into it any more.
 func (a *Arena) Free() {
 	for _, chunk := range a.chunks {
@@ -49,9 +59,7 @@ func (a *Arena) Free() {
 
 // ArenaUsage returns the bytes in all the arenas that can be freed.
 func ArenaUsage() int {
-	permanent.mu.Lock()
-	defer permanent.mu.Unlock()
-	return MetaspaceUsage() - permanent.size
+	return MetaspaceUsage() - permanent.Size()
 }
 
 // CopySlice copies values into an arena.

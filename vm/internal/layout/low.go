@@ -24,7 +24,7 @@ import "C"
 // interpreter and an x86 operand can each hold a pointer into it in 32 bits. So
 // does the code cache, which makes every call in it a near one.
 const (
-	metaspaceSize = C.METASPACE_SIZE
+	MetaspaceSize = C.METASPACE_SIZE
 	codeCacheSize = C.CODE_CACHE_SIZE
 )
 
@@ -37,4 +37,4 @@ func lowRegion(offset, size int) Region {
 }
 
 // CodeCacheRegion returns the address space that is set aside for compiled code.
-func CodeCacheRegion() Region { return lowRegion(metaspaceSize, codeCacheSize) }
+func CodeCacheRegion() Region { return lowRegion(MetaspaceSize, codeCacheSize) }

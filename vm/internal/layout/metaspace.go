@@ -42,7 +42,7 @@ func takeChunk(size int) span {
 		}
 	}
 	if m.Start == 0 {
-		region := lowRegion(0, metaspaceSize)
+		region := lowRegion(0, MetaspaceSize)
 		m.Region, m.spare, m.untouched = region, []span{{region.Start, region.End}}, region.Start
 	}
 	i := spareFor(size)
@@ -91,7 +91,7 @@ func MetaspaceHasRoom(size int) bool {
 	const headroom = 64 << 20
 	metaspace.Lock()
 	defer metaspace.Unlock()
-	return metaspace.used+size+headroom <= metaspaceSize && spareFor(size+usualChunk) >= 0
+	return metaspace.used+size+headroom <= MetaspaceSize && spareFor(size+usualChunk) >= 0
 }
 
 // InMetaspace reports whether an address is one that an arena could return.

@@ -44,3 +44,6 @@ type Resolution struct {
 	Constant obj.Value
 	Failure  obj.Ref
 }
+
+// SourceFile returns the name of the source file, or "".
+func (p *Pool) SourceFile() string { return p.File.Pool.UTF8(p.File.SourceFile) }

@@ -3,25 +3,25 @@
 package natives
 
 import (
+	"example.com/jvmsa/vm/internal/management"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/perfdata"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-// A table holds a class's natives by name, or by name and descriptor.
-type table map[string]rt.Native
+type table = rt.NativeTable
 
-var registered = map[string]rt.Native{}
+var (
+	registered = make(table, 1024)
+	register   = registered.Add
+	returning  = rt.Returning
+	nop        = returning(obj.Void)
+)
 
-func register(className string, natives table) {
-	registered[className+".registerNatives"] = nop
-	for name, body := range natives {
-		registered[className+"."+name] = body
+// All returns the natives of this package, and of those that have a whole API to themselves.
+func All() rt.NativeTable {
+	for _, add := range []func(table){management.AddNatives, perfdata.AddNatives} {
+		add(registered)
 	}
+	return registered
 }
-
-// All returns the natives, as rt.Engines takes them.
-func All() map[string]rt.Native { return registered }
-
-func nop(*rt.Thread, rt.Args) obj.Value { return obj.Void }
-
-func returning(v obj.Value) rt.Native { return func(*rt.Thread, rt.Args) obj.Value { return v } }

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
-
-const vmName = "jvmsa 64-Bit VM"
 
 func init() {
 	register("jdk/internal/util/SystemProps$Raw", table{"vmProperties": vmProperties})
@@ -18,10 +17,7 @@ func init() {
 
 // vmProperties returns keys and values in turn. A later key wins.
 func vmProperties(t *rt.Thread, _ rt.Args) obj.Value {
-	jdk, mode := t.VM.JDK, "mixed mode"
-	if t.VM.Options.InterpretOnly {
-		mode = "interpreted mode"
-	}
+	jdk := t.VM.JDK
 	libraryPath := os.Getenv("LD_LIBRARY_PATH") + ":/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib"
 	pairs := []string{
 		"java.home", jdk.Home,
@@ -30,13 +26,13 @@ func vmProperties(t *rt.Thread, _ rt.Args) obj.Value {
 		"java.vm.specification.name", "Java Virtual Machine Specification",
 		"java.vm.specification.vendor", "Oracle Corporation",
 		"java.vm.specification.version", "25",
-		"java.vm.name", vmName,
+		"java.vm.name", config.VMName,
 		"java.vm.vendor", "jvmsa",
 		"java.vm.version", jdk.Version,
-		"java.vm.info", mode,
+		"java.vm.info", t.VM.Options.Mode(),
 		"jdk.debug", "release",
 	}
-	if !t.VM.Options.InterpretOnly {
+	if t.VM.Options.UseCompiler {
 		pairs = append(pairs, "sun.management.compiler", "jvmsa compiler")
 	}
 	for _, property := range t.VM.Options.Properties {

@@ -1,14 +1,12 @@
 package natives
 
 import (
-	"cmp"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"example.com/jvmsa/vm/internal/classfile"
-	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/config"
+	"example.com/jvmsa/vm/internal/management"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -23,7 +21,7 @@ func init() {
 		"maxMemory":   func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Long(int64(t.VM.Heap.Max())) },
 		"gc": func(t *rt.Thread, _ rt.Args) obj.Value {
 			if !t.VM.Options.DisableExplicitGC {
-				t.Collect()
+				t.Collect("System.gc()")
 			}
 			return obj.Void
 		},
@@ -40,7 +38,7 @@ func init() {
 	})
 	register("jdk/internal/misc/VM", table{
 		"initialize":               nop,
-		"getRuntimeArguments":      runtimeArguments,
+		"getRuntimeArguments":      management.RuntimeArguments,
 		"getNanoTimeAdjustment":    nanoTimeAdjustment,
 		"latestUserDefinedLoader0": latestUserDefinedLoader,
 	})
@@ -54,12 +52,10 @@ func init() {
 		"needsClassInitBarrier0": returning(obj.Bool(false)),
 	})
 	register("jdk/internal/misc/ScopedMemoryAccess", table{"closeScope0": closeScope})
-	register("jdk/internal/perf/Perf", table{
-		"createLong":       createCounter,
-		"highResCounter":   func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Long(int64(t.VM.Uptime())) },
-		"highResFrequency": returning(obj.Long(int64(time.Second))),
+	register("jdk/internal/platform/CgroupMetrics", table{
+		"isUseContainerSupport": func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Bool(t.VM.Options.UseContainerSupport) },
+		"isContainerized0":      isContainerized,
 	})
-	register("jdk/internal/platform/CgroupMetrics", table{"isUseContainerSupport": returning(obj.Bool(true)), "isContainerized0": isContainerized})
 	// The compiler has no vectors, so the Vector API runs its own Java code.
 	register("jdk/internal/vm/vector/VectorSupport", table{
 		"getMaxLaneCount": returning(obj.Int(-1)),
@@ -67,28 +63,19 @@ func init() {
 	})
 	register("jdk/internal/vm/ForeignLinkerSupport", table{"isSupported0": returning(obj.Bool(false))})
 	register("jdk/internal/vm/VMSupport", table{
+		"initAgentProperties":     initAgentProperties,
 		"getVMTemporaryDirectory": func(t *rt.Thread, _ rt.Args) obj.Value { return t.NewString("/tmp").Value() },
 	})
 }
 
-// processors is read before the VM raises GOMAXPROCS, which starts at the cgroup's limit.
-var processors = min(runtime.NumCPU(), runtime.GOMAXPROCS(0))
-
 func availableProcessors(t *rt.Thread, _ rt.Args) obj.Value {
-	return obj.Int(int32(cmp.Or(t.VM.Options.ActiveProcessorCount, processors)))
+	return obj.Int(int32(t.VM.Options.Processors()))
 }
 
 // isContainerized reports whether the process's control group limits its memory or its processors.
-func isContainerized(t *rt.Thread, _ rt.Args) obj.Value {
-	metrics := t.CallStatic("jdk/internal/platform/CgroupMetrics", "getInstance", "()Ljdk/internal/platform/Metrics;").Ref()
-	limited := func(getter string) bool { return t.CallMethod(metrics, getter, "()J").Long() > 0 }
-	return obj.Bool(metrics != obj.Null && (limited("getMemoryLimit") || limited("getCpuQuota")))
-}
-
-func runtimeArguments(t *rt.Thread, _ rt.Args) obj.Value {
-	return rt.NewArrayOf(t, "java/lang/String", t.VM.Options.InputArguments, func(argument string) obj.Ref {
-		return t.NewString(classfile.FromUTF8(argument))
-	}).Value()
+func isContainerized(*rt.Thread, rt.Args) obj.Value {
+	machine := config.ThisMachine()
+	return obj.Bool(machine.MemoryLimit > 0 || machine.ProcessorLimit > 0)
 }
 
 func nanoTimeAdjustment(_ *rt.Thread, a rt.Args) obj.Value {
@@ -110,18 +97,11 @@ func latestUserDefinedLoader(t *rt.Thread, _ rt.Args) obj.Value {
 	return obj.Null.Value()
 }
 
-// createCounter gives a performance counter memory that no other process sees.
-func createCounter(t *rt.Thread, a rt.Args) obj.Value {
-	counter := layout.New[int64]()
-	*counter = a.Long(4)
-	return t.Construct("java/nio/DirectByteBuffer", "(JJ)V", obj.Long(int64(layout.AddressOf(counter))), obj.Long(layout.WordSize)).Value()
-}
-
 // closeScope waits until no thread is between checking that a shared arena is
 // open and using its memory. The arena is already marked as closed.
 func closeScope(t *rt.Thread, _ rt.Args) obj.Value {
 	for busy := t.VM.Threads(); ; t.Block(func() { time.Sleep(20 * time.Microsecond) }) {
-		t.AtSafepoint(func() {
+		t.AtSafepoint("CloseScopedMemory", func() {
 			alive := t.VM.Threads()
 			busy = slices.DeleteFunc(busy, func(other *rt.Thread) bool {
 				return other == t || !slices.Contains(alive, other) || !inScopedAccess(other)
@@ -140,4 +120,12 @@ func inScopedAccess(t *rt.Thread) bool {
 		}
 	}
 	return false
+}
+
+func initAgentProperties(t *rt.Thread, a rt.Args) obj.Value {
+	command, _ := t.VM.Options.Property("sun.java.command")
+	for key, value := range map[string]string{"sun.java.command": command, "sun.jvm.flags": "", "sun.jvm.args": strings.Join(t.VM.Options.InputArguments, " ")} {
+		t.CallMethod(a.NonNull(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", t.NewString(key).Value(), t.NewText(value).Value())
+	}
+	return a.Value(0)
 }

@@ -76,13 +76,12 @@ func handleSignal(number syscall.Signal, wanted disposition, reduced bool) (old 
 	return old
 }
 
+// CatchQuit keeps a SIGQUIT for DispatchSignals. It must come before any tool can find the process.
+func CatchQuit() { signal.Notify(signals.received, unix.SIGQUIT) }
+
 // DispatchSignals starts the thread that runs Java's signal handlers, and that
-// prints a thread dump on SIGQUIT.
-func DispatchSignals(t *rt.Thread) {
-	if t.VM.Options.ReduceSignals {
-		return
-	}
-	signal.Notify(signals.received, unix.SIGQUIT)
+// calls a function on SIGQUIT.
+func DispatchSignals(t *rt.Thread, onQuit func(*rt.Thread)) {
 	t.Spawn("Signal Dispatcher", layout.OrdinaryThread, func(t *rt.Thread) {
 		for {
 			var received os.Signal
@@ -90,7 +89,7 @@ func DispatchSignals(t *rt.Thread) {
 			mark := t.Mark()
 			thrown := t.Try(func() {
 				if received == unix.SIGQUIT {
-					os.Stdout.WriteString(threadDump(t))
+					onQuit(t)
 				} else {
 					t.CallStatic("jdk/internal/misc/Signal", "dispatch", "(I)V", obj.Int(int32(received.(syscall.Signal))))
 				}

@@ -9,6 +9,7 @@ import (
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/reflection"
 	"example.com/jvmsa/vm/internal/rt"
+	"example.com/jvmsa/vm/internal/snapshot"
 	"example.com/jvmsa/vm/internal/stack"
 	"example.com/jvmsa/vm/internal/thread"
 	"example.com/jvmsa/vm/internal/vthread"
@@ -49,6 +50,9 @@ func init() {
 		"notifyJvmtiMount":               nop,
 		"notifyJvmtiUnmount":             nop,
 		"notifyJvmtiDisableSuspend":      nop,
+	})
+	register("jdk/internal/vm/ThreadSnapshot", table{
+		"create": func(t *rt.Thread, a rt.Args) obj.Value { return snapshot.ForJava(t, a.NonNull(0)).Value() },
 	})
 	register("jdk/internal/vm/ContinuationSupport", table{"isSupported0": returning(obj.Bool(true))})
 	register("jdk/internal/vm/Continuation", table{
@@ -140,7 +144,7 @@ func traceOf(t *rt.Thread, object obj.Ref) (locations []meta.Location, found boo
 func stackTraceOfThread(t *rt.Thread, a rt.Args) obj.Value {
 	var locations []meta.Location
 	var found bool
-	t.AtSafepoint(func() { locations, found = traceOf(t, a.Ref(0)) })
+	t.AtSafepoint("ThreadDump", func() { locations, found = traceOf(t, a.Ref(0)) })
 	if !found {
 		return obj.Null.Value()
 	}
@@ -150,7 +154,7 @@ func stackTraceOfThread(t *rt.Thread, a rt.Args) obj.Value {
 func dumpThreads(t *rt.Thread, a rt.Args) obj.Value {
 	threads := a.NonNull(0)
 	traces, found := make([][]meta.Location, threads.Len()), make([]bool, threads.Len())
-	t.AtSafepoint(func() {
+	t.AtSafepoint("ThreadDump", func() {
 		for i := range traces {
 			traces[i], found[i] = traceOf(t, t.Element(threads, i))
 		}

@@ -48,3 +48,6 @@ func UTF16Of(s Ref, start, end int) []uint16 {
 	}
 	return units
 }
+
+// TextOf is StringOf in ordinary UTF-8.
+func TextOf(s Ref) string { return classfile.ToUTF8(StringOf(s)) }

@@ -14,8 +14,8 @@ func FillStackTraceElement(t *rt.Thread, element obj.Ref, at meta.Location) {
 	meta.SetField(element, "declaringClass", t.Intern(c.ExternalName()).Value())
 	meta.SetField(element, "methodName", t.Intern(at.Method.Name).Value())
 	meta.SetField(element, "lineNumber", obj.Int(int32(at.Method.Line(at.BCI))))
-	if c.File.SourceFile != 0 {
-		meta.SetField(element, "fileName", t.Intern(c.File.Pool.UTF8(c.File.SourceFile)).Value())
+	if source := at.Method.Pool.SourceFile(); source != "" {
+		meta.SetField(element, "fileName", t.Intern(source).Value())
 	}
 	if c.Loader != t.VM.Boot {
 		meta.SetField(element, "classLoaderName", t.Get(c.Loader.Object(), "name"))

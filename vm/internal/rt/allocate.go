@@ -1,9 +1,7 @@
 package rt
 
 import (
-	"fmt"
 	"math"
-	"os"
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/heap"
@@ -35,7 +33,7 @@ func (t *Thread) collectAndAllocate(size int) (o layout.Oop) {
 	h := t.VM.Heap
 	for roomy := !t.outOfMemory; o == 0 && roomy; {
 		seen := h.Collections
-		t.AtSafepoint(func() {
+		t.AtSafepoint("CollectForAllocation", func() {
 			if h.Collections == seen {
 				t.VM.collect("Allocation Failure", func() { roomy = h.MakeRoom(roots{t.VM}, size) })
 			}
@@ -52,10 +50,7 @@ func (t *Thread) collectAndAllocate(size int) (o layout.Oop) {
 
 func (t *Thread) throwOutOfMemory(message string) {
 	t.RequireJava()
-	if t.VM.Options.ExitOnOutOfMemoryError {
-		fmt.Println("Terminating due to java.lang.OutOfMemoryError: " + message)
-		os.Exit(3)
-	}
+	t.VM.observer.OutOfMemory(t, message)
 	if t.outOfMemory {
 		t.ThrowRef(t.VM.outOfMemory)
 	}

@@ -18,6 +18,9 @@ const (
 
 // FillInStackTrace records the thread's stack in a throwable.
 func (t *Thread) FillInStackTrace(throwable obj.Ref) {
+	if !t.VM.Options.StackTraceInThrowable {
+		return
+	}
 	var (
 		entries []int64
 		loaders []*meta.Loader

@@ -14,8 +14,7 @@ import (
 var ErrBootLayer = errors.New("the boot layer could not be initialised")
 
 // Start boots the class library on the calling OS thread, which must be locked and becomes the main thread.
-func (vm *VM) Start(compiler Compiler) (*Thread, error) {
-	vm.Compiler = compiler
+func (vm *VM) Start() (*Thread, error) {
 	t, err := vm.newThread(layout.OrdinaryThread, 0)
 	if err != nil {
 		return nil, err

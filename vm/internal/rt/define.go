@@ -11,6 +11,7 @@ import (
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/vmlog"
 )
 
 // A Definition is a request to make a class.
@@ -73,8 +74,9 @@ func (t *Thread) DefineClass(d Definition) *meta.Class {
 	}
 	t.VM.adopt(c)
 	t.VM.ClassCounts.Loaded.Add(1)
-	if t.VM.Options.VerboseClass {
-		fmt.Printf("[%.3fs][info][class,load] %s source: %s\n", t.VM.Uptime().Seconds(), c.ExternalName(), cmp.Or(d.Source, "__JVM_DefineClass__"))
+	t.VM.ClassCounts.LoadedBytes.Add(int64(len(d.Bytes)))
+	if t.VM.Log.On(vmlog.ClassLoad) {
+		t.VM.Log.Printf(vmlog.ClassLoad, "%s source: %s", c, cmp.Or(d.Source, "__JVM_DefineClass__"))
 	}
 	return c
 }

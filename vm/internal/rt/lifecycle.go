@@ -38,6 +38,9 @@ func (l *lifecycle) ended(t *Thread) { l.count(t, -1) }
 // Uptime returns the time since the VM was made.
 func (vm *VM) Uptime() time.Duration { return time.Since(vm.lifecycle.start) }
 
+// Started returns when the VM was made.
+func (vm *VM) Started() time.Time { return vm.lifecycle.start }
+
 // Destroy is DestroyJavaVM: it ends the thread, waits for all others but daemons, and runs the shutdown hooks.
 func (t *Thread) Destroy() {
 	life := &t.VM.lifecycle
@@ -59,6 +62,7 @@ func (t *Thread) Halt(status int) {
 	if t.VM.Compiler != nil {
 		t.VM.Compiler.Stop()
 	}
+	t.VM.observer.Halting()
 	t.StopOthers() // or daemons would go on calling libraries whose destructors have run
 	t.VM.C.Exit(status)
 }

@@ -148,3 +148,18 @@ func (t *Thread) BuiltInLoader(kind meta.LoaderKind) *meta.Loader {
 	field := map[meta.LoaderKind]string{meta.PlatformLoader: "PLATFORM_LOADER", meta.AppLoader: "APP_LOADER"}[kind]
 	return t.LoaderOf(t.BootClass("jdk/internal/loader/ClassLoaders").Field(field).Get(t, obj.Null).Ref())
 }
+
+// Loaders returns the loaders that have not been unloaded. They last until the next safepoint.
+func (vm *VM) Loaders() []*meta.Loader {
+	vm.hierarchy.Lock()
+	defer vm.hierarchy.Unlock()
+	return slices.Clone(vm.loaders)
+}
+
+// Classes returns the classes and the array types of those loaders.
+func (vm *VM) Classes() (classes []*meta.Class) {
+	for _, l := range vm.Loaders() {
+		classes = append(classes, l.Classes()...)
+	}
+	return classes
+}

@@ -24,3 +24,8 @@ func (t *Thread) ModuleOf(object obj.Ref) *meta.Module {
 	}
 	return t.VM.Modules.Numbered(t.LoaderOf(t.Get(object, "loader").Ref()), t.Get(object, "module_entry").Long())
 }
+
+// LoadModule adds a module of the JDK that the program was started without.
+func (t *Thread) LoadModule(name string) {
+	t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", t.NewString(name).Value())
+}

@@ -6,6 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // Bind sets the body of a native method. With nil, it is looked up again.
@@ -45,3 +46,17 @@ func (vm *VM) goNative(m *meta.Method) Native {
 	}
 	return vm.Natives[name]
 }
+
+// A NativeTable holds native methods by "class.name" or "class.name(descriptor)".
+type NativeTable map[string]Native
+
+// Add takes the natives of a class by "name" or "name(descriptor)".
+func (all NativeTable) Add(className string, natives NativeTable) {
+	all[className+".registerNatives"] = Returning(obj.Void)
+	for name, body := range natives {
+		all[className+"."+name] = body
+	}
+}
+
+// Returning makes a native method whose result is always the same.
+func Returning(v obj.Value) Native { return func(*Thread, Args) obj.Value { return v } }

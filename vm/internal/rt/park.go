@@ -36,6 +36,7 @@ func (s Status) activity() layout.Activity {
 }
 
 func (t *Thread) setStatus(status Status) {
+	t.Contention.change(t.Java.OS.Activity, status.activity(), t.VM)
 	t.Java.OS.Activity = status.activity()
 	known := &t.VM.Known
 	if holder := t.Java.Carrier.Ref(known.ThreadHolder.Offset); holder != 0 {

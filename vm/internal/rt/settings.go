@@ -1,53 +1,19 @@
 package rt
 
 import (
+	"errors"
+	"fmt"
+	"math"
+
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/obj"
-)
-
-// HotSpot's codes for the type and the origin of a flag.
-const (
-	boolFlag = 0
-	intFlag  = 1
-	intxFlag = 3
-	sizeFlag = 6
-
-	defaultOrigin     = 0
-	commandLineOrigin = 1
-	ergonomicOrigin   = 5
 )
 
 // exportSettings shows a debugger how the VM was started.
 func (vm *VM) exportSettings() {
 	options, shared := vm.Options, layout.Shared
-	var flags []layout.Flag
-	add := func(name string, flagType int32, value int64, origin int32) {
-		flags = append(flags, layout.Flag{Name: layout.NewCString(name), Type: flagType, Value: layout.NewSlice([]int64{value}), Origin: origin})
-	}
-	originOf := func(given bool, otherwise int32) int32 {
-		if given {
-			return commandLineOrigin
-		}
-		return otherwise
-	}
-	addSwitch := func(name string, on, usual bool) {
-		add(name, boolFlag, int64(obj.Bool(on)), originOf(on != usual, defaultOrigin))
-	}
-	addSwitch("UseCompressedOops", false, false)
-	addSwitch("UseCompressedClassPointers", true, true)
-	addSwitch("UseCompactObjectHeaders", false, false)
-	addSwitch("UseObjectMonitorTable", false, false)
-	addSwitch("UseTLAB", true, true)
-	addSwitch("DisableExplicitGC", options.DisableExplicitGC, false)
-	addSwitch("ExitOnOutOfMemoryError", options.ExitOnOutOfMemoryError, false)
-	addSwitch("ShowCodeDetailsInExceptionMessages", options.ShowCodeDetails, true)
-	add("ObjectAlignmentInBytes", intFlag, layout.WordSize, defaultOrigin)
-	add("LockingMode", intFlag, 2, defaultOrigin)
-	add("MaxHeapSize", sizeFlag, int64(vm.Heap.Max()), originOf(options.MaxHeap != 0, ergonomicOrigin))
-	add("ThreadStackSize", intxFlag, int64(vm.Options.ThreadStackSize(0)>>10), originOf(options.StackSize != 0, defaultOrigin))
-	flags = append(flags, layout.Flag{})
-	shared.Flags, shared.FlagCount = layout.At[layout.Flag](layout.NewSlice(flags)), uint64(len(flags))
-
+	vm.exportFlags()
 	var arguments []layout.CString
 	for _, argument := range options.InputArguments {
 		arguments = append(arguments, layout.NewCString(argument))
@@ -58,4 +24,45 @@ func (vm *VM) exportSettings() {
 	shared.MajorVersion = 25
 	shared.Release = layout.NewCString(vm.JDK.Version)
 	shared.Description = layout.NewCString("jvmsa VM (" + vm.JDK.Version + ") for linux-amd64")
+}
+
+func (vm *VM) exportFlags() {
+	var flags []layout.Flag
+	for _, f := range vm.Options.Flags {
+		var bits uint64
+		switch value := f.Value.(type) {
+		case *bool:
+			bits = uint64(obj.Bool(*value))
+		case *int:
+			bits = uint64(*value)
+		case *int64:
+			bits = uint64(*value)
+		case *float64:
+			bits = math.Float64bits(*value)
+		case *string:
+			bits = uint64(layout.NewCString(*value))
+		}
+		flags = append(flags, layout.Flag{Name: layout.NewCString(f.Name), Type: int32(f.Type()), Value: layout.NewSlice([]uint64{bits}), Origin: int32(f.Origin)})
+	}
+	flags = append(flags, layout.Flag{})
+	layout.Shared.Flags, layout.Shared.FlagCount = layout.At[layout.Flag](layout.NewSlice(flags)), uint64(len(flags))
+}
+
+// SetFlag changes a manageable flag. The error is in HotSpot's words.
+func (t *Thread) SetFlag(name, value string, origin config.Origin) (err error) {
+	f := t.VM.Options.Flag(name)
+	if f == nil {
+		return fmt.Errorf("flag %s does not exist", name)
+	}
+	if f.Access != config.Manageable {
+		return errors.New("only 'writeable' flags can be set")
+	}
+	t.AtSafepoint("SetFlag", func() {
+		if f.Set(value, origin) {
+			t.VM.exportFlags()
+		} else {
+			err = fmt.Errorf("%s error: %q is not a value that it can have", name, value)
+		}
+	})
+	return err
 }

@@ -53,3 +53,6 @@ func (t *Thread) Intern(text string) obj.Ref {
 func (t *Thread) InternString(s obj.Ref) obj.Ref {
 	return t.Local(t.VM.strings.Intern(obj.StringOf(s), s.Oop()))
 }
+
+// NewText makes a java.lang.String from ordinary UTF-8.
+func (t *Thread) NewText(text string) obj.Ref { return t.NewString(classfile.FromUTF8(text)) }

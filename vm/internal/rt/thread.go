@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"time"
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/classfile"
@@ -21,6 +22,9 @@ type Thread struct {
 	VM *VM
 	// Hidden keeps the thread out of the lists that the program can get.
 	Hidden bool
+	// Began is the VM's uptime when the thread was made.
+	Began      time.Duration
+	Contention Contention
 
 	daemon      bool
 	handleFloor layout.Address
@@ -68,7 +72,7 @@ func (t *Thread) SetCurrent(object obj.Ref) {
 func (t *Thread) Name() string { return obj.StringOf(t.VM.Known.ThreadName.Get(t, t.Current()).Ref()) }
 
 func (vm *VM) newThread(kind layout.ThreadKind, stackSize int64) (*Thread, error) {
-	t := &Thread{VM: vm}
+	t := &Thread{VM: vm, Began: vm.Uptime()}
 	if err := t.Init(kind, vm.Options.ThreadStackSize(stackSize)); err != nil {
 		return nil, err
 	}
@@ -201,7 +205,8 @@ func (t *Thread) terminate() {
 
 func (t *Thread) leave() {
 	heap.Retire(&t.Java.Thread)
-	t.Java.Peer = nil
+	t.VM.ThreadCounts.EndedAllocated.Add(t.Java.Allocated)
+	t.Java.Allocated, t.Java.Peer = 0, nil
 	t.Unregister()
 }
 

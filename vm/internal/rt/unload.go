@@ -5,6 +5,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/vmlog"
 )
 
 // firstMetadataGoal is how much the loaders that can be unloaded may hold before a collection looks for dead ones.
@@ -18,6 +19,8 @@ func (vm *VM) unload(l *meta.Loader) {
 	for _, c := range l.Classes() {
 		if c.File != nil {
 			vm.ClassCounts.Unloaded.Add(1)
+			vm.ClassCounts.UnloadedBytes.Add(int64(len(c.File.Bytes())))
+			vm.Log.Printf(vmlog.ClassUnload, "unloading class %s %#016x", c, c.Klass.Address())
 		}
 		for link := &c.Klass.Super.Subclass; *link != nil; link = &(*link).Sibling {
 			if *link == c.Klass {
@@ -59,8 +62,12 @@ func (t *Thread) checkMetaspace(d Definition) {
 	if layout.ArenaUsage() > max(t.VM.metadataGoal, firstMetadataGoal) {
 		t.collectAll("Metadata GC Threshold", false)
 	}
-	if size := growth * len(d.Bytes); !layout.MetaspaceHasRoom(size) {
-		if t.collectAll("Metadata GC Clear Soft References", true); !layout.MetaspaceHasRoom(size) {
+	hasRoom := func() bool {
+		size, limit := growth*len(d.Bytes), t.VM.Options.MaxMetaspace
+		return layout.MetaspaceHasRoom(size) && (limit == 0 || int64(layout.ArenaUsage()+size) <= limit)
+	}
+	if !hasRoom() {
+		if t.collectAll("Metadata GC Clear Soft References", true); !hasRoom() {
 			t.throwOutOfMemory("Metaspace")
 		}
 	}

@@ -10,7 +10,7 @@ import (
 
 func (t *Thread) verify(c *meta.Class) {
 	options := t.VM.Options
-	if c.File == nil || options.SkipVerification || c.Loader == t.VM.Boot && !options.VerifyBoot {
+	if c.File == nil || !options.VerifyBoot && (c.Loader == t.VM.Boot || !options.VerifyRemote) {
 		return
 	}
 	t.throwRefusal(verify.Class(c.File, hierarchy{t, c}))

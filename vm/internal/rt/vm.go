@@ -7,7 +7,6 @@
 package rt
 
 import (
-	"cmp"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/thread"
+	"example.com/jvmsa/vm/internal/vmlog"
 )
 
 // A VM is a Java virtual machine. A process has at most one.
@@ -28,15 +28,18 @@ type VM struct {
 	JDK     config.JDK
 	Image   *jimage.Image
 	Heap    *heap.Heap
+	Log     *vmlog.Log
 	Boot    *meta.Loader
 	Known   meta.Known
 
 	ClassCounts  ClassCounts
 	ThreadCounts ThreadCounts
+	Safepoints   SafepointCounts
 
 	Engines
 	// Compiler is nil in a VM that only interprets.
 	Compiler Compiler
+	observer Observer
 
 	globals, weaks thread.Storage
 	strings        obj.StringTable
@@ -59,8 +62,8 @@ type VM struct {
 // Engines are what runs methods.
 type Engines struct {
 	Interpreter Interpreter
-	// Natives are the native methods that are written in Go, by "class.name" or "class.name(descriptor)".
-	Natives map[string]Native
+	// Natives are the native methods that are written in Go.
+	Natives NativeTable
 	// C has all the other native methods.
 	C NativeCode
 }
@@ -83,6 +86,16 @@ type NativeCode interface {
 	Exit(status int)
 }
 
+// An Observer is told what monitoring tools want to know.
+type Observer interface {
+	// Collected is called at the safepoint of each collection.
+	Collected(Collection)
+	// OutOfMemory is called before the VM throws that error for want of heap or metaspace.
+	OutOfMemory(t *Thread, message string)
+	// Halting is called as the process ends.
+	Halting()
+}
+
 // A Compiler is told what happens that affects compiled code. All but Stop and Collected may wait for a safepoint.
 type Compiler interface {
 	// Start is called once the class library can make threads.
@@ -101,6 +114,8 @@ type Compiler interface {
 	Collected()
 	// InvalidateAll deoptimises every frame, as a test of that.
 	InvalidateAll(*Thread)
+	// Work returns what has been compiled so far.
+	Work() CompilerWork
 	// Stop is called as the process ends.
 	Stop()
 }
@@ -112,8 +127,14 @@ func New(options *config.Options, jdk config.JDK, engines Engines) (*VM, error) 
 		return nil, err
 	}
 	vm := &VM{Options: options, JDK: jdk, Image: image, Engines: engines}
-	limit := cmp.Or(options.MaxHeap, max(defaultMaxHeap(), options.InitialHeap))
-	if vm.Heap, err = heap.New(int(limit), int(options.InitialHeap), int(options.YoungSize)); err != nil {
+	vm.lifecycle.init()
+	vm.Log = vmlog.New(vm.lifecycle.start)
+	for _, setting := range options.Log {
+		if err := vm.Log.Apply(setting); err != nil {
+			return nil, err
+		}
+	}
+	if vm.Heap, err = heap.New(int(options.MaxHeap), int(options.InitialHeap), int(options.YoungSize)); err != nil {
 		return nil, err
 	}
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
@@ -122,10 +143,15 @@ func New(options *config.Options, jdk config.JDK, engines Engines) (*VM, error) 
 		return nil, err
 	}
 	vm.bootPath.appended, vm.bootPath.packages = slices.Clone(options.BootClassPath), map[string]string{}
-	vm.lifecycle.init()
 	vm.Boot = meta.NewBootLoader()
 	vm.loaders = []*meta.Loader{vm.Boot}
 	vm.exportSettings()
+	vm.logHeap()
 	layout.Publish()
 	return vm, nil
+}
+
+// Connect gives the VM the parts that are made from it. The compiler may be nil.
+func (vm *VM) Connect(compiler Compiler, observer Observer) {
+	vm.Compiler, vm.observer = compiler, observer
 }

@@ -114,8 +114,9 @@ func (t *Thread) requestSafepoint() (others []*Thread) {
 func (t *Thread) StopOthers() { t.requestSafepoint() }
 
 // AtSafepoint runs f while no other thread touches the heap. Other safepoints may come first.
-func (t *Thread) AtSafepoint(f func()) {
-	others := t.requestSafepoint()
+// It tells f how long the others took to stop.
+func (t *Thread) AtSafepoint(f func(reaching time.Duration)) {
+	others, start := t.requestSafepoint(), time.Now()
 	defer registry.world.Unlock()
 	defer func() {
 		for _, other := range others {
@@ -134,7 +135,7 @@ func (t *Thread) AtSafepoint(f func()) {
 			}
 		}
 	}
-	f()
+	f(time.Since(start))
 }
 
 // Yield offers the processor to another thread.

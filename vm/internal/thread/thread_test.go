@@ -63,7 +63,7 @@ func TestLocksExcludeWhileTheyInflateAndDeflate(t *testing.T) {
 				hashes[index] = hash
 			}
 			if self.Poll(); round%250 == 0 {
-				self.AtSafepoint(DeflateMonitors)
+				self.AtSafepoint(func(time.Duration) { DeflateMonitors() })
 			}
 		}
 	})
@@ -105,7 +105,7 @@ func TestASafepointStopsEveryThread(t *testing.T) {
 			self.Poll()
 		}
 		for round := 0; index == 0 && !done; round++ {
-			self.AtSafepoint(func() {
+			self.AtSafepoint(func(time.Duration) {
 				before := progress
 				time.Sleep(time.Millisecond)
 				if progress != before {
