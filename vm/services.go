@@ -5,6 +5,8 @@ import (
 
 	"example.com/jvmsa/vm/internal/attach"
 	"example.com/jvmsa/vm/internal/diagnostic"
+	"example.com/jvmsa/vm/internal/instrument"
+	"example.com/jvmsa/vm/internal/jshell"
 	"example.com/jvmsa/vm/internal/management"
 	"example.com/jvmsa/vm/internal/natives"
 	"example.com/jvmsa/vm/internal/perfdata"
@@ -33,9 +35,16 @@ func (s services) start(t *rt.Thread) error {
 
 		attach.Listen(t)
 	}
-	// AGENT
+	for _, agent := range options.Agents {
+		if err := instrument.Start(t, agent); err != nil {
+			return err
+		}
+	}
 	if options.ManagementServer {
 		diagnostic.StartManagementAgent(t)
+	}
+	if options.ShellPort != 0 {
+		return jshell.Connect(t, options.ShellPort)
 	}
 	return nil
 }

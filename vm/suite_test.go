@@ -32,13 +32,18 @@ func nativeArguments(t *testing.T, class string) []string {
 	t.Helper()
 	dir, include := classes(t, "jni"), filepath.Join(jdktest.Require(t, 25).Home, "include")
 	build(t, jdktest.RequireProgram(t, "gcc"), "-shared", "-fPIC", "-I", include, "-I", filepath.Join(include, "linux"),
-		"-o", filepath.Join(dir, "libnatives.so"), "testdata/jni/natives.c", "testdata/jni/hazards.c")
+		"-o", filepath.Join(dir, "libnatives.so"), "testdata/jni/natives.c", "testdata/jni/hazards.c", "testdata/jni/foreign.c")
 	return []string{"--enable-native-access=ALL-UNNAMED", "-Djava.library.path=" + dir, "-cp", dir, class}
 }
 
 func TestJNI(t *testing.T) {
 	t.Parallel()
 	expectAsHotSpot(t, suiteModes, 0, asIs, append([]string{"-Xmx64m"}, nativeArguments(t, "Natives")...)...)
+}
+
+func TestForeignCalls(t *testing.T) {
+	t.Parallel()
+	expectAsHotSpot(t, []mode{batch, collecting}, 0, asIs, append([]string{"-Xmx64m"}, nativeArguments(t, "Foreign")...)...)
 }
 
 func TestJNIFromCompiledCode(t *testing.T) {

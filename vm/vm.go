@@ -14,6 +14,7 @@ import (
 	"example.com/jvmsa/vm/internal/attach"
 	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/fatal"
+	"example.com/jvmsa/vm/internal/instrument"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit"
 	"example.com/jvmsa/vm/internal/jni"
@@ -131,7 +132,7 @@ func (vm *VM) boot() (*rt.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c})
+	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c, Agents: instrument.Agents{}})
 	if err != nil {
 		return nil, err
 	}

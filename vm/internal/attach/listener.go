@@ -11,21 +11,25 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
-var listener struct {
+const noSocket = -1
+
+var listener = struct {
+	started atomic.Bool
 	sync.Mutex
-	started bool
 	// socket is the one that is bound, and next hands it to the thread.
 	socket int
 	next   chan int
-}
+}{socket: noSocket, next: make(chan int)}
 
 func socketPath() string { return fmt.Sprint("/tmp/.java_pid", os.Getpid()) }
 
@@ -47,32 +51,33 @@ func Requested() bool {
 
 // Listen makes the socket, unless it is there. A cleaner of /tmp may have removed an earlier one.
 func Listen(t *rt.Thread) {
-	first, err := renewSocket()
-	if err != nil {
+	if listener.started.CompareAndSwap(false, true) {
+		if thrown := t.Try(func() { t.Spawn("Attach Listener", layout.OrdinaryThread, serve) }); thrown != obj.Null {
+			listener.started.Store(false) // the heap may have room when a tool asks again
+			t.ThrowRef(thrown)
+		}
+	}
+	if err := renewSocket(); err != nil {
 		fmt.Fprintf(os.Stderr, "jvm warning: Tools cannot attach: %s: %v\n", socketPath(), err)
-	} else if first {
-		t.Spawn("Attach Listener", layout.OrdinaryThread, serve)
 	}
 }
 
-func renewSocket() (first bool, err error) {
+func renewSocket() error {
 	listener.Lock()
 	defer listener.Unlock()
-	if _, err := os.Lstat(socketPath()); err == nil && listener.started {
-		return false, nil
+	if _, err := os.Lstat(socketPath()); err == nil && listener.socket != noSocket {
+		return nil
 	}
 	socket, err := bind()
 	if err != nil {
-		return false, err
+		return err
 	}
-	if first = !listener.started; first {
-		listener.started, listener.next = true, make(chan int, 1)
-	} else {
+	if listener.socket != noSocket {
 		_ = unix.Shutdown(listener.socket, unix.SHUT_RDWR) // which ends the thread's accept
 	}
 	listener.socket = socket
 	go func() { listener.next <- socket }()
-	return first, nil
+	return nil
 }
 
 // bind gives the socket its name only once it is private and listening.

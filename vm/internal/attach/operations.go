@@ -9,6 +9,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/diagnostic"
+	"example.com/jvmsa/vm/internal/instrument"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
@@ -38,7 +39,7 @@ func answer(t *rt.Thread, operation string, args [argumentCount]string) (status 
 	return succeeded, reply
 }
 
-//nolint:staticcheck // the errors have HotSpot's wording
+//nolint:staticcheck,revive // the errors have HotSpot's wording
 func perform(t *rt.Thread, operation string, args [argumentCount]string) (string, error) {
 	all := "-all=" + strconv.FormatBool(slices.Contains(args[:], "-all"))
 	switch operation {
@@ -71,7 +72,11 @@ func perform(t *rt.Thread, operation string, args [argumentCount]string) (string
 		return fmt.Sprintf("no such flag '%s'\n", args[0]), nil
 	case "setflag":
 		return "", t.SetFlag(args[0], args[1], config.Attach)
-		// AGENT
+	case "load":
+		if args[0] != "instrument" {
+			return diagnostic.NoNativeAgents, nil
+		}
+		return instrument.Attach(t, args[2]), nil
 	}
 	return "", fmt.Errorf("Operation %s not recognized!", operation)
 }

@@ -54,6 +54,8 @@ type Method struct {
 	EntryLocals []int
 	// Guests are the loaders of classes that the code names, and does not keep loaded.
 	Guests []*layout.ClassLoaderData
+	// Sources are the classes whose methods are in the code.
+	Sources []*layout.Klass
 	// Retired code gets no new calls. Invalid code cannot even be returned to.
 	Retired, Invalid atomic.Bool
 	// Frozen counts the frames that are in continuations.

@@ -69,6 +69,8 @@ const (
 type Stubs struct {
 	// Interpreter is the entry of each method without code.
 	Interpreter address
+	// Obsolete is the entry of each method that has a successor.
+	Obsolete address
 	// Interface calls the receiver's implementation of the method in RAX.
 	Interface address
 	// Request saves the registers and exits.
@@ -101,6 +103,7 @@ func Init() error {
 		{"enter", &stubs.enter, generateEnter},
 		{"return", &layout.Shared.ReturnStub, generateReturn},
 		{"interpreter", &stubs.Interpreter, func(a *x86.Assembler) { generateCall(a, Calls) }},
+		{"obsolete", &stubs.Obsolete, generateObsolete},
 		{"interface", &stubs.Interface, generateInterface},
 		{"request", &stubs.Request, generateRequest},
 		{"restore", &stubs.restore, generateRestore},
@@ -196,6 +199,11 @@ func generateCall(a *x86.Assembler, why Exit) {
 		a.Move(Argument(i), x86.R(r))
 	}
 	exit(a, why, 0)
+}
+
+func generateObsolete(a *x86.Assembler) {
+	a.Move(x86.R(x86.RAX), x86.At(x86.RAX, unsafe.Offsetof(anyMethod.Successor)))
+	a.JumpThrough(x86.At(x86.RAX, EntryOffset))
 }
 
 func generateInvalidated(a *x86.Assembler) {

@@ -75,6 +75,8 @@ type Tools struct {
 	DisableAttach, StartAttachListener bool
 	DynamicAgents                      bool
 	ManagementServer                   bool
+	// ShellPort is where the jshell that started the process listens, or 0.
+	ShellPort int
 	// These add to what SIGQUIT prints.
 	PrintConcurrentLocks, PrintClassHistogram bool
 }
@@ -115,3 +117,6 @@ func (o *Options) Mode() string {
 	}
 	return "interpreted mode"
 }
+
+// ShellAgent is the main class of the process in which jshell runs snippets.
+const ShellAgent = "jdk.jshell.execution.RemoteExecutionControl"

@@ -3,6 +3,7 @@ package diagnostic
 import (
 	"strings"
 
+	"example.com/jvmsa/vm/internal/instrument"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
@@ -28,7 +29,10 @@ func agentCommands() []Command {
 		{Name: "ManagementAgent.status", Description: "Print the state of JMX.", Impact: "Low", localOnly: true, run: func(c *call) {
 			c.printf("%s\n", obj.TextOf(callManagementAgent(c.Thread, "getManagementAgentStatus", "()Ljava/lang/String;").Ref()))
 		}},
-		// AGENT
+		{
+			Name: "JVMTI.agent_load", Description: "Load a Java agent.", Impact: "Low", run: loadAgent,
+			Parameters: []Parameter{argument("library path", "The agent's jar", true), argument("agent option", "Its options", false)},
+		},
 	}
 }
 
@@ -48,4 +52,18 @@ func startRemote(c *call) {
 		}
 	}
 	callManagementAgent(c.Thread, "startRemoteManagementAgent", "(Ljava/lang/String;)V", c.NewText(strings.Join(settings, ",")).Value())
+}
+
+// NoNativeAgents is the reply to a tool that wants to load a JVMTI library.
+const NoNativeAgents = "This VM has no JVMTI, and loads only Java agents.\n"
+
+func loadAgent(c *call) {
+	jar := c.values["library path"]
+	if !strings.HasSuffix(jar, ".jar") {
+		c.printf(NoNativeAgents)
+	} else if options := c.values["agent option"]; options != "" {
+		c.printf("%s", instrument.Attach(c.Thread, jar+"="+options))
+	} else {
+		c.printf("%s", instrument.Attach(c.Thread, jar))
+	}
 }

@@ -138,7 +138,7 @@ func splitWords(line string) (words []string, err error) {
 	return words, nil
 }
 
-//nolint:staticcheck // the errors have HotSpot's wording
+//nolint:staticcheck,revive // the errors have HotSpot's wording
 func (c Command) parse(words []string) (map[string]string, error) {
 	values := map[string]string{}
 	for _, word := range words {

@@ -28,6 +28,7 @@ func (h *Heap) Usage() Usage {
 	}
 	size := func(r layout.Region) int { return int(r.End - r.Start) }
 	u := Usage{of(h.Eden, size(h.eden)), of(h.From, size(h.survivors[0])), of(h.Old, h.limit)}
+	u.Survivor.Committed = max(u.Survivor.Committed, h.edenSize/4) // as the next collection will make it
 	u.Old.Committed = max(u.Old.Committed, h.initial-u.Young().Committed)
 	return u
 }

@@ -50,7 +50,7 @@ func install(m *meta.Method, code []instruction) {
 
 // fastEntry returns where the loop can start a method by itself, or 0.
 func fastEntry(m *meta.Method) address {
-	if m.IsNative() || m.Arena.MonitorsSize != 0 {
+	if m.IsNative() || m.Arena.MonitorsSize != 0 || m.IsObsolete() {
 		return 0
 	}
 	return layout.AddressOf(&(*m.Decoded.Load())[0])

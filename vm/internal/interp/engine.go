@@ -124,9 +124,10 @@ func (e *engine) pushArguments(m *meta.Method, arguments []uint64) (top address)
 // invoke calls a method whose arguments are just below top. The caller no longer
 // owns them, so nothing may collect until they are in a frame.
 func (e *engine) invoke(m *meta.Method, top address) {
-	for m.Intrinsic != meta.NoIntrinsic && m.Intrinsic <= meta.LinkToNative {
+	for m.Intrinsic != meta.NoIntrinsic && m.Intrinsic <= meta.LinkToInterface {
 		m = e.follow(m, top)
 	}
+	m = m.Latest()
 	if e.enterCompiled(m, top) {
 		return
 	}
@@ -138,7 +139,7 @@ func (e *engine) invoke(m *meta.Method, top address) {
 		e.ThrowStackOverflow()
 	}
 	e.pushFrame(m, top, instructions)
-	e.Poll()
+	e.poll()
 	if len(instructions) == 0 {
 		e.callNative(m, top-layout.WordSize)
 	} else {
@@ -161,14 +162,11 @@ func (e *engine) pushFrame(m *meta.Method, top address, instructions []instructi
 // follow returns the method to which a method handle intrinsic passes its arguments.
 func (e *engine) follow(intrinsic *meta.Method, top address) *meta.Method {
 	first := *(top - layout.WordSize).Oop()
-	if first == 0 && intrinsic.Intrinsic != meta.LinkToStatic && intrinsic.Intrinsic != meta.LinkToNative {
+	if first == 0 && intrinsic.Intrinsic != meta.LinkToStatic {
 		e.Throw(rt.NullPointerException, "")
 	}
-	switch intrinsic.Intrinsic {
-	case meta.InvokeBasic:
+	if intrinsic.Intrinsic == meta.InvokeBasic {
 		return link.HandleTarget(e.VM, first)
-	case meta.LinkToNative:
-		e.Throw(rt.UnsupportedOperationException, "this VM cannot call foreign functions")
 	}
 	m := link.MemberTarget(e.VM, *top.Plus(-int(intrinsic.Arena.ArgumentsSize)).Oop())
 	if intrinsic.Intrinsic == meta.LinkToVirtual || intrinsic.Intrinsic == meta.LinkToInterface {
@@ -213,5 +211,14 @@ func (e *engine) deliver(result uint64, slots int) {
 		e.finish(0, slots, result)
 	default:
 		e.Java.Result = result
+	}
+}
+
+// poll stops for a safepoint, if one is wanted, and does what was left for the thread at one.
+func (e *engine) poll() {
+	if e.Poll(); e.AtNextPoll != nil {
+		action := e.AtNextPoll
+		e.AtNextPoll = nil
+		action()
 	}
 }

@@ -202,6 +202,6 @@ func (e *engine) takeSwitch(in *instruction) {
 	e.finish(1, 0, 0)
 	e.frame().IP += address(chosen.target) - step
 	if chosen.target <= 0 {
-		e.Poll()
+		e.poll()
 	}
 }

@@ -170,6 +170,9 @@ func (e *engine) linkCall(in *instruction) {
 func (e *engine) call(in *instruction) {
 	countCallSite(in)
 	m := meta.MethodOf(address(in.A).Method())
+	if m.IsObsolete() {
+		m, in.A = m.Latest(), int32(m.Arena.Successor)
+	}
 	slots := int(m.Arena.ArgumentsSize) / layout.WordSize
 	switch in.Op {
 	case opCallAppendix:

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
@@ -47,7 +49,7 @@ func ProfileOf(m *meta.Method) (sites profile.Method) {
 // ForgetUnloaded removes dead classes from the profiles of a class's methods, before their addresses are used again.
 func (Interpreter) ForgetUnloaded(c *meta.Class) {
 	dead := func(k uint32) bool { return k > manyReceivers && address(k).Klass().LoaderData.Peer == nil }
-	for _, m := range c.Methods {
+	for _, m := range slices.Concat(c.Methods, c.Obsolete()) {
 		code := m.Decoded.Load()
 		for i := 0; code != nil && i < len(*code); i++ {
 			in := &(*code)[i]

@@ -58,7 +58,7 @@ func (e *engine) countCall(m *meta.Method, top address) {
 	if m.Arena.Countdown > 0 {
 		return
 	}
-	if m.Arena.Countdown = math.MaxInt32; e.VM.Compiler == nil || m.IsNative() {
+	if m.Arena.Countdown = math.MaxInt32; e.VM.Compiler == nil || m.IsNative() || m.IsObsolete() {
 		return
 	}
 	e.VM.Compiler.Hot(e.Thread, m)
@@ -95,12 +95,12 @@ func (e *engine) link(compiled *code.Method, m *meta.Method, top address) {
 
 // atLoopHead may replace the top frame by a compiled one.
 func (e *engine) atLoopHead() {
-	e.Poll()
+	e.poll()
 	m, fp := e.method(), e.Java.Anchor.SP
 	if m.Arena.Countdown >= 0 {
 		return
 	}
-	if m.Arena.Countdown = math.MaxInt32; e.VM.Compiler == nil {
+	if m.Arena.Countdown = math.MaxInt32; e.VM.Compiler == nil || m.IsObsolete() {
 		return
 	}
 	slots := stack.LockSlots(fp)
@@ -160,7 +160,7 @@ func (e *engine) request() {
 	java.Faulted = 0 // the interpreter will meet the same fault
 	switch site.Request {
 	case code.Poll:
-		e.Poll()
+		e.poll()
 	case code.NewInstance:
 		java.Result = e.allocated(e.New(class()))
 	case code.NewArray:

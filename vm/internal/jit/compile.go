@@ -37,10 +37,12 @@ func (c *Compiler) serve(t *rt.Thread) {
 		*exported = layout.CompileTask{Method: layout.AddressOf(next.Method.Arena), ID: next.id, EntryBCI: int32(next.EntryBCI)}
 		t.Java.Task, next.began = exported, time.Now()
 		mark := t.Mark()
+		t.Block(c.working.RLock)
 		// A compilation allocates the odd string or mirror. If memory is short, it can be asked for again.
 		if t.Try(func() { c.compile(t, &tools, next) }) != obj.Null {
 			c.finish(next, nil, nil, false)
 		}
+		c.working.RUnlock()
 		t.Release(mark)
 		t.Java.Task = nil
 		close(next.done)
@@ -62,7 +64,7 @@ func (c *Compiler) take(t *rt.Thread) *task {
 }
 
 func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
-	if next.Method.Class.Loader.Unloaded() {
+	if next.Method.Class.Loader.Unloaded() || next.Method.IsObsolete() {
 		return
 	}
 	t.Local(next.Method.Class.Mirror().Oop()) // keeps the class loaded
@@ -95,9 +97,19 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 		c.recording.Add(next.Request, result, observer)
 	}
 	if compiled != nil {
-		compiled.Guests = guestData(live.guests)
+		compiled.Guests, compiled.Sources = guestData(live.guests), sourcesOf(next.Method, result.Decisions)
 	}
 	c.finish(next, compiled, result, err != nil)
+}
+
+func sourcesOf(root *meta.Method, decisions []frontend.Decision) []*layout.Klass {
+	sources := []*layout.Klass{root.Class.Klass}
+	for _, d := range decisions {
+		if k := d.Callee.Class.Klass; d.Inline && !slices.Contains(sources, k) {
+			sources = append(sources, k)
+		}
+	}
+	return sources
 }
 
 func guestData(loaders []*meta.Loader) (data []*layout.ClassLoaderData) {

@@ -47,6 +47,8 @@ type Compiler struct {
 	trained   *training.Replay
 	recording *training.Recording
 	stopped   sync.Once
+	// working is read-locked during each compilation, so that none sees a class change.
+	working sync.RWMutex
 
 	// mu guards the rest. Nobody waits for a safepoint while holding it.
 	mu         sync.Mutex

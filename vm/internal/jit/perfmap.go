@@ -18,21 +18,11 @@ func (c *Compiler) writePerfMap() {
 	for _, stub := range code.InstalledStubs() {
 		fmt.Fprintf(&text, "%x %x %s\n", stub.Start, stub.Size, stub.Name)
 	}
-	list := func(compiled *code.Method) {
-		if compiled != nil {
-			fmt.Fprintf(&text, "%x %x %s\n", compiled.Start, compiled.Size(), methodOf(compiled))
-		}
-	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for _, h := range c.histories {
-		for _, e := range h.entries {
-			list(e.code)
-		}
-	}
-	for _, compiled := range c.retired {
-		list(compiled)
-	}
+	c.eachCode(func(compiled *code.Method) {
+		fmt.Fprintf(&text, "%x %x %s\n", compiled.Start, compiled.Size(), methodOf(compiled))
+	})
 	if err := writeNew(fmt.Sprintf("/tmp/perf-%d.map", os.Getpid()), text.String()); err != nil {
 		fmt.Fprintln(os.Stderr, "jvm warning: no perf map:", err)
 	}

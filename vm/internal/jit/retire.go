@@ -71,6 +71,56 @@ func (c *Compiler) Overridden(t *rt.Thread, methods []*meta.Method) {
 	})
 }
 
+// Redefine implements rt.Compiler.
+func (c *Compiler) Redefine(t *rt.Thread, classes []*meta.Class, replace func()) {
+	t.Block(c.working.Lock)
+	defer c.working.Unlock()
+	changed := map[*layout.Klass]bool{}
+	for _, class := range classes {
+		changed[class.Klass] = true
+	}
+	t.AtSafepoint("RedefineClasses", func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.eachCode(func(compiled *code.Method) {
+			if slices.ContainsFunc(compiled.Sources, func(k *layout.Klass) bool { return changed[k] }) {
+				c.discard(compiled)
+			}
+		})
+		for m, dependents := range c.dependents { // from now on it is the successor that is overridden
+			if changed[m.Class.Klass] {
+				for _, compiled := range dependents {
+					c.discard(compiled)
+				}
+				delete(c.dependents, m)
+			}
+		}
+		replace()
+	})
+}
+
+// discard invalidates code without holding that against its method.
+func (c *Compiler) discard(compiled *code.Method) {
+	if h := c.histories[methodOf(compiled)]; h != nil && !compiled.Retired.Load() {
+		h.failures--
+	}
+	c.invalidate(compiled)
+}
+
+// eachCode passes the code that is in use, and the retired code that frames may still be in.
+func (c *Compiler) eachCode(visit func(*code.Method)) {
+	for _, compiled := range c.retired {
+		visit(compiled)
+	}
+	for _, h := range c.histories {
+		for _, e := range h.entries {
+			if e.code != nil {
+				visit(e.code)
+			}
+		}
+	}
+}
+
 // InvalidateAll implements rt.Compiler.
 func (c *Compiler) InvalidateAll(t *rt.Thread) {
 	t.AtSafepoint("Deoptimize", func() {
@@ -113,19 +163,11 @@ func (c *Compiler) Collected() {
 
 // forgetUnloaded lets go of dead classes, whose addresses others may soon have.
 func (c *Compiler) forgetUnloaded() {
-	check := func(compiled *code.Method) {
-		if compiled != nil && slices.ContainsFunc(compiled.Guests, func(l *layout.ClassLoaderData) bool { return l.Peer == nil }) {
+	c.eachCode(func(compiled *code.Method) {
+		if slices.ContainsFunc(compiled.Guests, func(l *layout.ClassLoaderData) bool { return l.Peer == nil }) {
 			c.invalidate(compiled)
 		}
-	}
-	for _, compiled := range c.retired {
-		check(compiled)
-	}
-	for _, h := range c.histories {
-		for _, e := range h.entries {
-			check(e.code)
-		}
-	}
+	})
 	maps.DeleteFunc(c.histories, func(m *meta.Method, h *history) bool {
 		if !m.Class.Loader.Unloaded() {
 			return false

@@ -14,6 +14,15 @@ void *jni_java_vm = &jni_functions[ENV_SLOTS];
 __thread uintptr_t jni_current_env;
 
 void jni_set_current_env(uintptr_t env) { jni_current_env = env; }
+uintptr_t jni_get_current_env(void) { return jni_current_env; }
+
+// This is how C++ destroys thread-local objects. It comes before the destructors of keys, with which Go lets go of the thread.
+int __cxa_thread_atexit_impl(void (*)(void *), void *, void *);
+extern void *__dso_handle;
+
+#define DETACH_CURRENT_THREAD (ENV_SLOTS + 5)
+
+void jni_detach_at_exit(void) { __cxa_thread_atexit_impl(jni_functions[DETACH_CURRENT_THREAD], &jni_java_vm, &__dso_handle); }
 
 __attribute__((visibility("hidden"))) uint64_t jni_enter(int slot, void *arguments) {
 	int saved = errno;

@@ -32,4 +32,6 @@ void jni_initialize(uintptr_t safepoint_counter);
 struct result jni_call(uintptr_t function, struct registers in, const uint64_t *stack, int count);
 uintptr_t jni_stack_limit(void);
 void jni_set_current_env(uintptr_t env);
+uintptr_t jni_get_current_env(void);
+void jni_detach_at_exit(void);
 #endif

@@ -42,3 +42,4 @@ BYPASSED(SetStackWalkContinuation) BYPASSED(SetThreadPriority) BYPASSED(SleepNan
 BYPASSED(TakeVirtualThreadListToUnblock) BYPASSED(TotalMemory) BYPASSED(VirtualThreadDisableSuspend)
 BYPASSED(VirtualThreadEnd) BYPASSED(VirtualThreadMount) BYPASSED(VirtualThreadPinnedEvent) BYPASSED(VirtualThreadStart)
 BYPASSED(VirtualThreadUnmount) BYPASSED(WaitForReferencePendingList) BYPASSED(Yield)
+BYPASSED(PrintWarningAtDynamicAgentLoad)

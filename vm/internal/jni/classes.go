@@ -82,7 +82,7 @@ func registerNatives(t *rt.Thread, a *arguments) obj.Value {
 	class, list := a.class(t), a.pointer()
 	for _, entry := range unsafeSlice[nativeMethod](list, a.int()) {
 		name, descriptor := goString(entry.name), goString(entry.descriptor)
-		switch m := class.LookupMethod(name, descriptor); {
+		switch m := behindWrapper(t, class.LookupMethod(name, descriptor)); {
 		case m == nil:
 			t.Throw(rt.NoSuchMethodError, "Method %s.%s%s name or signature does not match", class.ExternalName(), name, descriptor)
 		case !m.IsNative():
@@ -113,4 +113,17 @@ func monitorEnter(t *rt.Thread, a *arguments) obj.Value {
 func monitorExit(t *rt.Thread, a *arguments) obj.Value {
 	t.Unlock(a.nonNull(t))
 	return obj.Int(0)
+}
+
+// behindWrapper returns the native method that an agent has wrapped in m, or else m.
+func behindWrapper(t *rt.Thread, m *meta.Method) *meta.Method {
+	if m == nil || m.IsNative() {
+		return m
+	}
+	for _, other := range m.Class.Methods {
+		if other.IsNative() && other.Descriptor == m.Descriptor && t.VM.NativeName(other) == m.Name {
+			return other
+		}
+	}
+	return m
 }

@@ -20,7 +20,7 @@ import (
 
 // Link finds the C function of a native method, in libjava or through its class's loader.
 func (c nativeCode) Link(t *rt.Thread, m *meta.Method) rt.Native {
-	short := "Java_" + mangle(m.Class.Name) + "_" + mangle(m.Name)
+	short := "Java_" + mangle(m.Class.Name) + "_" + mangle(t.VM.NativeName(m))
 	parameters := m.Descriptor[1 : len(m.Descriptor)-len(classfile.ReturnType(m.Descriptor))-1]
 	for _, symbol := range []string{short, short + "__" + mangle(parameters)} {
 		var function uintptr
@@ -106,12 +106,12 @@ func finish(t *rt.Thread, m *meta.Method, result uint64, outerFrames layout.Addr
 		t.SetPending(obj.Null)
 		t.ThrowRef(thrown)
 	}
-	return narrow(m.Result, result)
+	return Narrow(m.Result, result)
 }
 
 // giveEntry lets compiled code call the function directly.
 func giveEntry(m *meta.Method, function uintptr) {
-	if m.Flags.Has(classfile.Synchronized) {
+	if m = m.Latest(); m.Flags.Has(classfile.Synchronized) || !m.IsNative() {
 		return
 	}
 	call := code.Downcall{Method: m.Arena, Function: function, Kinds: m.Kinds, Slots: m.Slots, Result: m.Result}
@@ -123,8 +123,8 @@ func giveEntry(m *meta.Method, function uintptr) {
 	}
 }
 
-// narrow drops the bits that C leaves undefined in a value of a type.
-func narrow(kind byte, word uint64) obj.Value {
+// Narrow drops the bits that C leaves undefined in a value of a type.
+func Narrow(kind byte, word uint64) obj.Value {
 	switch kind {
 	case 'V':
 		return obj.Void

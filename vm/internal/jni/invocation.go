@@ -8,7 +8,9 @@ import "C"
 
 import (
 	"runtime"
+	"unsafe"
 
+	"example.com/jvmsa/vm/internal/fatal"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
@@ -98,4 +100,23 @@ func detach(current layout.Address) int64 {
 	C.jni_set_current_env(0)
 	runtime.UnlockOSThread()
 	return 0
+}
+
+// Introduce lets C code that is about to run on a thread find it again, when it calls back.
+func Introduce(t *rt.Thread) {
+	if (*env)(unsafe.Pointer(&t.Java.JNIEnv)).functions == 0 {
+		C.jni_set_current_env(C.uintptr_t(layout.AddressOf(envOf(t))))
+	}
+}
+
+// CurrentThread returns the Java thread that C code is running on. A thread of C's own is attached as a daemon until it ends.
+func CurrentThread() *rt.Thread {
+	current := layout.Address(C.jni_get_current_env())
+	if current == 0 {
+		if current = attach(nil, true); current == 0 {
+			fatal.Error("a thread of native code could not be attached for an upcall")
+		}
+		C.jni_detach_at_exit()
+	}
+	return threadOf(current)
 }

@@ -14,7 +14,7 @@ import (
 func methodID(m *meta.Method) obj.Value { return obj.Value(layout.AddressOf(m.Arena)) }
 
 func (a *arguments) method() *meta.Method {
-	return meta.MethodOf(layout.At[layout.Method](a.pointer()))
+	return meta.MethodOf(layout.At[layout.Method](a.pointer())).Latest()
 }
 
 func getMethodID(static bool) body {

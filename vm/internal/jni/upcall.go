@@ -107,11 +107,11 @@ func (a *arguments) class(t *rt.Thread) *meta.Class { return meta.ClassOf(a.nonN
 func (a *arguments) value(kind byte) obj.Value {
 	switch kind {
 	case 'F', 'D':
-		return narrow(kind, a.floatWord())
+		return Narrow(kind, a.floatWord())
 	case 'L':
 		return a.ref().Value()
 	}
-	return narrow(kind, a.word())
+	return Narrow(kind, a.word())
 }
 
 func goString(address layout.Address) string { return C.GoString(layout.At[C.char](address)) }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"example.com/jvmsa/vm/internal/config"
@@ -35,6 +37,9 @@ func (p *parser) applyVMOptions() error {
 	for _, option := range p.vmOptions {
 		if !strings.HasPrefix(option, classPathOption) {
 			p.InputArguments = append(p.InputArguments, option)
+		}
+		if p.Main == config.ShellAgent && p.takeShellPort(option) {
+			continue
 		}
 		if missing := missingFeature(option); missing != "" {
 			return errorf("Error: %s needs %s, which this VM does not have; run without the option", option, missing)
@@ -91,7 +96,7 @@ func (p *parser) expandOptionFiles() error {
 		}
 		rest = append(rest, options...)
 	}
-	p.vmOptions = append(first, rest...)
+	p.vmOptions = slices.Concat(first, rest)
 	return nil
 }
 
@@ -112,6 +117,15 @@ func (p *parser) applyImplications() {
 	} else if p.PrintGC || p.PrintGCDetails {
 		_ = p.addLog(selection)
 	}
+}
+
+// takeShellPort reports whether an option is the one by which jshell has its second process connect to it.
+func (p *parser) takeShellPort(option string) bool {
+	match := regexp.MustCompile(`^-(?:agentlib:jdwp=|Xrunjdwp:)transport=dt_socket,address=(?:localhost|127\.0\.0\.1):(\d{1,5})(?:,suspend=y|,includevirtualthreads=.)*$`).FindStringSubmatch(option)
+	if match != nil {
+		p.ShellPort, _ = strconv.Atoi(match[1]) // it is a number
+	}
+	return match != nil
 }
 
 func (p *parser) addModule(name string) {

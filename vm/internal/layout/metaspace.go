@@ -96,3 +96,10 @@ func MetaspaceHasRoom(size int) bool {
 
 // InMetaspace reports whether an address is one that an arena could return.
 func InMetaspace(a Address) bool { return a >= metaspace.Start && a < metaspace.End }
+
+// MetaspaceCommitted returns the bytes that class metadata has ever needed.
+func MetaspaceCommitted() int {
+	metaspace.Lock()
+	defer metaspace.Unlock()
+	return int(metaspace.Committed - metaspace.Start)
+}

@@ -62,7 +62,9 @@ type Method struct {
 	Holder Address      // a Klass
 	Const  *ConstMethod `vm:"_constMethod"`
 	Access AccessFlags  `vm:"_access_flags"`
-	Peer   unsafe.Pointer
+	// Successor is the current version of a method whose class has been redefined, or 0.
+	Successor Address `vm:"_successor,Method*"`
+	Peer      unsafe.Pointer
 }
 
 // An Instruction is a bytecode, decoded for the interpreter. The meaning of the

@@ -124,7 +124,7 @@ func resolveCallSite(t *rt.Thread, at meta.Location, index classfile.Index) meta
 		}))
 	}
 	site := settle(t, outcome.(*meta.Resolution), !linked)
-	return meta.Call{Dispatch: meta.Static, Method: site.Method, Appendix: site.Appendix}
+	return meta.Call{Dispatch: meta.Static, Method: site.Method.Latest(), Appendix: site.Appendix}
 }
 
 // linkAdapter makes an upcall that returns a static method and stores its appendix in an array.

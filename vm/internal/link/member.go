@@ -144,7 +144,7 @@ func ResolveMember(t *rt.Thread, member obj.Ref, caller *meta.Class) {
 	if named == nil || nameObject == obj.Null || memberType == obj.Null {
 		t.Throw(rt.IllegalArgumentException, "nothing to resolve")
 	}
-	name, descriptor, flags := obj.StringOf(nameObject), descriptorOf(t, memberType), known.MemberFlags.Get(t, member).Int()
+	name, descriptor, flags := obj.StringOf(nameObject), DescriptorOf(t, memberType), known.MemberFlags.Get(t, member).Int()
 	kind := MemberKind(flags)
 	if named.IsArray() {
 		named = known.Object
@@ -193,8 +193,8 @@ func ExpandMember(t *rt.Thread, member obj.Ref) {
 	}
 }
 
-// descriptorOf accepts a Class, a MethodType or a String.
-func descriptorOf(t *rt.Thread, object obj.Ref) string {
+// DescriptorOf accepts a Class, a MethodType or a String.
+func DescriptorOf(t *rt.Thread, object obj.Ref) string {
 	switch class := meta.TypeOf(object); class {
 	case t.VM.Known.Class:
 		return meta.ClassOf(object).Descriptor()
@@ -220,6 +220,6 @@ func MemberKind(flags int32) classfile.RefKind {
 func MemberExists(t *rt.Thread, member obj.Ref) bool {
 	known := &t.VM.Known
 	named, name := meta.ClassOf(known.MemberClass.Get(t, member).Ref()), obj.StringOf(known.MemberName.Get(t, member).Ref())
-	descriptor := descriptorOf(t, known.MemberType.Get(t, member).Ref())
+	descriptor := DescriptorOf(t, known.MemberType.Get(t, member).Ref())
 	return named.LookupMethod(name, descriptor) != nil || named.LookupField(name, descriptor) != nil || meta.IsSignaturePolymorphic(named, name)
 }

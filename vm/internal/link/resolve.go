@@ -125,7 +125,7 @@ func ResolveCall(t *rt.Thread, at meta.Location) meta.Call {
 		}
 		return meta.Resolution{Method: linkMethod(t, c, named, name, descriptor, inInterface)}
 	})
-	m := linked.Method
+	m := linked.Method.Latest()
 	if polymorphic && m.Class != named {
 		return meta.Call{Dispatch: meta.Static, Method: m, Appendix: linked.Appendix}
 	}

@@ -67,7 +67,7 @@ var memory = struct {
 
 var (
 	young    = &manager{name: "Copy", pools: []poolID{eden, survivor}, action: "end of minor GC"}
-	full     = &manager{name: "MarkCompact", pools: []poolID{eden, survivor, old}, action: "end of major GC"}
+	full     = &manager{name: "MarkSweepCompact", pools: []poolID{eden, survivor, old}, action: "end of major GC"}
 	allPools = []poolID{eden, survivor, old, metaspace, codeCache}
 )
 
@@ -155,11 +155,11 @@ func managerBeans(t *rt.Thread, managers []*manager) obj.Value {
 }
 
 func usagesOf(vm *rt.VM, h heap.Usage, metaspaceUsed int) usages {
-	limit := unknownAmount
+	committed, limit := layout.MetaspaceCommitted(), unknownAmount
 	if vm.Options.MaxMetaspace != 0 {
-		limit = max(int(vm.Options.MaxMetaspace), metaspaceUsed)
+		limit = max(int(vm.Options.MaxMetaspace), committed)
 	}
-	return usages{h.Eden, h.Survivor, h.Old, {Used: metaspaceUsed, Committed: metaspaceUsed, Max: limit}, code.Usage()}
+	return usages{h.Eden, h.Survivor, h.Old, {Used: metaspaceUsed, Committed: committed, Max: limit}, code.Usage()}
 }
 
 func currentUsages(vm *rt.VM) usages { return usagesOf(vm, vm.Heap.Usage(), layout.MetaspaceUsage()) }

@@ -37,7 +37,11 @@ func (c *Class) Build(finalization bool) (overridden []*Method, err error) {
 	c.newKlass(kind, inherited+len(c.File.Methods))
 	k := c.Klass.Instance()
 	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.Loader.Arena, c.File, k), c.klassArray(c.Interfaces)
-	c.declareMethods()
+	declared := make([]*classfile.Method, len(c.File.Methods))
+	for i := range declared {
+		declared[i] = &c.File.Methods[i]
+	}
+	c.declareMethods(declared)
 	if overridden, err = c.buildVtable(); err != nil {
 		return nil, err
 	}

@@ -24,16 +24,19 @@ type Class struct {
 	Component  *Class // of an array type
 	Primitive  byte   // the descriptor of a primitive type
 	Hidden     bool
-	Generated  bool // at run time, as hidden classes and proxies are
-	Fields     []*Field
-	Methods    []*Method
-	Klass      *layout.Klass // nil for a primitive type
+	// Untransformed is the class file before the transformers that can run again, if they changed it.
+	Untransformed []byte
+	Generated     bool // at run time, as hidden classes and proxies are
+	Fields        []*Field
+	Methods       []*Method
+	Klass         *layout.Klass // nil for a primitive type
 
 	mirror        obj.Ref
 	Vtable        []*Method
 	allInterfaces []*Class
 	fieldsEnd     int32 // the offset after the last instance field
 	Finalizable   bool
+	history       *history // nil until the class is redefined
 	checksum      atomic.Uint32
 	ArrayClass    atomic.Pointer[Class]
 	Host          atomic.Pointer[Class]

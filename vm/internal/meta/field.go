@@ -20,6 +20,7 @@ type Field struct {
 	// An Injected field is the VM's own, and has no File.
 	Injected bool
 	File     *classfile.Field
+	Pool     *Pool // which File refers to
 }
 
 func (f *Field) IsStatic() bool { return f.Flags.Has(classfile.Static) }
@@ -68,7 +69,7 @@ func (c *Class) declareFields() {
 	fields := make([]Field, 0, len(c.File.Fields)+len(injected))
 	for i := range c.File.Fields {
 		file := &c.File.Fields[i]
-		fields = append(fields, Field{Name: file.Name, Descriptor: file.Descriptor, Flags: file.Flags, File: file})
+		fields = append(fields, Field{Name: file.Name, Descriptor: file.Descriptor, Flags: file.Flags, File: file, Pool: c.Pool})
 	}
 	for _, field := range injected {
 		fields = append(fields, Field{Name: field.name, Descriptor: field.descriptor, Injected: true})

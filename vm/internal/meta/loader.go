@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"maps"
 	"slices"
 	"sync"
 	"unsafe"
@@ -114,6 +115,13 @@ func (l *Loader) Loaded(name string) *Class {
 	l.mu.RLock()
 	defer l.mu.RUnlock()
 	return l.visible[name]
+}
+
+// Visible returns the classes that the loader has defined or initiated.
+func (l *Loader) Visible() []*Class {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	return slices.Collect(maps.Values(l.visible))
 }
 
 // Classes returns the classes that the loader defined.

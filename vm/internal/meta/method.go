@@ -139,12 +139,12 @@ func (m *Method) RefMaps() *bytecode.RefMaps {
 	return m.refMaps.Load()
 }
 
-func (c *Class) declareMethods() {
-	methods, addresses := make([]Method, len(c.File.Methods)), make([]layout.Address, len(c.File.Methods))
+func (c *Class) declareMethods(declared []*classfile.Method) {
+	methods, addresses := make([]Method, len(declared)), make([]layout.Address, len(declared))
 	c.Methods = make([]*Method, len(methods))
 	for i := range methods {
 		m := &methods[i]
-		m.Describe(c, &c.File.Methods[i], i)
+		m.Describe(c, declared[i], i)
 		if c.Loader.IsPrivileged() {
 			m.readAnnotations()
 		}

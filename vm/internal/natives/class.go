@@ -26,13 +26,13 @@ func init() {
 			return reflection.NewMirrors(t, a.Class(0).Interfaces).Value()
 		},
 		"getGenericSignature0": ofClassFile(func(t *rt.Thread, c *meta.Class) obj.Value {
-			return reflection.PoolString(t, c, c.File.Signature).Value()
+			return reflection.PoolString(t, c.Pool, c.File.Signature).Value()
 		}),
 		"getRawAnnotations": ofClassFile(func(t *rt.Thread, c *meta.Class) obj.Value {
-			return reflection.BytesOrNull(t, c.File.Annotations).Value()
+			return reflection.Annotations(t, c.Pool, c.File.Annotations, classfile.DeclarationForm).Value()
 		}),
 		"getRawTypeAnnotations": ofClassFile(func(t *rt.Thread, c *meta.Class) obj.Value {
-			return reflection.BytesOrNull(t, c.File.TypeAnnotations).Value()
+			return reflection.Annotations(t, c.Pool, c.File.TypeAnnotations, classfile.TypeForm).Value()
 		}),
 		"getConstantPool":          ofClassFile(getConstantPool),
 		"getDeclaredFields0":       getDeclaredFields,
@@ -138,8 +138,9 @@ func getRecordComponents(t *rt.Thread, c *meta.Class) obj.Value {
 	if c.File.Record == nil {
 		return obj.Null.Value()
 	}
-	return rt.NewArrayOf(t, className, c.File.Record, func(component classfile.RecordComponent) obj.Ref {
-		name, descriptor := c.File.Pool.UTF8(component.Name), c.File.Pool.UTF8(component.Descriptor)
+	pool := c.Pool
+	return rt.NewArrayOf(t, className, pool.File.Record, func(component classfile.RecordComponent) obj.Ref {
+		name, descriptor := pool.File.Pool.UTF8(component.Name), pool.File.Pool.UTF8(component.Descriptor)
 		object := t.New(t.BootClass(className))
 		meta.SetField(object, "clazz", c.Mirror().Value())
 		meta.SetField(object, "name", t.Intern(name).Value())
@@ -147,9 +148,9 @@ func getRecordComponents(t *rt.Thread, c *meta.Class) obj.Value {
 		if accessor := c.LookupMethod(name, "()"+descriptor); accessor != nil {
 			meta.SetField(object, "accessor", reflection.NewMethod(t, accessor).Value())
 		}
-		meta.SetField(object, "signature", reflection.PoolString(t, c, component.Signature).Value())
-		meta.SetField(object, "annotations", reflection.BytesOrNull(t, component.Annotations).Value())
-		meta.SetField(object, "typeAnnotations", reflection.BytesOrNull(t, component.TypeAnnotations).Value())
+		meta.SetField(object, "signature", reflection.PoolString(t, pool, component.Signature).Value())
+		meta.SetField(object, "annotations", reflection.Annotations(t, pool, component.Annotations, classfile.DeclarationForm).Value())
+		meta.SetField(object, "typeAnnotations", reflection.Annotations(t, pool, component.TypeAnnotations, classfile.TypeForm).Value())
 		return object
 	}).Value()
 }

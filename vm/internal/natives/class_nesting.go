@@ -65,25 +65,26 @@ func getDeclaringClass(t *rt.Thread, c *meta.Class) obj.Value {
 }
 
 func getSimpleBinaryName(t *rt.Thread, c *meta.Class) obj.Value {
-	return reflection.PoolString(t, c, innerEntry(c, c).Name).Value()
+	return reflection.PoolString(t, c.Pool, innerEntry(c, c).Name).Value()
 }
 
 func getDeclaredClasses(t *rt.Thread, a rt.Args) obj.Value {
 	var members []*meta.Class
 	if c := a.Class(0); c.File != nil {
-		for _, entry := range c.File.InnerClasses {
-			if entry.Outer != 0 && c.File.Pool.ClassName(entry.Outer) == c.Name {
-				members = append(members, link.ResolveClass(t, c.Pool, entry.Inner))
+		pool := c.Pool
+		for _, entry := range pool.File.InnerClasses {
+			if entry.Outer != 0 && pool.File.Pool.ClassName(entry.Outer) == c.Name {
+				members = append(members, link.ResolveClass(t, pool, entry.Inner))
 			}
 		}
 	}
 	return reflection.NewMirrors(t, members).Value()
 }
 
-// resolvable returns the classes that can be loaded among some that c names.
-func resolvable(t *rt.Thread, c *meta.Class, names []classfile.Index) (classes []*meta.Class) {
+// resolvable returns the classes that can be loaded among some that a pool names.
+func resolvable(t *rt.Thread, pool *meta.Pool, names []classfile.Index) (classes []*meta.Class) {
 	for _, i := range names {
-		thrown := t.Try(func() { classes = append(classes, link.ResolveClass(t, c.Pool, i)) })
+		thrown := t.Try(func() { classes = append(classes, link.ResolveClass(t, pool, i)) })
 		if t.IsA(thrown, "java/lang/VirtualMachineError") {
 			t.ThrowRef(thrown)
 		}
@@ -93,7 +94,7 @@ func resolvable(t *rt.Thread, c *meta.Class, names []classfile.Index) (classes [
 
 func getNestMembers(t *rt.Thread, c *meta.Class) obj.Value {
 	host := link.NestHost(t, c)
-	members := slices.DeleteFunc(resolvable(t, host, host.File.NestMembers), func(member *meta.Class) bool { return link.NestHost(t, member) != host })
+	members := slices.DeleteFunc(resolvable(t, host.Pool, host.File.NestMembers), func(member *meta.Class) bool { return link.NestHost(t, member) != host })
 	return reflection.NewMirrors(t, append([]*meta.Class{host}, members...)).Value()
 }
 
@@ -101,5 +102,5 @@ func getPermittedSubclasses(t *rt.Thread, c *meta.Class) obj.Value {
 	if c.File.PermittedSubclasses == nil {
 		return obj.Null.Value()
 	}
-	return reflection.NewMirrors(t, resolvable(t, c, c.File.PermittedSubclasses)).Value()
+	return reflection.NewMirrors(t, resolvable(t, c.Pool, c.File.PermittedSubclasses)).Value()
 }

@@ -12,15 +12,17 @@ import (
 )
 
 // A poolReader answers for one entry of a class's constant pool.
-type poolReader func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value
+type poolReader func(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value
 
 func init() {
-	resolveConstant := func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value { return link.ResolveConstant(t, c.Pool, i) }
+	resolveConstant := link.ResolveConstant
 	members := []cf.Tag{cf.TagFieldref, cf.TagMethodref, cf.TagInterfaceMethodref}
 	register("jdk/internal/reflect/ConstantPool", table{
-		"getSize0": func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Int(int32(a.Class(1).File.Pool.Len())) },
-		"getTagAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			return obj.Int(int32(c.File.Pool.Tag(i)))
+		"getSize0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Int(int32(a.Class(1).ReflectedPool().File.Pool.Len()))
+		},
+		"getTagAt0": constant(func(_ *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			return obj.Int(int32(p.File.Pool.Tag(i)))
 		}),
 		"getIntAt0":            constant(resolveConstant, cf.TagInteger),
 		"getLongAt0":           constant(resolveConstant, cf.TagLong),
@@ -33,23 +35,23 @@ func init() {
 		"getMethodAtIfLoaded0": constant(ifLoaded(reflectMember), members[1:]...),
 		"getFieldAt0":          constant(reflectMember, cf.TagFieldref),
 		"getFieldAtIfLoaded0":  constant(ifLoaded(reflectMember), cf.TagFieldref),
-		"getUTF8At0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			return reflection.PoolString(t, c, i).Value()
+		"getUTF8At0": constant(func(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			return reflection.PoolString(t, p, i).Value()
 		}, cf.TagUTF8),
-		"getClassRefIndexAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			class, _ := c.File.Pool.Operands(i)
+		"getClassRefIndexAt0": constant(func(_ *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			class, _ := p.File.Pool.Operands(i)
 			return obj.Int(int32(class))
 		}, members...),
-		"getNameAndTypeRefIndexAt0": constant(func(_ *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			_, nameAndType := c.File.Pool.Operands(i)
+		"getNameAndTypeRefIndexAt0": constant(func(_ *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			_, nameAndType := p.File.Pool.Operands(i)
 			return obj.Int(int32(nameAndType))
 		}, append([]cf.Tag{cf.TagInvokeDynamic}, members...)...),
-		"getMemberRefInfoAt0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			class, name, descriptor := c.File.Pool.Ref(i)
-			return t.NewStrings([]string{c.File.Pool.ClassName(class), name, descriptor}).Value()
+		"getMemberRefInfoAt0": constant(func(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			class, name, descriptor := p.File.Pool.Ref(i)
+			return t.NewStrings([]string{p.File.Pool.ClassName(class), name, descriptor}).Value()
 		}, members...),
-		"getNameAndTypeRefInfoAt0": constant(func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-			name, descriptor := c.File.Pool.NameAndType(i)
+		"getNameAndTypeRefInfoAt0": constant(func(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+			name, descriptor := p.File.Pool.NameAndType(i)
 			return t.NewStrings([]string{name, descriptor}).Value()
 		}, cf.TagNameAndType),
 	})
@@ -62,38 +64,39 @@ func getConstantPool(t *rt.Thread, c *meta.Class) obj.Value {
 }
 
 // checkConstant accepts any entry when no tags are given.
-func checkConstant(t *rt.Thread, c *meta.Class, index int32, tags ...cf.Tag) cf.Index {
-	if index <= 0 || int(index) >= c.File.Pool.Len() {
+func checkConstant(t *rt.Thread, c meta.Constant, tags ...cf.Tag) {
+	if c.Pool == nil || int(c.Index) >= c.Pool.File.Pool.Len() {
 		t.Throw(rt.IllegalArgumentException, "Constant pool index out of bounds")
 	}
-	if tags != nil && !slices.Contains(tags, c.File.Pool.Tag(cf.Index(index))) {
+	if tags != nil && !slices.Contains(tags, c.Pool.File.Pool.Tag(c.Index)) {
 		t.Throw(rt.IllegalArgumentException, "Wrong type at constant pool index")
 	}
-	return cf.Index(index)
 }
 
 func constant(read poolReader, tags ...cf.Tag) rt.Native {
 	return func(t *rt.Thread, a rt.Args) obj.Value {
-		return read(t, a.Class(1), checkConstant(t, a.Class(1), a.Int(2), tags...))
+		c := a.Class(1).Reflected(int(a.Int(2)))
+		checkConstant(t, c, tags...)
+		return read(t, c.Pool, c.Index)
 	}
 }
 
 func ifLoaded(read poolReader) poolReader {
-	return func(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
+	return func(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
 		class := i
-		if c.File.Pool.Tag(i) != cf.TagClass {
-			class, _ = c.File.Pool.Operands(i)
+		if p.File.Pool.Tag(i) != cf.TagClass {
+			class, _ = p.File.Pool.Operands(i)
 		}
-		if c.Loader.Loaded(c.File.Pool.ClassName(class)) == nil {
+		if p.Class.Loader.Loaded(p.File.Pool.ClassName(class)) == nil {
 			return obj.Null.Value()
 		}
-		return read(t, c, i)
+		return read(t, p, i)
 	}
 }
 
-func reflectMember(t *rt.Thread, c *meta.Class, i cf.Index) obj.Value {
-	class, name, descriptor := c.File.Pool.Ref(i)
-	holder := link.ResolveClass(t, c.Pool, class)
+func reflectMember(t *rt.Thread, p *meta.Pool, i cf.Index) obj.Value {
+	class, name, descriptor := p.File.Pool.Ref(i)
+	holder := link.ResolveClass(t, p, class)
 	if f := holder.LookupField(name, descriptor); f != nil {
 		return reflection.NewField(t, f).Value()
 	}

@@ -3,6 +3,8 @@
 package natives
 
 import (
+	"example.com/jvmsa/vm/internal/foreign"
+	"example.com/jvmsa/vm/internal/instrument"
 	"example.com/jvmsa/vm/internal/management"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/perfdata"
@@ -20,7 +22,7 @@ var (
 
 // All returns the natives of this package, and of those that have a whole API to themselves.
 func All() rt.NativeTable {
-	for _, add := range []func(table){management.AddNatives, perfdata.AddNatives} {
+	for _, add := range []func(table){management.AddNatives, perfdata.AddNatives, instrument.AddNatives, foreign.AddNatives} {
 		add(registered)
 	}
 	return registered

@@ -14,12 +14,14 @@ func init() {
 	register("java/lang/reflect/Executable", table{
 		"getParameters0": getParameters,
 		"getTypeAnnotationBytes0": func(t *rt.Thread, a rt.Args) obj.Value {
-			return reflection.BytesOrNull(t, reflection.MethodOf(t, a.Ref(0)).File.TypeAnnotations).Value()
+			m := reflection.MethodOf(t, a.Ref(0))
+			return reflection.Annotations(t, m.Pool, m.File.TypeAnnotations, classfile.TypeForm).Value()
 		},
 	})
 	register("java/lang/reflect/Field", table{
 		"getTypeAnnotationBytes0": func(t *rt.Thread, a rt.Args) obj.Value {
-			return reflection.BytesOrNull(t, reflection.FieldOf(t, a.Ref(0)).File.TypeAnnotations).Value()
+			f := reflection.FieldOf(t, a.Ref(0))
+			return reflection.Annotations(t, f.Pool, f.File.TypeAnnotations, classfile.TypeForm).Value()
 		},
 	})
 	register("jdk/internal/reflect/DirectMethodHandleAccessor$NativeAccessor", table{"invoke0": invokeReflected})
@@ -34,11 +36,11 @@ func getParameters(t *rt.Thread, a rt.Args) obj.Value {
 	}
 	return rt.NewArrayOf(t, className, m.File.Parameters, func(p classfile.Parameter) obj.Ref {
 		if p.Name != 0 {
-			checkConstant(t, m.Class, int32(p.Name), classfile.TagUTF8)
+			checkConstant(t, meta.Constant{Pool: m.Pool, Index: p.Name}, classfile.TagUTF8)
 		}
 		index++
 		return t.Construct(className, "(Ljava/lang/String;ILjava/lang/reflect/Executable;I)V",
-			reflection.PoolString(t, m.Class, p.Name).Value(), obj.Int(int32(p.Flags)), a.Value(0), obj.Int(index))
+			reflection.PoolString(t, m.Pool, p.Name).Value(), obj.Int(int32(p.Flags)), a.Value(0), obj.Int(index))
 	}).Value()
 }
 

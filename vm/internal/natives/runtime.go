@@ -61,7 +61,6 @@ func init() {
 		"getMaxLaneCount": returning(obj.Int(-1)),
 		"getCPUFeatures":  func(t *rt.Thread, _ rt.Args) obj.Value { return t.NewString("").Value() },
 	})
-	register("jdk/internal/vm/ForeignLinkerSupport", table{"isSupported0": returning(obj.Bool(false))})
 	register("jdk/internal/vm/VMSupport", table{
 		"initAgentProperties":     initAgentProperties,
 		"getVMTemporaryDirectory": func(t *rt.Thread, _ rt.Args) obj.Value { return t.NewString("/tmp").Value() },

@@ -77,7 +77,7 @@ func newArea(shared bool) *area {
 	}
 	size := int32(layout.SizeOf[prologue]())
 	a.prologue = layout.At[prologue](layout.AddressOf(&memory[0]))
-	*a.prologue = prologue{magic: [4]byte{0xca, 0xfe, 0xc0, 0xc0}, littleEndian: 1, major: 2, used: size, firstEntry: size}
+	*a.prologue = prologue{magic: [4]byte{0xca, 0xfe, 0xc0, 0xc0}, littleEndian: 1, major: 2, minor: 0, used: size, firstEntry: size}
 	return a
 }
 

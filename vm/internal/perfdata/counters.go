@@ -144,8 +144,7 @@ func addHeap(vm *rt.VM) {
 		"generation.1":         func(s *sample) heap.PoolUsage { return s.Old },
 		"generation.1.space.0": func(s *sample) heap.PoolUsage { return s.Old },
 		"metaspace": func(*sample) heap.PoolUsage {
-			used := layout.MetaspaceUsage()
-			return heap.PoolUsage{Used: used, Committed: used, Max: cmp.Or(int(vm.Options.MaxMetaspace), layout.MetaspaceSize)}
+			return heap.PoolUsage{Used: layout.MetaspaceUsage(), Committed: layout.MetaspaceCommitted(), Max: cmp.Or(int(vm.Options.MaxMetaspace), layout.MetaspaceSize)}
 		},
 	} {
 		fixed("sun.gc."+name+".minCapacity", inBytes, 0)

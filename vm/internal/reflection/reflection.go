@@ -20,7 +20,7 @@ func FieldOf(t *rt.Thread, object obj.Ref) *meta.Field {
 
 // NewField makes a java.lang.reflect.Field.
 func NewField(t *rt.Thread, f *meta.Field) obj.Ref {
-	object := newMember(t, "java/lang/reflect/Field", f.Class, f.Slot, &f.File.Member)
+	object := newMember(t, "java/lang/reflect/Field", f.Pool, f.Slot, &f.File.Member)
 	meta.SetField(object, "name", t.Intern(f.Name).Value())
 	meta.SetField(object, "type", t.TypeClass(f.Class.Loader, f.Descriptor).Mirror().Value())
 	meta.SetField(object, "trustedFinal", obj.Bool(f.TrustedFinal()))
@@ -31,12 +31,12 @@ func NewField(t *rt.Thread, f *meta.Field) obj.Ref {
 func NewMethod(t *rt.Thread, m *meta.Method) obj.Ref {
 	var object obj.Ref
 	if m.Name == classfile.ConstructorName {
-		object = newMember(t, "java/lang/reflect/Constructor", m.Class, m.Slot, &m.File.Member)
+		object = newMember(t, "java/lang/reflect/Constructor", m.Pool, m.Slot, &m.File.Member)
 	} else {
-		object = newMember(t, "java/lang/reflect/Method", m.Class, m.Slot, &m.File.Member)
+		object = newMember(t, "java/lang/reflect/Method", m.Pool, m.Slot, &m.File.Member)
 		meta.SetField(object, "name", t.Intern(m.Name).Value())
 		meta.SetField(object, "returnType", t.TypeClass(m.Class.Loader, classfile.ReturnType(m.Descriptor)).Mirror().Value())
-		meta.SetField(object, "annotationDefault", BytesOrNull(t, m.File.AnnotationDefault).Value())
+		meta.SetField(object, "annotationDefault", Annotations(t, m.Pool, m.File.AnnotationDefault, classfile.DefaultForm).Value())
 	}
 	var parameters, exceptions []*meta.Class
 	for descriptor := range classfile.ParameterTypes(m.Descriptor) {
@@ -47,34 +47,34 @@ func NewMethod(t *rt.Thread, m *meta.Method) obj.Ref {
 	}
 	meta.SetField(object, "parameterTypes", NewMirrors(t, parameters).Value())
 	meta.SetField(object, "exceptionTypes", NewMirrors(t, exceptions).Value())
-	meta.SetField(object, "parameterAnnotations", BytesOrNull(t, m.File.ParameterAnnotations).Value())
+	meta.SetField(object, "parameterAnnotations", Annotations(t, m.Pool, m.File.ParameterAnnotations, classfile.ParameterForm).Value())
 	return object
 }
 
-func newMember(t *rt.Thread, className string, holder *meta.Class, slot int, member *classfile.Member) obj.Ref {
+func newMember(t *rt.Thread, className string, pool *meta.Pool, slot int, member *classfile.Member) obj.Ref {
 	object := t.New(t.BootClass(className))
-	meta.SetField(object, "clazz", holder.Mirror().Value())
+	meta.SetField(object, "clazz", pool.Class.Mirror().Value())
 	meta.SetField(object, "slot", obj.Int(int32(slot)))
 	meta.SetField(object, "modifiers", obj.Int(int32(member.Flags)))
-	meta.SetField(object, "signature", PoolString(t, holder, member.Signature).Value())
-	meta.SetField(object, "annotations", BytesOrNull(t, member.Annotations).Value())
+	meta.SetField(object, "signature", PoolString(t, pool, member.Signature).Value())
+	meta.SetField(object, "annotations", Annotations(t, pool, member.Annotations, classfile.DeclarationForm).Value())
 	return object
 }
 
 // PoolString returns a UTF8 constant of a class, and null for index 0.
-func PoolString(t *rt.Thread, c *meta.Class, i classfile.Index) obj.Ref {
+func PoolString(t *rt.Thread, pool *meta.Pool, i classfile.Index) obj.Ref {
 	if i == 0 {
 		return obj.Null
 	}
-	return t.NewString(c.File.Pool.UTF8(i))
+	return t.NewString(pool.File.Pool.UTF8(i))
 }
 
-// BytesOrNull is NewBytes, with null for nil.
-func BytesOrNull(t *rt.Thread, data []byte) obj.Ref {
-	if data == nil {
+// Annotations returns the bytes of an attribute as the class library parses them, and null for nil.
+func Annotations(t *rt.Thread, pool *meta.Pool, attribute []byte, form classfile.AnnotationForm) obj.Ref {
+	if attribute == nil {
 		return obj.Null
 	}
-	return t.NewBytes(data)
+	return t.NewBytes(pool.ForReflection(attribute, form))
 }
 
 // NewMirrors makes a Class[].

@@ -24,6 +24,7 @@ type bootPath struct {
 func (vm *VM) AppendToBootPath(entry string) {
 	vm.bootPath.mu.Lock()
 	defer vm.bootPath.mu.Unlock()
+	vm.bootPath.open(entry) // now, since an agent may delete a temporary jar
 	vm.bootPath.appended = append(vm.bootPath.appended, entry)
 }
 

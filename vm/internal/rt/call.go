@@ -31,6 +31,9 @@ func (a Args) Bool(i int) bool      { return *a.slot(i).I32() != 0 }
 func (a Args) Float(i int) float32  { return *a.slot(i).F32() }
 func (a Args) Double(i int) float64 { return *a.slot(i).F64() }
 
+// Len returns the number of arguments.
+func (a Args) Len() int { return len(a.m.Kinds) }
+
 // Ref returns a reference argument. Its handle is its slot in the frame.
 func (a Args) Ref(i int) obj.Ref {
 	if slot := a.slot(i); *slot.Oop() != 0 {

@@ -40,11 +40,13 @@ var hiddenClasses atomic.Uint64
 
 // DefineClass derives a class from a class file.
 func (t *Thread) DefineClass(d Definition) *meta.Class {
-	t.checkMetaspace(d)
+	t.CheckMetaspace(d)
 	defer t.Release(t.Mark())
-	file := t.parse(d)
+	untransformed := t.VM.Agents.Transform(t, &d)
+	file := t.Parse(d)
 	c := meta.NewClass(file, d.Loader)
 	c.Hidden, c.Generated = d.Hidden, d.isGenerated()
+	c.Untransformed = untransformed
 	c.Host.Store(d.NestHost)
 	if d.Hidden {
 		c.Name = fmt.Sprintf("%s+0x%016x", cmp.Or(d.Name, file.Name), hiddenClasses.Add(1))
@@ -60,8 +62,9 @@ func (t *Thread) DefineClass(d Definition) *meta.Class {
 		t.newMirror(c, d.ProtectionDomain, d.ClassData)
 		t.checkSupertypeAccess(c)
 	}
-	for _, m := range overridden {
-		m.Overridden.Store(true)
+	for i, m := range overridden {
+		overridden[i] = m.Latest()
+		overridden[i].Overridden.Store(true)
 	}
 	if t.VM.Compiler != nil {
 		t.VM.Compiler.Overridden(t, overridden)
@@ -81,7 +84,8 @@ func (t *Thread) DefineClass(d Definition) *meta.Class {
 	return c
 }
 
-func (t *Thread) parse(d Definition) *classfile.Class {
+// Parse reads the class file of a definition, or throws.
+func (t *Thread) Parse(d Definition) *classfile.Class {
 	options := t.VM.Options
 	trusted := d.Loader.IsBoot() && !options.VerifyBoot
 	file, err := classfile.Parse(d.Bytes, classfile.Options{Name: d.Name, Trusted: trusted, Preview: options.EnablePreview})

@@ -14,6 +14,10 @@ import (
 
 // Select returns the method that a call of m runs on an instance of a class.
 func (t *Thread) Select(receiver *meta.Class, m *meta.Method) *meta.Method {
+	return t.lookUp(receiver, m).Latest()
+}
+
+func (t *Thread) lookUp(receiver *meta.Class, m *meta.Method) *meta.Method {
 	switch {
 	case m.Arena.Index == meta.NotVirtual:
 		return m

@@ -21,7 +21,7 @@ func (t *Thread) Link(c *meta.Class) {
 	for _, super := range c.Interfaces {
 		t.Link(super)
 	}
-	t.verify(c)
+	t.verifyIfAsked(c)
 	if !c.IsInterface() && c.Super != nil {
 		for i, super := range c.Super.Vtable {
 			t.constrainOverride(c, c.Vtable[i], super)
@@ -112,7 +112,7 @@ func (t *Thread) initializeInterfaces(c *meta.Class) {
 func (t *Thread) setConstantValues(c *meta.Class) {
 	for _, f := range c.Fields {
 		if f.IsStatic() && f.File.ConstantValue != 0 {
-			f.Set(obj.Null, t.Literal(&c.File.Pool, f.File.ConstantValue))
+			f.Set(obj.Null, t.Literal(&f.Pool.File.Pool, f.File.ConstantValue))
 		}
 	}
 }

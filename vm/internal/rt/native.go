@@ -1,6 +1,8 @@
 package rt
 
 import (
+	"slices"
+	"strings"
 	"sync/atomic"
 	"unsafe"
 
@@ -25,7 +27,7 @@ func (t *Thread) NativeBody(m *meta.Method) Native {
 	if body := (*Native)(atomic.LoadPointer(&m.Body)); body != nil {
 		return *body
 	}
-	if m.IsSignaturePolymorphic() {
+	if m.IsSignaturePolymorphic() && m.Intrinsic != meta.LinkToNative {
 		t.Throw(UnsupportedOperationException, "%s.%s cannot be called through reflection", m.Class, m.Name)
 	}
 	body := t.VM.goNative(m)
@@ -40,7 +42,7 @@ func (vm *VM) goNative(m *meta.Method) Native {
 	if !m.Class.Loader.IsPrivileged() {
 		return nil
 	}
-	name := m.Class.Name + "." + m.Name
+	name := m.Class.Name + "." + vm.NativeName(m)
 	if body := vm.Natives[name+m.Descriptor]; body != nil {
 		return body
 	}
@@ -60,3 +62,16 @@ func (all NativeTable) Add(className string, natives NativeTable) {
 
 // Returning makes a native method whose result is always the same.
 func Returning(v obj.Value) Native { return func(*Thread, Args) obj.Value { return v } }
+
+// NativeName returns the name by which a native method is linked. If an agent has renamed the
+// method and put a wrapper in its place, that is the wrapper's.
+func (vm *VM) NativeName(m *meta.Method) string {
+	name := m.Name
+	for _, prefix := range slices.Backward(vm.Agents.NativePrefixes()) {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	if wrapper := m.Class.DeclaredMethod(name, m.Descriptor); wrapper != nil && !wrapper.IsNative() {
+		return name
+	}
+	return m.Name
+}

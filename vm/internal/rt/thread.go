@@ -25,6 +25,8 @@ type Thread struct {
 	// Began is the VM's uptime when the thread was made.
 	Began      time.Duration
 	Contention Contention
+	// AtNextPoll may be set at a safepoint. The thread then calls it once, at a point where it can throw.
+	AtNextPoll func()
 
 	daemon      bool
 	handleFloor layout.Address

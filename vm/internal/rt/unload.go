@@ -52,9 +52,9 @@ func (vm *VM) freeMetadata() {
 	vm.metadataGoal = 2 * layout.ArenaUsage()
 }
 
-// checkMetaspace unloads classes if many have been made, and stops new ones while
+// CheckMetaspace unloads classes if many have been made, and stops new ones while
 // there is still room to run the old.
-func (t *Thread) checkMetaspace(d Definition) {
+func (t *Thread) CheckMetaspace(d Definition) {
 	const growth = 4 // metadata is seldom more than this many times the size of its class file
 	if d.Loader.IsBoot() {
 		return

@@ -8,12 +8,16 @@ import (
 	"example.com/jvmsa/vm/internal/verify"
 )
 
-func (t *Thread) verify(c *meta.Class) {
+func (t *Thread) verifyIfAsked(c *meta.Class) {
 	options := t.VM.Options
-	if c.File == nil || !options.VerifyBoot && (c.Loader == t.VM.Boot || !options.VerifyRemote) {
-		return
+	if c.File != nil && (options.VerifyBoot || options.VerifyRemote && !c.Loader.IsBoot()) {
+		t.Verify(c, c.File)
 	}
-	t.throwRefusal(verify.Class(c.File, hierarchy{t, c}))
+}
+
+// Verify checks a class file, which is a class's own or is to replace that.
+func (t *Thread) Verify(c *meta.Class, file *classfile.Class) {
+	t.throwRefusal(verify.Class(file, hierarchy{t, c}))
 }
 
 // throwRefusal throws what the parser or the verifier has found, if anything.

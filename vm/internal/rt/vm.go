@@ -65,7 +65,17 @@ type Engines struct {
 	// Natives are the native methods that are written in Go.
 	Natives NativeTable
 	// C has all the other native methods.
-	C NativeCode
+	C      NativeCode
+	Agents Agents
+}
+
+// Agents are those of java.lang.instrument.
+type Agents interface {
+	// Transform lets them change a class that is about to be defined. It returns what a retransformation
+	// starts from, if that is not the result.
+	Transform(t *Thread, d *Definition) (untransformed []byte)
+	// NativePrefixes returns what they have put before the names of native methods that they wrap.
+	NativePrefixes() []string
 }
 
 // An Interpreter runs bytecode, and passes control to compiled code.
@@ -112,6 +122,8 @@ type Compiler interface {
 	Initialized(*Thread, *meta.Class)
 	// Collected is called at the safepoint of each collection.
 	Collected()
+	// Redefine calls replace at a safepoint, once no code or compilation depends on the methods that the classes have now.
+	Redefine(t *Thread, classes []*meta.Class, replace func())
 	// InvalidateAll deoptimises every frame, as a test of that.
 	InvalidateAll(*Thread)
 	// Work returns what has been compiled so far.

@@ -185,7 +185,7 @@ func (p *parser) callThroughHandle(m *meta.Method, args []*ir.Node) *ir.Node {
 		}
 		return nil
 	}
-	target, dispatch := meta.MethodOf(layout.Address(address.Aux).Method()), meta.Direct
+	target, dispatch := meta.MethodOf(layout.Address(address.Aux).Method()).Latest(), meta.Direct
 	if virtual {
 		dispatch = meta.DispatchOf(target)
 	}

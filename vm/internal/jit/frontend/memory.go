@@ -163,7 +163,7 @@ func isStable(f *meta.Field) bool {
 	if f.Injected || !f.Class.Loader.IsPrivileged() {
 		return false
 	}
-	for annotation := range f.File.Annotations.Types(&f.Class.File.Pool) {
+	for annotation := range f.File.Annotations.Types(&f.Pool.File.Pool) {
 		if annotation == "Ljdk/internal/vm/annotation/Stable;" {
 			return true
 		}

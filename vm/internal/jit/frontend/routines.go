@@ -135,7 +135,7 @@ func (p *parser) indexOfChar(args []*ir.Node) *ir.Node {
 // mismatch returns an index, or the complement of the number of elements that it left unchecked, which is none.
 func (p *parser) mismatch(args []*ir.Node) *ir.Node {
 	count, shift := args[4], args[5]
-	ranges := append(args[:4:4], p.binary(ir.Shl, p.convert(count, ir.Long), shift))
+	ranges := []*ir.Node{args[0], args[1], args[2], args[3], p.binary(ir.Shl, p.convert(count, ir.Long), shift)}
 	var offset *ir.Node
 	if p.mayBeMapped(args[0]) || p.mayBeMapped(args[2]) {
 		offset = p.unlessFaulted(p.routine(code.GuardedMismatch, ir.Long, ranges...))
