@@ -29,7 +29,7 @@ type PoolList struct {
 // Pools lists the executors that have a thread, which takes no scan of the heap.
 func (j *JVM) Pools(ctx context.Context) (*PoolList, error) {
 	list := &PoolList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
+	return whole(list, j.examineThreads(ctx, &list.Partial, func(m *moment) error {
 		for _, p := range j.subject(m).Pools() {
 			list.Pools = append(list.Pools, Pool{
 				Name: p.Name, Class: p.Object.Klass.Name, Address: p.Object.Address, Threads: len(p.Workers),
