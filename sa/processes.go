@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/user"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -55,6 +56,13 @@ func mayBeJVM(pid string) bool {
 	if errors.Is(err, fs.ErrPermission) {
 		name, _ := os.ReadFile("/proc/" + pid + "/comm") // then it has exited
 		return string(name) == "java\n"
+	}
+	if len(mappings) == 0 {
+		// The first thread may have ended, and left the others.
+		threads, _ := filepath.Glob("/proc/" + pid + "/task/*/maps") // the pattern is well formed
+		for i := 0; i < len(threads) && len(mappings) == 0; i++ {
+			mappings, _ = os.ReadFile(threads[i]) // then it has ended too
+		}
 	}
 	return bytes.Contains(mappings, []byte("jvm")) && loadedVM.Match(mappings)
 }

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -18,18 +20,24 @@ type process struct {
 	pid int
 	// started tells this process from a later one with the same pid.
 	started time.Duration
+	// via is a thread that has not ended, usually the first. The kernel shows
+	// a process's memory and files only through such a one (see proc(5)).
+	via atomic.Int32
 }
 
-// OpenProcess opens a live process without disturbing it.
+// OpenProcess opens a live process without disturbing it. The id of any of its threads will do.
 func OpenProcess(pid int) (Target, error) {
-	p := &process{pid: pid}
-	stat, err := readStat(p.path("stat"))
+	leader, err := strconv.Atoi(valueOf("Tgid", fileText(procPath(pid, "status"))))
 	if err != nil {
 		return nil, noSuchProcess(strconv.Itoa(pid))
 	}
-	p.started = stat.started
-	if leader := p.status("Tgid"); leader != strconv.Itoa(pid) {
-		return nil, Errorf(NotFound, "%d is a thread, not a process; its process is %s", pid, leader)
+	stat, err := readStat(procPath(leader, "stat"))
+	if err != nil {
+		return nil, noSuchProcess(strconv.Itoa(pid))
+	}
+	p := &process{pid: leader, started: stat.started}
+	if stat.State == "Z" {
+		p.changeVia()
 	}
 	return p, nil
 }
@@ -49,6 +57,9 @@ func (p *process) Memory(ctx context.Context) *Memory {
 
 func (p *process) Mappings() ([]Mapping, error) {
 	text, err := os.ReadFile(p.path("maps"))
+	if len(text) == 0 && p.changeVia() {
+		return p.Mappings()
+	}
 	if err != nil {
 		return nil, p.explain(err)
 	}
@@ -63,7 +74,39 @@ func (p *process) filesFor(m Mapping) []string {
 	return []string{p.path(fmt.Sprintf("map_files/%x-%x", uint64(m.Start), uint64(m.End))), p.path("root") + m.File()}
 }
 
-func (p *process) path(name string) string { return "/proc/" + strconv.Itoa(p.pid) + "/" + name }
+func procPath(id int, name string) string { return "/proc/" + strconv.Itoa(id) + "/" + name }
+
+func (p *process) path(name string) string { return procPath(p.member(), name) }
+
+func (p *process) member() int { return cmp.Or(int(p.via.Load()), p.pid) }
+
+// oldestThread returns one that has not ended, or 0 if the process has.
+func (p *process) oldestThread() int {
+	leader, err := readStat(procPath(p.pid, "stat"))
+	switch {
+	case err != nil || leader.started != p.started:
+		return 0
+	case leader.State != "Z":
+		return p.pid
+	}
+	names, _ := namesIn(procPath(p.pid, "task")) // then it has just ended
+	for _, name := range names {
+		if stat, err := readStat(procPath(p.pid, "task/"+name+"/stat")); err == nil && stat.State != "Z" && stat.State != "X" {
+			id, _ := strconv.Atoi(name)
+			return id
+		}
+	}
+	return 0
+}
+
+// changeVia reports whether it has replaced a thread that has ended.
+func (p *process) changeVia() bool {
+	before, now := p.member(), p.oldestThread()
+	if now != 0 {
+		p.via.Store(int32(now))
+	}
+	return now != 0 && now != before
+}
 
 // text returns a file of /proc/PID, or "".
 func (p *process) text(name string) string {
@@ -90,10 +133,7 @@ func valueOf(key, lines string) string {
 	return strings.TrimSpace(value)
 }
 
-func (p *process) exists() bool {
-	stat, err := readStat(p.path("stat"))
-	return err == nil && stat.started == p.started && stat.State != "Z"
-}
+func (p *process) exists() bool { return p.oldestThread() != 0 }
 
 func (p *process) exited() error { return Errorf(NotFound, "process %d has exited", p.pid) }
 

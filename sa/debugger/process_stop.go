@@ -35,7 +35,7 @@ type hold struct {
 }
 
 func (p *process) Stop(ctx context.Context, maxPause time.Duration) (*Stop, error) {
-	if !p.exists() {
+	if p.changeVia(); !p.exists() {
 		return nil, p.exited()
 	}
 	h := &hold{

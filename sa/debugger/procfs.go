@@ -84,13 +84,18 @@ func readSmallFileAt(dir int, path string) (string, error) {
 	return string(buffer[:max(n, 0)]), err
 }
 
-func (p *process) threadIDs() ([]ThreadID, error) {
-	tasks, err := os.Open(p.path("task"))
+// namesIn lists a directory in the kernel's order, which for threads is that of their starts.
+func namesIn(path string) ([]string, error) {
+	dir, err := os.Open(path)
 	if err != nil {
-		return nil, p.explain(err)
+		return nil, err
 	}
-	defer tasks.Close()
-	names, err := tasks.Readdirnames(0)
+	defer dir.Close()
+	return dir.Readdirnames(0)
+}
+
+func (p *process) threadIDs() ([]ThreadID, error) {
+	names, err := namesIn(procPath(p.pid, "task"))
 	if err != nil {
 		return nil, p.explain(err)
 	}
@@ -104,13 +109,13 @@ func (p *process) threadIDs() ([]ThreadID, error) {
 }
 
 func (p *process) threadPath(id ThreadID, name string) string {
-	return p.path("task/" + strconv.Itoa(int(id)) + "/" + name)
+	return procPath(p.pid, "task/"+strconv.Itoa(int(id))+"/"+name)
 }
 
 func (p *process) ThreadStats() map[ThreadID]ThreadStat {
 	var uptime unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // cannot fail with a valid clock
-	tasks, err := os.Open(p.path("task"))
+	tasks, err := os.Open(procPath(p.pid, "task"))
 	if err != nil {
 		return nil // a process that has gone has no stats
 	}

@@ -105,14 +105,42 @@ func TestJlinkImage(t *testing.T) {
 	findsDeadlock(t, image.Start(t, "Deadlock").Target())
 }
 
+func buildEmbedder(t *testing.T, jdk jdktest.JDK) string {
+	t.Helper()
+	program := filepath.Join(t.TempDir(), "embedder")
+	include := filepath.Join(jdk.Home, "include")
+	jdktest.Output(t, exec.Command("cc", "-I", include, "-I", include+"/linux", "-o", program, filepath.Join(jdktest.Root(), "testdata/jni/embedder.c"), "-ldl", "-pthread"))
+	return program
+}
+
 func TestEmbeddedInAProgram(t *testing.T) {
 	t.Parallel()
-	jdk, program := jdktest.Require(t, 17), filepath.Join(t.TempDir(), "embedder")
-	include := filepath.Join(jdk.Home, "include")
-	jdktest.Output(t, exec.Command("cc", "-I", include, "-I", include+"/linux", "-o", program, filepath.Join(jdktest.Root(), "testdata/jni/embedder.c"), "-ldl"))
+	jdk := jdktest.Require(t, 17)
+	program := buildEmbedder(t, jdk)
 	p := launch(t, jdk, exec.Command(program, jdk.Libjvm(t), "-Djava.class.path="+jdk.ClassPath(t), "Deadlock"))
 	findsDeadlock(t, p.Target())
 	satest.Contains(t, satest.Text(t, "ps"), program)
+}
+
+func TestFirstThreadHasEnded(t *testing.T) {
+	t.Parallel()
+	jdk := jdktest.Require(t, 21)
+	program := buildEmbedder(t, jdk)
+	p := launch(t, jdk, exec.Command(program, jdk.Libjvm(t), "-Djava.class.path="+jdk.ClassPath(t), "Deadlock", "on another thread"))
+	jdktest.Eventually(t, "the first thread ends", func() bool { return strings.Contains(p.States(), "Z") })
+	findsDeadlock(t, p.Target())
+	findsDeadlock(t, satest.Snapshot(t, p))
+	satest.Contains(t, satest.Text(t, "histo", "--live", p.Target()), "Deadlock$Ledger")
+	satest.Contains(t, satest.Text(t, "diagnose", p.Target()), "deadlock")
+	listed := satest.JSON[sa.ProcessList](t, "ps").Processes
+	if !slices.ContainsFunc(listed, func(found sa.Process) bool { return found.PID == p.PID && found.Version != "" }) {
+		t.Errorf("it is not among %+v", listed)
+	}
+	// top -H and crash logs give the ids of threads.
+	thread := satest.JSON[sa.ThreadList](t, "threads", p.Target()).Threads[1].NID
+	if info := satest.JSON[sa.Info](t, "info", strconv.Itoa(thread)); info.PID != p.PID {
+		t.Errorf("thread %d is taken for process %d, and not %d", thread, info.PID, p.PID)
+	}
 }
 
 func TestNoAttachAndNoCounters(t *testing.T) {
