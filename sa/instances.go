@@ -2,11 +2,13 @@ package sa
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -41,6 +43,7 @@ func (j *JVM) instances(m *moment, s search) ([]heap.Header, error) {
 	}
 	// Each walker goes upwards. Once one has enough, nothing above its last can be among the lowest.
 	var ceiling atomic.Uint64
+	var total atomic.Int64
 	ceiling.Store(math.MaxUint64)
 	found := make([][]heap.Header, heap.Walkers())
 	visitors := make([]heap.Visitor, len(found))
@@ -50,11 +53,15 @@ func (j *JVM) instances(m *moment, s search) ([]heap.Header, error) {
 			if uint64(o.Address) > ceiling.Load() {
 				return heap.ErrEnough
 			}
-			if isWanted(o.Klass) {
-				if found[i] = append(found[i], o); len(found[i]) == wanted {
-					ceiling.Store(uint64(o.Address))
-					return heap.ErrEnough
-				}
+			if !isWanted(o.Klass) {
+				return nil
+			}
+			if found[i] = append(found[i], o); len(found[i]) == wanted {
+				ceiling.Store(uint64(o.Address))
+				return heap.ErrEnough
+			}
+			if len(found[i])%roomCheckInterval == 0 {
+				return roomForInstances(total.Add(roomCheckInterval))
 			}
 			return nil
 		}
@@ -69,6 +76,14 @@ func (j *JVM) instances(m *moment, s search) ([]heap.Header, error) {
 		return nil, err
 	}
 	return all, nil
+}
+
+const roomCheckInterval = 1 << 16
+
+// roomForInstances refuses a list as soon as it is too long to be described and printed.
+func roomForInstances(count int64) error {
+	const bytesEach = 200
+	return debugger.MemoryRoom().Fit(count*bytesEach, fmt.Sprintf("a list of %d objects or more", count))
 }
 
 // byClass remembers a test's answers, for one goroutine.

@@ -6,6 +6,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
@@ -42,13 +43,7 @@ func (d namedDraft) publish(path string, replace bool) error {
 // createTemp makes a file beside path that lasts until remove is called, or until SIGTERM or SIGHUP ends the process.
 // The signal is not put off, since meanwhile the target might stay stopped.
 func createTemp(path string) (temp *os.File, remove func(), err error) {
-	signals, done := make(chan os.Signal, 1), make(chan struct{})
-	for _, s := range []os.Signal{unix.SIGTERM, unix.SIGHUP} {
-		// Asking for an ignored signal would undo nohup.
-		if !signal.Ignored(s) {
-			signal.Notify(signals, s)
-		}
-	}
+	signals, done := catchTermination(), make(chan struct{})
 	// It is not hidden, so that one that is left behind is seen.
 	if temp, err = os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.part"); err != nil {
 		signal.Stop(signals)
@@ -59,7 +54,7 @@ func createTemp(path string) (temp *os.File, remove func(), err error) {
 		if s, received := <-signals; received {
 			os.Remove(temp.Name())
 			signal.Stop(signals)
-			raise(s.(unix.Signal))
+			raise(s)
 		}
 	}()
 	return temp, func() {
@@ -70,9 +65,21 @@ func createTemp(path string) (temp *os.File, remove func(), err error) {
 	}, nil
 }
 
+// catchTermination returns a channel for the signals that ask the process to end.
+func catchTermination() chan os.Signal {
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		// Asking for an ignored signal would undo nohup.
+		if !signal.Ignored(s) {
+			signal.Notify(signals, s)
+		}
+	}
+	return signals
+}
+
 // raise signals this very thread, so that the signal arrives before the call returns.
-func raise(s unix.Signal) {
+func raise(s os.Signal) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), s) // a thread may always signal itself
+	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), s.(unix.Signal)) // a thread may always signal itself
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
 
 	"golang.org/x/sys/unix"
@@ -43,7 +44,13 @@ func (d namelessDraft) publish(path string, replace bool) error {
 	if err := d.link(path); !replace || !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	// A link cannot replace, so the whole file has another name for a moment.
+	// A link cannot replace, so the whole file has another name for a moment, in which the process must not end.
+	signals := catchTermination()
+	defer func() {
+		if signal.Stop(signals); len(signals) > 0 {
+			raise(<-signals)
+		}
+	}()
 	beside := filepath.Join(filepath.Dir(path), ".sa-"+rand.Text())
 	if err := d.link(beside); err != nil {
 		return err

@@ -22,12 +22,15 @@ var (
 	times = regexp.MustCompile(` cpu=\S+ elapsed=\S+`)
 	// Up to 17, jcmd forgets the end of this line.
 	gluedLine = regexp.MustCompile(`(scalar replaced> \(a \S+\))\t`)
-	edge      = regexp.MustCompile(`(?m)^"(.*)":\n  waiting .*\n  which is held by "(.*)"`)
+	// These wake on a timer, and on a loaded machine stay runnable for long enough to be seen so.
+	timedWaker = regexp.MustCompile(`(?m)^("(?:C\d CompilerThread\d+|VM Periodic Task Thread)" .* nid=\S+) runnable`)
+	edge       = regexp.MustCompile(`(?m)^"(.*)":\n  waiting .*\n  which is held by "(.*)"`)
 )
 
 // ParseDump reads the output of jcmd's Thread.print, or of sa stack.
 func ParseDump(text string) Dump {
 	text = gluedLine.ReplaceAllString(times.ReplaceAllString(text, ""), "$1\n\t")
+	text = timedWaker.ReplaceAllString(text, "$1 waiting on condition")
 	sections := strings.Split(text, "Found one Java-level deadlock:")
 	dump := Dump{Threads: map[string][]string{}}
 	var heading string

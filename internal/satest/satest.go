@@ -111,3 +111,21 @@ func Snapshot(t testing.TB, p *jdktest.Process, flags ...string) string {
 	Text(t, append([]string{"snapshot", p.Target(), "-o", file}, flags...)...)
 	return file
 }
+
+// An OpenFile is one that a process has open. One without a name has a made-up one, in its directory.
+type OpenFile struct {
+	Path string
+	Size int64
+}
+
+// OpenFiles leaves out those that are closed meanwhile.
+func OpenFiles(pid int) (files []OpenFile) {
+	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+	for _, link := range links {
+		path, _ := os.Readlink(link)
+		if info, err := os.Stat(link); err == nil {
+			files = append(files, OpenFile{path, info.Size()})
+		}
+	}
+	return files
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -31,13 +32,19 @@ func signalWhileWriting(t *testing.T, prepare func(*exec.Cmd), signals ...syscal
 	cmd.Dir, cmd.Stdin = t.TempDir(), strings.NewReader(strings.Repeat("report -o page --force\n", 20))
 	prepare(cmd)
 	jdktest.Check(t, cmd.Start())
-	parts := func() []string { return jdktest.Must(filepath.Glob(filepath.Join(cmd.Dir, ".sa-*")))(t) }
-	jdktest.Eventually(t, "sa writes a report", func() bool { return parts() != nil })
+	jdktest.Eventually(t, "sa writes a report", func() bool {
+		return slices.ContainsFunc(satest.OpenFiles(cmd.Process.Pid), func(f satest.OpenFile) bool { return filepath.Dir(f.Path) == cmd.Dir })
+	})
 	for _, signal := range signals {
 		jdktest.Check(t, cmd.Process.Signal(signal))
 	}
 	_ = cmd.Wait() // the state says how it ended
-	return cmd.ProcessState.Sys().(syscall.WaitStatus).Signal(), parts()
+	for _, left := range jdktest.Must(os.ReadDir(cmd.Dir))(t) {
+		if left.Name() != "page" {
+			unfinished = append(unfinished, left.Name())
+		}
+	}
+	return cmd.ProcessState.Sys().(syscall.WaitStatus).Signal(), unfinished
 }
 
 func TestTerminationEndsAWriteAndLeavesNothing(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -99,14 +100,7 @@ func TestSuspendingLetsGo(t *testing.T) {
 
 // writesTo reports whether a process has written to a file in dir, named or not.
 func writesTo(pid int, dir string) bool {
-	links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
-	for _, link := range links {
-		target, _ := os.Readlink(link)
-		if info, err := os.Stat(link); err == nil && strings.HasPrefix(target, dir) && info.Size() > 0 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(satest.OpenFiles(pid), func(f satest.OpenFile) bool { return filepath.Dir(f.Path) == dir && f.Size > 0 })
 }
 
 func TestAnEndedSaLeavesOnlyTheOldFile(t *testing.T) {

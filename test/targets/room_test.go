@@ -69,6 +69,11 @@ func TestLittleRoom(t *testing.T) {
 			t.Errorf("under %s retained ends with %v", bound, outcome.Status)
 		}
 
+		outcome = after(t, setUp, "objects", p.Target(), "java.lang.Object", "--subclasses")
+		if satest.Contains(t, outcome.Stderr, "a list of", bound); outcome.Status != command.NoAnswer {
+			t.Errorf("under %s objects ends with %v", bound, outcome.Status)
+		}
+
 		file := filepath.Join(t.TempDir(), "snapshot")
 		outcome = after(t, setUp, "snapshot", p.Target(), "-o", file)
 		if satest.Contains(t, outcome.Stderr, bound, "copied to disk"); satest.Text(t, "histo", "--live", file) != live {
@@ -90,12 +95,4 @@ func TestTmpfsCountsAsMemory(t *testing.T) {
 			t.Errorf("sa left %v", left)
 		}
 	}
-}
-
-func TestMemoryThatRunsOutIsAnError(t *testing.T) {
-	t.Parallel()
-	p := jdktest.Require(t, 25).Start(t, "-Xmx256m", "Hoard", "4000000")
-	// Nothing foresees the size of this list.
-	outcome := after(t, dataLimit, "objects", p.Target(), "java.lang.Object", "--subclasses", "--limit", "9000000")
-	outcome.Fails(t, command.NoAnswer, "memory", "ulimit -d")
 }
