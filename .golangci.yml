@@ -14,8 +14,10 @@ linters:
         # Imports point one way: each layer is denied the ones above it.
         debugger:
           list-mode: lax
-          files: ["**/sa/debugger/*.go", "!$test"]
+          files: ["**/sa/debugger/*.go", "**/sa/internal/arch/**", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
+          allow:
+            - example.com/jvmsa/sa/internal/arch
         types:
           list-mode: lax
           files: ["**/sa/types/*.go", "!$test"]
@@ -24,7 +26,7 @@ linters:
             - example.com/jvmsa/sa/debugger
         stream:
           list-mode: lax
-          files: ["**/sa/internal/stream/*.go", "**/sa/internal/x86/*.go", "!$test"]
+          files: ["**/sa/internal/stream/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
             - example.com/jvmsa/sa/debugger
@@ -37,7 +39,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
         code:
           list-mode: lax
           files: ["**/sa/internal/code/*.go", "**/sa/internal/heap/*.go", "**/sa/internal/bytecode/*.go", "**/sa/internal/inspect/*.go", "!$test"]
@@ -46,7 +48,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
         frames:
           list-mode: lax
@@ -56,7 +58,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
             - example.com/jvmsa/sa/internal/code
             - example.com/jvmsa/sa/internal/heap
@@ -70,7 +72,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
             - example.com/jvmsa/sa/internal/code
             - example.com/jvmsa/sa/internal/heap
@@ -85,7 +87,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
             - example.com/jvmsa/sa/internal/code
             - example.com/jvmsa/sa/internal/heap
@@ -101,7 +103,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
             - example.com/jvmsa/sa/internal/code
             - example.com/jvmsa/sa/internal/heap
@@ -118,7 +120,7 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
-            - example.com/jvmsa/sa/internal/x86
+            - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/oops
             - example.com/jvmsa/sa/internal/code
             - example.com/jvmsa/sa/internal/heap

@@ -9,6 +9,8 @@ setup:
 	scripts/setup-jdks
 	scripts/setup-servers
 	scripts/setup-screens
+	scripts/setup-arm64 25
+	scripts/unpack-debian packers zstd lz4
 
 test: setup
 	go test -timeout 18m ./...
@@ -17,8 +19,9 @@ lint:
 	scripts/lint ./...
 
 soak: setup
+	scripts/setup-arm64 8 11 17 21 27
 	go test -tags soak -timeout 3h -p 1 -run Soak ./...
-	JVMSA_RELEASES="22 23 24" sh -c 'scripts/setup-jdks && go test -timeout 1h ./test/dump ./test/heap'
+	JVMSA_RELEASES="22 23 24 26 27 28" sh -c 'scripts/setup-jdks && go test -timeout 1h ./test/dump ./test/heap'
 
 bench: bench-sa
 

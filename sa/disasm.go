@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/x86"
 )
 
 // A Span says how many instructions to decode around an address.
@@ -17,10 +16,10 @@ type Span struct {
 	After int
 }
 
-// A MachineInstruction is one of x86-64.
+// A MachineInstruction is one of the target's processor.
 type MachineInstruction struct {
 	Address Address `json:"address"`
-	// Bytes are in hex, and Text is in Intel's syntax.
+	// Bytes are in hex, and Text is in Intel's syntax for x86-64 and in GNU's for arm64.
 	Bytes string `json:"bytes"`
 	Text  string `json:"text"`
 	// Target is what it calls or refers to, outside its own method or function.
@@ -45,14 +44,14 @@ func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disass
 	return whole(listing, j.withLocator(ctx, &listing.Partial, func(l *locator) error {
 		listing.Place = l.locate(addr)
 		extent := l.extentOf(listing.Place)
-		if _, generated := l.codeAt(addr); generated.Size() == 0 && span.After > maxPeek/x86.MaxLength {
+		if _, generated := l.codeAt(addr); generated.Size() == 0 && span.After > maxPeek/l.model.Arch.MaxLength {
 			return debugger.Errorf(debugger.Usage, "%v is in no compiled method or stub, so its end is not known; give a count", addr)
 		}
 		if !extent.Contains(addr) {
 			// The address of a compiled method's header stands for its code.
 			addr = extent.Start
 		}
-		size := min(extent.Size(), int(addr-extent.Start)+min(span.After, maxPeek)*x86.MaxLength, maxPeek)
+		size := min(extent.Size(), int(addr-extent.Start)+min(span.After, maxPeek)*l.model.Arch.MaxLength, maxPeek)
 		text, err := readAsFarAsPossible(l.db.Memory(), extent.Start, size, int(addr-extent.Start)+1, l.Partial)
 		if err == nil {
 			listing.Instructions = l.decode(text, extent.Start, addr, span)
@@ -99,7 +98,7 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineI
 	var starts []Address
 	at := start
 	for at < addr {
-		starts, at = append(starts, at), at.Plus(x86.Decode(text[at-start:], at).Length)
+		starts, at = append(starts, at), at.Plus(l.model.Arch.Decode(text[at-start:], uint64(at)).Length)
 	}
 	// Instructions that do not lead to the address are not the ones that ran before it.
 	if before := min(span.Before, len(starts)); at == addr && before > 0 {
@@ -110,9 +109,9 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineI
 	home := l.locate(addr)
 	var list []MachineInstruction
 	for after := 0; after < span.After && int(at-start) < len(text); {
-		decoded := x86.Decode(text[at-start:], at)
+		decoded := l.model.Arch.Decode(text[at-start:], uint64(at))
 		inst := MachineInstruction{Address: at, Bytes: hex.EncodeToString(text[at-start:][:decoded.Length]), Text: decoded.Text}
-		if target := l.locate(decoded.Target); target.Start != home.Start || !slices.Contains([]PlaceKind{InCompiled, InSymbol, InInterpreter}, home.Kind) {
+		if target := l.locate(Address(decoded.Target)); target.Start != home.Start || !slices.Contains([]PlaceKind{InCompiled, InSymbol, InInterpreter}, home.Kind) {
 			inst.Target = known(target)
 		}
 		if at >= addr {

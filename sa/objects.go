@@ -59,6 +59,8 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 // subtypesOf returns a test for the classes that extend or implement one.
 func (m *moment) subtypesOf(wanted *oops.Klass) (isSubtype func(*oops.Klass) bool) {
 	answers := map[*oops.Klass]bool{wanted: true, nil: false}
+	access, err := wanted.Access()
+	m.gap("whether "+wanted.Name+" is an interface", err)
 	isSubtype = func(k *oops.Klass) bool {
 		if answer, known := answers[k]; known {
 			return answer
@@ -66,7 +68,7 @@ func (m *moment) subtypesOf(wanted *oops.Klass) (isSubtype func(*oops.Klass) boo
 		// In a damaged core, interfaces may lead in a ring.
 		answers[k] = false
 		var interfaces []*oops.Klass
-		if wanted.Access().Has(oops.AccInterface) && !k.IsArray() {
+		if access.Has(oops.AccInterface) && !k.IsArray() {
 			var err error
 			interfaces, err = k.Interfaces()
 			m.gap("the interfaces of "+k.Name, err)

@@ -40,6 +40,7 @@ func (v *Verification) problem(addr Address, what func() string) {
 func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 	v := &Verification{}
 	return whole(v, j.examineHeap(ctx, &v.Partial, func(m *moment) error {
+		*v = Verification{Partial: v.Partial}
 		tracer := graph.NewTracer(m.model, m.roots(), oops.Final, j.progress)
 		live, err := tracer.Mark()
 		if err != nil {

@@ -40,8 +40,8 @@ func (l *locator) stackOf(thread runtime.Thread) debugger.Range {
 	if java := thread.Java(); java != nil {
 		return java.Stack
 	}
-	if os := thread.Common().OS; os != nil && os.Registers != nil {
-		mapping, _ := debugger.MappingAt(l.mappings, os.Registers.RSP)
+	if cpu := thread.Common().OS.CPU(); cpu != nil {
+		mapping, _ := debugger.MappingAt(l.mappings, cpu.SP())
 		return mapping.Range
 	}
 	return debugger.Range{}

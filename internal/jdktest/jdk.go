@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -17,6 +18,12 @@ type Release int
 // Releases are the ones that the tests cover.
 var Releases = []Release{8, 11, 17, 21, 25}
 
+// Newest is the current release. It is covered by the tests of WithNewest, and by all in make soak.
+const Newest Release = 27
+
+// Later is after every release, for what still holds in the newest.
+const Later Release = 99
+
 // JVMSA_RELEASES, such as "22 23 24", runs the tests of Each on other releases.
 func init() {
 	if others := strings.Fields(os.Getenv("JVMSA_RELEASES")); len(others) > 0 {
@@ -26,6 +33,14 @@ func init() {
 			Releases[i] = Release(number)
 		}
 	}
+}
+
+// ReleasesAndNewest adds the current release, unless JVMSA_RELEASES chooses.
+func ReleasesAndNewest() []Release {
+	if os.Getenv("JVMSA_RELEASES") != "" {
+		return Releases
+	}
+	return append(slices.Clone(Releases), Newest)
 }
 
 // A JDK is one installation.

@@ -183,8 +183,19 @@ func (p *Process) Wait() *os.ProcessState {
 // Each runs a parallel subtest on every release.
 func Each(t *testing.T, test func(*testing.T, JDK)) {
 	t.Helper()
+	each(t, Releases, test)
+}
+
+// WithNewest is Each, with the current release too.
+func WithNewest(t *testing.T, test func(*testing.T, JDK)) {
+	t.Helper()
+	each(t, ReleasesAndNewest(), test)
+}
+
+func each(t *testing.T, releases []Release, test func(*testing.T, JDK)) {
+	t.Helper()
 	t.Parallel()
-	for _, release := range Releases {
+	for _, release := range releases {
 		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) {
 			t.Parallel()
 			test(t, Require(t, release))

@@ -82,7 +82,14 @@ func (c *core) parse() error {
 		}
 	}
 	slices.SortFunc(c.segments, func(a, b segment) int { return cmp.Compare(a.Start, b.Start) })
-	c.findUntouched()
+	listed := len(c.mappedFiles) > 0
+	if !listed && c.snapshot == nil {
+		c.mappedFiles = c.recoverLibraries()
+	}
+	// Without the kernel's list, a segment without data may be of a file, unless the filter let those in.
+	if listed || c.hasMappedCode() {
+		c.findUntouched()
+	}
 	if len(c.threads) == 0 && c.missing == 0 {
 		return Errorf(NotACore, "%s is damaged: it records no threads", c.name)
 	}
@@ -112,6 +119,10 @@ func (c *core) Stop(context.Context, time.Duration) (*Stop, error) {
 	stop := &Stop{Threads: c.threads, newSource: func() source { return c }, resume: func() time.Duration { return 0 }}
 	if c.snapshot != nil {
 		stop.Caveats = slices.Clone(c.snapshot.Caveats)
+	}
+	if lost := c.blankStacks(); lost > 0 {
+		stop.Caveats = append(stop.Caveats, fmt.Sprintf("the core has only zeros for the stacks of %d threads, as an older gcore "+
+			"writes for those with the guard pages of glibc 2.42; use a newer gdb, or `sa snapshot`", lost))
 	}
 	if c.missing > 0 {
 		stop.Caveats = append(stop.Caveats, c.cutShort())

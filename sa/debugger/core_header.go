@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+
+	"example.com/jvmsa/sa/internal/arch/known"
 )
 
 const (
@@ -13,6 +15,9 @@ const (
 	manySegments = 0xffff
 )
 
+var littleEndian64 = []byte{byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB)}
+
+// header also finds the architecture.
 func (c *core) header() (elf.Header64, error) {
 	var header elf.Header64
 	if _, err := binary.Decode(c.data, binary.LittleEndian, &header); err != nil || !bytes.HasPrefix(c.data, []byte(elf.ELFMAG)) {
@@ -25,8 +30,8 @@ func (c *core) header() (elf.Header64, error) {
 	if kind != elf.ET_CORE {
 		return header, Errorf(NotACore, "%s is a program or a library, not a core; sa needs only the core, or a pid", c.name)
 	}
-	if machine != elf.EM_X86_64 || elf.Class(header.Ident[elf.EI_CLASS]) != elf.ELFCLASS64 {
-		return header, Errorf(Unsupported, "%s is a core from another architecture (%v), and sa reads x86-64 only; try that JDK's jhsdb", c.name, machine)
+	if c.arch = known.For(machine); c.arch == nil || !bytes.HasPrefix(header.Ident[elf.EI_CLASS:], littleEndian64) {
+		return header, Errorf(Unsupported, "%s is a core from another architecture (%v), and sa reads x86-64 and arm64 only; try that JDK's jhsdb", c.name, machine)
 	}
 	return header, nil
 }

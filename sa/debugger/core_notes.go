@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/internal/arch"
 )
 
 const (
@@ -23,7 +25,7 @@ const (
 	snapshotVersion           = 1
 )
 
-// threadStatus is the kernel's elf_prstatus.
+// threadStatus is the front of the kernel's elf_prstatus. The registers follow, and then one word.
 type threadStatus struct {
 	_            [3]int32
 	Signal, _    int16
@@ -31,8 +33,6 @@ type threadStatus struct {
 	ID, _, _, _  int32
 	User, System unix.Timeval
 	_            [2]unix.Timeval
-	Registers    Registers
-	_            [2]int32
 }
 
 // processInfo is the kernel's elf_prpsinfo.
@@ -61,10 +61,12 @@ type snapshotNote struct {
 }
 
 type notes struct {
+	arch        *arch.Arch
 	pid         int
 	threads     []Thread
 	stats       map[ThreadID]ThreadStat
 	mappedFiles []Mapping
+	auxiliary   map[Address]Address
 	snapshot    *snapshotNote
 }
 
@@ -89,8 +91,15 @@ func (n *notes) parse(data []byte) error {
 			}
 		case owner == "CORE" && kind == noteSignal && len(n.threads) == 1 && n.threads[0].Signal != 0:
 			n.threads[0].Cause = decodeSignalInfo(body)
+		case owner == "CORE" && kind == noteAuxv:
+			n.auxiliary = map[Address]Address{}
+			for ; len(body) >= 2*WordSize; body = body[2*WordSize:] {
+				n.auxiliary[Address(DecodeUint(body[:WordSize]))] = Address(DecodeUint(body[WordSize : 2*WordSize]))
+			}
 		case owner == "CORE" && kind == noteFile:
 			n.mappedFiles = parseFileNote(body)
+		case owner == "LINUX":
+			n.addRegisters(kind, body)
 		case owner == snapshotOwner && kind == noteSnapshot:
 			if err := n.addSnapshot(body); err != nil {
 				return err
@@ -104,12 +113,13 @@ func (n *notes) parse(data []byte) error {
 
 func (n *notes) addThread(body []byte) {
 	var status threadStatus
-	if _, err := binary.Decode(body, binary.LittleEndian, &status); err != nil {
+	used, err := binary.Decode(body, binary.LittleEndian, &status)
+	if err != nil || len(body) < used+n.arch.StatusWords*WordSize {
 		return
 	}
 	thread := Thread{ID: ThreadID(status.ID)}
-	if status.Registers.RSP != 0 {
-		thread.Registers = &status.Registers
+	if registers := n.arch.FromStatus(body[used:]); registers.SP() != 0 {
+		thread.setCPU((*CPU)(registers))
 	}
 	// Every thread's note repeats the signal, but the one that took it comes first.
 	// gcore records the signal that it stopped the process with.
@@ -121,6 +131,14 @@ func (n *notes) addThread(body []byte) {
 		n.stats = map[ThreadID]ThreadStat{}
 	}
 	n.stats[thread.ID] = ThreadStat{CPU: time.Duration(status.User.Nano() + status.System.Nano())}
+}
+
+// addRegisters is for the notes that follow a thread's first.
+func (n *notes) addRegisters(kind elf.NType, body []byte) {
+	i := slices.IndexFunc(n.arch.Notes, func(note arch.Note) bool { return note.Type == kind })
+	if last := len(n.threads) - 1; i >= 0 && last >= 0 && n.threads[last].cpu != nil {
+		n.threads[last].cpu.registers().SetNote(n.arch.Notes[i], body)
+	}
 }
 
 func (n *notes) addSnapshot(body []byte) error {

@@ -1,6 +1,7 @@
 package debugger
 
 import (
+	"bytes"
 	"debug/elf"
 	"slices"
 )
@@ -11,8 +12,7 @@ import (
 
 // findUntouched marks the segments that no sign shows to have been left out.
 func (c *core) findUntouched() {
-	// Without the list of files, any segment may be of one.
-	if c.snapshot != nil || len(c.mappedFiles) == 0 {
+	if c.snapshot != nil {
 		return
 	}
 	// The filter treats all such memory alike, so one mapping with data shows that its bit was set.
@@ -23,13 +23,22 @@ func (c *core) findUntouched() {
 		c.segments[i].untouched = s.promised == 0 && c.isAnonymous(s)
 	}
 	for _, t := range c.threads {
-		if t.Registers == nil {
+		cpu := t.CPU()
+		if cpu == nil {
 			continue
 		}
-		if i, found := slices.BinarySearchFunc(c.segments, t.Registers.RSP, segment.Compare); found {
+		if i, found := slices.BinarySearchFunc(c.segments, cpu.SP(), segment.Compare); found {
 			c.segments[i].untouched = false // a stack has been written to
 		}
 	}
+}
+
+// hasMappedCode reports whether the core has a library's code, which is never written to.
+func (c *core) hasMappedCode() bool {
+	return slices.ContainsFunc(c.segments, func(s segment) bool {
+		_, isFile := MappingAt(c.mappedFiles, s.Start)
+		return isFile && s.flags&elf.PF_X != 0 && s.promised == uint64(s.Size()) && s.Size() > 64<<10
+	})
 }
 
 // isAnonymous is for ordinary memory. Shared memory and huge pages are listed as files, and the kernel's own
@@ -55,4 +64,17 @@ func (m *Memory) RequireWritten(addr Address) error {
 		return Errorf(Unreadable, "%v was left out of the core, or never written to (see MADV_DONTDUMP in madvise(2))", addr)
 	}
 	return nil
+}
+
+// blankStacks counts the threads that have only zeros above their stack pointer, where a return address must be.
+// gcore gives up on a mapping at the first page that it cannot read (see MADV_GUARD_INSTALL in madvise(2)).
+func (c *core) blankStacks() (count int) {
+	for _, t := range c.threads {
+		if cpu := t.CPU(); cpu != nil && c.snapshot == nil && t.Signal == 0 {
+			if above := c.dumped(cpu.SP()); len(above) >= pageSize && bytes.Equal(above[:pageSize], zeros[:pageSize]) {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -18,39 +18,65 @@ import (
 // maxDecompressed counts zeros too, which take no room on disk.
 const maxDecompressed = 4 << 40
 
+// maxZstdWindow is that of zstd --long=31. It takes only as much memory as there is to decompress.
+const maxZstdWindow = 1 << 31
+
+func unzstd(r io.Reader) (io.Reader, error) {
+	return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
+}
+
+func unlz4(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil } //nolint:unparam // as the others
+
 var decompressors = map[string]func(io.Reader) (io.Reader, error){
-	"\x28\xb5\x2f\xfd": func(r io.Reader) (io.Reader, error) { return zstd.NewReader(r, zstd.WithDecoderConcurrency(1)) },
-	"\x04\x22\x4d\x18": func(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil }, //nolint:unparam // as the others
+	"\x28\xb5\x2f\xfd": unzstd,
+	"\x50\x2a\x4d\x18": unzstd, // the skippable frame that pzstd starts with
+	"\x04\x22\x4d\x18": unlz4,
+	"\x02\x21\x4c\x18": unlz4, // its legacy format
 	"\xfd7zXZ\x00":     func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) },
 	"\x1f\x8b":         func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
 }
 
+// decompressed returns nil for what is not compressed.
+func decompressed(r io.Reader) (io.Reader, error) {
+	input := bufio.NewReaderSize(r, 1<<16)
+	head, _ := input.Peek(len(apportMagic)) // a short file is told from a core later
+	if string(head) == apportMagic {
+		core, err := openApport(input)
+		if err != nil {
+			return nil, err
+		}
+		input = bufio.NewReaderSize(core, 1<<16)
+		head, _ = input.Peek(len(apportMagic)) // likewise
+	}
+	for magic, decompress := range decompressors {
+		if bytes.HasPrefix(head, []byte(magic)) {
+			return decompress(input)
+		}
+	}
+	return nil, nil
+}
+
 // mapDecompressed maps a file's contents, by way of a nameless temporary file if it is compressed.
 func mapDecompressed(ctx context.Context, file *os.File) ([]byte, error) {
-	input := bufio.NewReaderSize(file, 1<<16)
-	head, _ := input.Peek(8) // a short file is told from a core later
-	for magic, decompress := range decompressors {
-		if !bytes.HasPrefix(head, []byte(magic)) {
-			continue
-		}
-		plain, err := decompress(input)
-		if err != nil {
-			return nil, Errorf(NotACore, "cannot decompress %s: %w", file.Name(), err)
-		}
-		temp, err := os.CreateTemp("", "sa-core-")
-		if err != nil {
-			return nil, fmt.Errorf("no place to decompress %s; set TMPDIR: %w", file.Name(), err)
-		}
-		defer temp.Close()
-		if err := os.Remove(temp.Name()); err != nil {
-			return nil, err
-		}
-		if err := expand(ctx, file.Name(), plain, temp); err != nil {
-			return nil, err
-		}
-		return mapFile(temp)
+	plain, err := decompressed(file)
+	if err != nil {
+		return nil, Errorf(NotACore, "cannot decompress %s: %w", file.Name(), err)
 	}
-	return mapFile(file)
+	if plain == nil {
+		return mapFile(file)
+	}
+	temp, err := os.CreateTemp("", "sa-core-")
+	if err != nil {
+		return nil, fmt.Errorf("no place to decompress %s; set TMPDIR: %w", file.Name(), err)
+	}
+	defer temp.Close()
+	if err := os.Remove(temp.Name()); err != nil {
+		return nil, err
+	}
+	if err := expand(ctx, file.Name(), plain, temp); err != nil {
+		return nil, err
+	}
+	return mapFile(temp)
 }
 
 // expand copies a core, leaving holes for its zeros. An archive that is cut short gives a core that is.

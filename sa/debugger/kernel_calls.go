@@ -4,22 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"time"
+
+	"example.com/jvmsa/sa/internal/arch"
 )
 
 // callArguments are those of a system call.
 type callArguments [6]Address
-
-// callFamilies are by the numbers of Linux on x86-64 (arch/x86/entry/syscalls/syscall_64.tbl).
-var callFamilies = map[int64]string{
-	0: "read", 17: "read", 19: "read", 45: "read", 47: "read", 295: "read", 299: "read",
-	1: "write", 18: "write", 20: "write", 40: "write", 44: "write", 46: "write", 296: "write", 307: "write",
-	2: "open", 257: "openat", 3: "close", 16: "ioctl", 74: "fsync", 75: "fsync", 26: "msync", 217: "getdents",
-	4: "stat", 5: "stat", 6: "stat", 262: "stat", 332: "stat", 137: "statfs",
-	7: "poll", 271: "ppoll", 23: "select", 270: "select", 232: "epoll_wait", 281: "epoll_wait", 441: "epoll_wait",
-	42: "connect", 43: "accept", 288: "accept", 61: "wait", 247: "wait", 72: "fcntl", 73: "flock",
-	34: "pause", 35: "sleep", 230: "sleep", 128: "sigwait", 130: "sigwait", 65: "semop", 220: "semop",
-	56: "clone", 435: "clone", 58: "vfork", 202: "futex", 219: "restart", 318: "getrandom",
-}
 
 // onDescriptor are the families whose first argument is one.
 var onDescriptor = map[string]bool{
@@ -29,27 +19,32 @@ var onDescriptor = map[string]bool{
 
 // Call returns the system call that the thread was blocked in when it was stopped, or nil.
 func (t *Thread) Call(memory *Memory) *Call {
-	r := t.Registers
-	if r == nil || r.Syscall < 0 {
+	cpu := t.CPU()
+	if cpu == nil {
 		return nil
 	}
-	// A stop ends a blocked call with EINTR, or with a code that has it restarted (include/linux/errno.h).
-	// But a write that is part done returns what it wrote.
-	const interrupted, firstRestart, lastRestart, write = -4, -512, -516, 1
-	result := int64(r.RAX)
-	partDone := r.Syscall == write && result > 0 && result < int64(r.RDX)
-	if result != interrupted && (result > firstRestart || result < lastRestart) && !partDone {
-		return nil
+	a := cpu.registers().Arch()
+	code := func(addr uint64, n int) []byte {
+		if memory == nil {
+			return nil
+		}
+		data, _ := memory.Bytes(Address(addr), n) // then it is in no call
+		return data
 	}
-	return decodeCall(r.Syscall, callArguments{r.RDI, r.RSI, r.RDX, r.R10, r.R8, r.R9}, memory)
+	number, words := a.BlockedCall(cpu.registers(), code)
+	var args callArguments
+	for i, word := range words {
+		args[i] = Address(word)
+	}
+	return decodeCall(a, number, args, memory)
 }
 
 // decodeCall does without what the arguments point at, if memory is nil or that cannot be read.
-func decodeCall(number int64, args callArguments, memory *Memory) *Call {
+func decodeCall(a *arch.Arch, number int64, args callArguments, memory *Memory) *Call {
 	if number < 0 {
 		return nil
 	}
-	call := &Call{Name: cmp.Or(callFamilies[number], fmt.Sprint("system call ", number)), FD: -1}
+	call := &Call{Name: cmp.Or(a.CallFamilies[number], fmt.Sprint("system call ", number)), FD: -1}
 	if call.Name == "restart" {
 		call.Name = restarted(args)
 	}

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/internal/arch/known"
 )
 
 // The formats that this file reads are those of proc(5), cgroups(7) and time_namespaces(7).
@@ -100,7 +102,7 @@ func parseCall(text string) *Call {
 		args[i], _ = ParseAddress(words[i+1]) // the kernel prints them all alike
 	}
 	number, _ := strconv.ParseInt(words[0], 10, 64)
-	return decodeCall(number, args, nil)
+	return decodeCall(known.Host(), number, args, nil)
 }
 
 // addSleeps goes by when the scheduler last ran each thread. Each processor has its own clock for that,

@@ -22,6 +22,8 @@ type Module struct {
 	Range
 	// Bias is what to add to an address in the file.
 	Bias Address
+	// Machine is the architecture that it was built for.
+	Machine elf.Machine
 
 	memory   *Memory
 	programs []elf.Prog64
@@ -41,7 +43,7 @@ func OpenModule(memory *Memory, m Mapping) (*Module, error) {
 	if err := decodeAt(memory, m.Start+Address(header.Phoff), programs); err != nil {
 		return nil, err
 	}
-	module := &Module{Mapping: m, Range: m.Range, memory: memory, programs: programs, dynamic: map[elf.DynTag]Address{}}
+	module := &Module{Mapping: m, Range: m.Range, Machine: elf.Machine(header.Machine), memory: memory, programs: programs, dynamic: map[elf.DynTag]Address{}}
 	for _, p := range programs {
 		if elf.ProgType(p.Type) == elf.PT_LOAD {
 			if p.Off == 0 {
@@ -69,7 +71,7 @@ func (m *Module) readDynamic() error {
 	for ; len(words) >= 2 && elf.DynTag(words[0]) != elf.DT_NULL; words = words[2:] {
 		tag, value := elf.DynTag(words[0]), words[1]
 		// All that are used but the size are addresses, which glibc relocates in place, and musl does not.
-		if tag != elf.DT_STRSZ && !m.Contains(value) {
+		if tag != elf.DT_STRSZ && tag != elf.DT_DEBUG && !m.Contains(value) {
 			value += m.Bias
 		}
 		m.dynamic[tag] = value

@@ -43,5 +43,7 @@ func (f NativeFrame) String() string {
 // A SignalFrame is a signal that is being handled, with the registers of the code that it interrupted.
 type SignalFrame struct {
 	SignalInfo
+	// Registers is set only on x86-64.
 	Registers Registers
+	CPU       *CPU
 }

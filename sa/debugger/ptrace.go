@@ -3,6 +3,7 @@ package debugger
 import (
 	"cmp"
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +12,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/internal/arch/known"
 )
 
 // stragglerWait is how long to go on waiting once no more threads stop. One
@@ -31,8 +34,8 @@ const (
 )
 
 type tracee struct {
-	state     traceeState
-	registers *Registers
+	state traceeState
+	cpu   *CPU
 	// signal was on its way to the thread when it stopped, and must still arrive.
 	signal unix.Signal
 }
@@ -194,16 +197,39 @@ func (t *tracer) poll(id ThreadID) bool {
 	if err == nil && info.pid == 0 {
 		return false
 	}
-	var registers unix.PtraceRegs
-	if err != nil || info.code != cldTrapped || unix.PtraceGetRegs(int(id), &registers) != nil {
+	if err == nil && info.code == cldTrapped {
+		thread.cpu = readCPU(id)
+	}
+	if thread.state = stopped; thread.cpu == nil {
 		thread.state = gone
 		return true
 	}
-	thread.state, thread.registers = stopped, (*Registers)(unsafe.Pointer(&registers))
 	if event := info.status >> 8; event == 0 {
 		thread.signal = unix.Signal(info.status)
 	}
 	return true
+}
+
+// readCPU returns nil for a thread that has been killed.
+func readCPU(id ThreadID) *CPU {
+	read := func(set elf.NType, words int) []byte {
+		data := make([]byte, words*WordSize)
+		vector := &unix.Iovec{Base: &data[0], Len: uint64(len(data))}
+		if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETREGSET, uintptr(id), uintptr(set), uintptr(unsafe.Pointer(vector)), 0, 0); errno != 0 {
+			return nil
+		}
+		return data
+	}
+	host := known.Host()
+	status := read(elf.NT_PRSTATUS, host.StatusWords)
+	if status == nil {
+		return nil
+	}
+	registers := host.FromStatus(status)
+	for _, note := range host.Notes {
+		registers.SetNote(note, read(note.Type, note.Words)) // a processor may lack it
+	}
+	return (*CPU)(registers)
 }
 
 // detachAll lets the stopped threads go. The others are freed when the tracer's own thread ends.
@@ -239,7 +265,8 @@ func (t *tracer) threads() []Thread {
 	var threads []Thread
 	for _, id := range slices.Sorted(maps.Keys(t.tracees)) {
 		if thread := t.tracees[id]; thread.state != gone {
-			threads = append(threads, Thread{ID: id, Registers: thread.registers})
+			threads = append(threads, Thread{ID: id})
+			threads[len(threads)-1].setCPU(thread.cpu)
 		}
 	}
 	return threads

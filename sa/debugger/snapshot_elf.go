@@ -2,12 +2,16 @@ package debugger
 
 import (
 	"bytes"
+	"cmp"
 	"debug/elf"
 	"encoding/binary"
 	"encoding/json"
 	"io"
 	"runtime"
 	"slices"
+
+	"example.com/jvmsa/sa/internal/arch"
+	"example.com/jvmsa/sa/internal/arch/known"
 )
 
 // WriteTo writes the snapshot as an ELF core.
@@ -21,7 +25,7 @@ func (s *Snapshot) WriteTo(w io.Writer) (written int64, err error) {
 	count := 1 + len(loads)
 	header := elf.Header64{
 		Ident: [elf.EI_NIDENT]byte{0x7f, 'E', 'L', 'F', byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)},
-		Type:  uint16(elf.ET_CORE), Machine: uint16(elf.EM_X86_64), Version: uint32(elf.EV_CURRENT),
+		Type:  uint16(elf.ET_CORE), Machine: uint16(known.Host().Machine), Version: uint32(elf.EV_CURRENT),
 		Phentsize: programHeaderSize, Phnum: uint16(min(count, manySegments)),
 	}
 	header.Ehsize = uint16(binary.Size(header))
@@ -93,15 +97,22 @@ func (c *Copy) notes(kernel *Kernel) ([]byte, error) {
 	copy(info.Arguments[:], info.Name[:])
 	notes := appendNote(nil, "CORE", elf.NT_PRPSINFO, encode(info))
 	for _, thread := range c.stop.Threads {
-		status := threadStatus{ID: int32(thread.ID)}
-		if thread.Registers != nil {
-			status.Registers = *thread.Registers
-		}
-		notes = appendNote(notes, "CORE", elf.NT_PRSTATUS, encode(status))
+		notes = appendThread(notes, thread)
 	}
 	notes = appendNote(notes, "CORE", noteAuxv, c.auxv)
 	notes = appendNote(notes, "CORE", noteFile, fileNote(note.Mappings))
 	return appendNote(notes, snapshotOwner, noteSnapshot, description), nil
+}
+
+// appendThread writes zeros for the registers of one that did not stop.
+func appendThread(notes []byte, thread Thread) []byte {
+	registers := cmp.Or((*arch.Registers)(thread.CPU()), known.Host().At(0, 0, 0))
+	status := slices.Concat(encode(threadStatus{ID: int32(thread.ID)}), registers.Status(), zeros[:WordSize])
+	notes = appendNote(notes, "CORE", elf.NT_PRSTATUS, status)
+	for _, note := range registers.Arch().Notes {
+		notes = appendNote(notes, "LINUX", note.Type, registers.Note(note))
+	}
+	return notes
 }
 
 func fileNote(mappings []Mapping) []byte {

@@ -1,4 +1,4 @@
-// Package debugger reads the bytes and OS threads of a Linux x86-64 process,
+// Package debugger reads the bytes and OS threads of a Linux process on x86-64 or arm64,
 // live or from an ELF core. It knows nothing of Java, and never writes to its
 // target.
 package debugger

@@ -12,12 +12,14 @@ type ThreadID int
 // A Thread is an OS thread at one moment.
 type Thread struct {
 	ID ThreadID
-	// Registers is nil for a thread that could not be stopped.
+	// Registers is nil for a thread that could not be stopped, and on any architecture but x86-64. See [Thread.CPU].
 	Registers *Registers
 	// Signal is the one that ended the process, in a core; otherwise zero.
 	Signal unix.Signal
 	// Cause says more about Signal, where the core does.
 	Cause *SignalInfo
+
+	cpu *CPU
 }
 
 // SignalInfo is the kernel's account of a signal.
@@ -46,7 +48,7 @@ func decodeSignalInfo(data []byte) *SignalInfo {
 	return info
 }
 
-// Registers are the general registers, laid out as ptrace and cores have them.
+// Registers are the general registers of x86-64, laid out as ptrace and cores have them.
 type Registers struct {
 	R15, R14, R13, R12, RBP, RBX, R11, R10, R9, R8 Address
 	RAX, RCX, RDX, RSI, RDI                        Address

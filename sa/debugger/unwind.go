@@ -3,6 +3,8 @@ package debugger
 import (
 	"bytes"
 	"slices"
+
+	"example.com/jvmsa/sa/internal/arch"
 )
 
 // maxNativeFrames is more than fit in the usual stack of 8 MiB.
@@ -88,91 +90,103 @@ func (u *Unwinder) siteAt(pc Address) *site {
 }
 
 // Unwind lists a thread's frames, innermost first, to the bottom of its stack
-// or to the first generated code. With an error, it returns those that could be read.
+// or to the first generated code. With an error, it returns those that could be read. It is for x86-64; see [Unwinder.UnwindCPU].
 func (u *Unwinder) Unwind(registers Registers) ([]NativeFrame, error) {
-	return u.unwind(registers, false)
+	return u.UnwindCPU(registers.cpu(), false)
 }
 
 // UnwindFromCall is Unwind for a frame that has called generated code, and whose RIP is a return address.
 func (u *Unwinder) UnwindFromCall(registers Registers) ([]NativeFrame, error) {
-	return u.unwind(registers, true)
+	return u.UnwindCPU(registers.cpu(), true)
 }
 
-func (u *Unwinder) unwind(r Registers, atReturn bool) (frames []NativeFrame, err error) {
-	for len(frames) < maxNativeFrames {
-		// A return address may already belong to the next function, or the next line.
-		instruction := r.RIP
-		if atReturn {
-			instruction--
-		}
-		s, callee := u.siteAt(instruction), r
-		mapping, _ := MappingAt(u.mappings, r.RIP)
-		switch {
-		case atReturn && u.isSignalReturn(r.RIP):
-			signal, err := u.signalFrameAt(r.RSP)
+// UnwindCPU is Unwind, or with atReturn UnwindFromCall, on any architecture.
+func (u *Unwinder) UnwindCPU(cpu *CPU, atReturn bool) (frames []NativeFrame, err error) {
+	for r := *cpu.registers(); len(frames) < maxNativeFrames; atReturn = true {
+		pc, sp := Address(r.PC()), Address(r.SP())
+		if atReturn && u.isSignalReturn(r.Arch(), pc) {
+			signal, err := u.signalFrameAt(r.Arch(), sp)
 			if err != nil {
 				return frames, err
 			}
-			frames = append(frames, NativeFrame{PC: r.RIP, SP: r.RSP, Library: mapping.File(), Symbol: "<signal handler called>", Signal: signal})
-			r, atReturn = signal.Registers, false
-			continue
-		case s == nil && mapping.File() != "":
-			return frames, Errorf(Unreadable, "%v is in %s, whose headers cannot be read", r.RIP, mapping.File())
-		case s == nil && mapping.Executable:
-			return frames, u.memory.Err()
-		case s == nil && atReturn:
-			return frames, Errorf(Corrupt, "the C frame at %v returns to %v, which is not code", r.RSP, r.RIP)
-		case s == nil:
-			// A call through a wild pointer has done no more than push its return address.
-			frames = append(frames, NativeFrame{PC: r.RIP, SP: r.RSP})
-			r.RIP, err = u.memory.Pointer(r.RSP)
-			r.RSP = r.RSP.Word(1)
-		default:
-			for _, call := range s.calls {
-				call.Offset += int(r.RIP - instruction)
-				call.PC, call.SP = r.RIP, r.RSP
-				frames = append(frames, call)
-			}
-			if slices.Contains(stackSwitches, s.calls[len(s.calls)-1].Symbol) {
-				return frames, nil
-			}
-			r, err = s.rules.caller(u.memory, r)
+			mapping, _ := MappingAt(u.mappings, pc)
+			frames = append(frames, NativeFrame{PC: pc, SP: sp, Library: mapping.File(), Symbol: "<signal handler called>", Signal: signal})
+			r, atReturn = *signal.CPU.registers(), false
+			sp = signal.CPU.SP()
 		}
-		if err != nil || r.RIP == 0 {
+		var calls []NativeFrame
+		calls, r, err = u.step(r, atReturn)
+		if frames = append(frames, calls...); err != nil || r.PC() == 0 {
 			return frames, err
 		}
-		if atReturn = true; r.RSP <= callee.RSP {
-			return frames, Errorf(Corrupt, "the C frame at %v has no caller above it", callee.RSP)
+		// Only a function that calls no other can do without a frame.
+		if above := Address(r.SP()); above < sp || above == sp && atReturn {
+			return frames, Errorf(Corrupt, "the C frame at %v has no caller above it", sp)
 		}
 	}
 	return frames, Errorf(Corrupt, "the C frames do not end")
 }
 
-// isSignalReturn knows the code that every handler returns to: the system call rt_sigreturn.
-func (u *Unwinder) isSignalReturn(pc Address) bool {
-	if s := u.siteAt(pc - 1); s != nil && s.rules != nil {
-		return s.rules.signal
+// step returns the calls in one machine frame, and the registers of its caller. Where the C frames end, their PC is 0.
+func (u *Unwinder) step(r arch.Registers, atReturn bool) (calls []NativeFrame, caller arch.Registers, err error) {
+	pc, sp, end := Address(r.PC()), Address(r.SP()), *r.Arch().At(0, 0, 0)
+	// A return address may already belong to the next function, or the next line.
+	instruction := pc
+	if atReturn {
+		instruction--
 	}
-	sigreturn := []byte{0x48, 0xc7, 0xc0, 0x0f, 0, 0, 0, 0x0f, 0x05}
-	text, _ := u.memory.Bytes(pc, len(sigreturn)) // then it is not
-	return bytes.Equal(text, sigreturn)
+	s := u.siteAt(instruction)
+	switch mapping, _ := MappingAt(u.mappings, pc); {
+	case s == nil && mapping.File() != "":
+		return nil, end, Errorf(Unreadable, "%v is in %s, whose headers cannot be read", pc, mapping.File())
+	case s == nil && mapping.Executable:
+		return nil, end, u.memory.Err()
+	case s == nil && atReturn:
+		return nil, end, Errorf(Corrupt, "the C frame at %v returns to %v, which is not code", sp, pc)
+	case s == nil:
+		caller, err = callerOnEntry(u.memory, r) // of a call through a wild pointer
+		return []NativeFrame{{PC: pc, SP: sp}}, caller, err
+	}
+	for _, call := range s.calls {
+		call.Offset += int(pc - instruction)
+		call.PC, call.SP = pc, sp
+		calls = append(calls, call)
+	}
+	if slices.Contains(stackSwitches, s.calls[len(s.calls)-1].Symbol) {
+		return calls, end, nil
+	}
+	caller, err = s.rules.caller(u.memory, r)
+	return calls, caller, err
 }
 
-// signalFrameAt reads the kernel's ucontext, and the siginfo that follows it.
-func (u *Unwinder) signalFrameAt(sp Address) (*SignalFrame, error) {
-	const registersAt, registerCount, infoAt = 40, 18, 304
-	g, err := u.memory.Pointers(sp.Plus(registersAt), registerCount)
+// isSignalReturn knows the code that every handler returns to: the system call rt_sigreturn.
+func (u *Unwinder) isSignalReturn(a *arch.Arch, pc Address) bool {
+	// On arm64 that code has no rules, and may follow a function that does.
+	if s := u.siteAt(pc - 1); s != nil && s.rules != nil && (s.rules.signal || a.Link == arch.None) {
+		return s.rules.signal
+	}
+	text, _ := u.memory.Bytes(pc, len(a.Return)) // then it is not
+	return bytes.Equal(text, a.Return)
+}
+
+// signalFrameAt reads the kernel's ucontext and siginfo.
+func (u *Unwinder) signalFrameAt(a *arch.Arch, sp Address) (*SignalFrame, error) {
+	words := make([]uint64, a.ContextWords)
+	if err := decodeAt(u.memory, sp.Plus(a.ContextAt), words); err != nil {
+		return nil, err
+	}
+	info, err := u.memory.Bytes(sp.Plus(a.InfoAt), signalInfoSize)
 	if err != nil {
 		return nil, err
 	}
-	info, err := u.memory.Bytes(sp.Plus(infoAt), signalInfoSize)
-	if err != nil {
-		return nil, err
+	frame := &SignalFrame{SignalInfo: *decodeSignalInfo(info), CPU: (*CPU)(a.Context(words))}
+	if frame.CPU == nil {
+		return nil, Errorf(Corrupt, "the signal frame at %v is not whole", sp)
 	}
-	return &SignalFrame{*decodeSignalInfo(info), Registers{
-		R8: g[0], R9: g[1], R10: g[2], R11: g[3], R12: g[4], R13: g[5], R14: g[6], R15: g[7],
-		RDI: g[8], RSI: g[9], RBP: g[10], RBX: g[11], RDX: g[12], RAX: g[13], RCX: g[14], RSP: g[15], RIP: g[16], Flags: uint64(g[17]),
-	}}, nil
+	if registers := frame.CPU.asAMD64(); registers != nil {
+		frame.Registers = *registers
+	}
+	return frame, nil
 }
 
 // libraryAt returns nil for an address in no ELF file.

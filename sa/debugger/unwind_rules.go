@@ -10,7 +10,8 @@ import (
 
 	"github.com/go-delve/delve/pkg/dwarf/frame"
 	"github.com/go-delve/delve/pkg/dwarf/op"
-	"github.com/go-delve/delve/pkg/dwarf/regnum"
+
+	"example.com/jvmsa/sa/internal/arch"
 )
 
 // unwindRules say where a function keeps its caller's registers, at one instruction.
@@ -76,6 +77,7 @@ func (l *library) rulesAt(pc Address) (rules *unwindRules) {
 	if err != nil || len(entries) != 1 || !entries[0].Cover(uint64(pc)) {
 		return nil
 	}
+	entries[0].Instructions = withoutSigning(entries[0].Instructions)
 	row, err := entries[0].EstablishFrame(uint64(pc))
 	if err != nil {
 		return nil
@@ -83,63 +85,77 @@ func (l *library) rulesAt(pc Address) (rules *unwindRules) {
 	return &unwindRules{row, strings.Contains(entries[0].CIE.Augmentation, "S")}
 }
 
-// byNumber lists the registers as DWARF numbers them.
-func (r *Registers) byNumber() []*Address {
-	return []*Address{&r.RAX, &r.RDX, &r.RCX, &r.RBX, &r.RSI, &r.RDI, &r.RBP, &r.RSP, &r.R8, &r.R9, &r.R10, &r.R11, &r.R12, &r.R13, &r.R14, &r.R15, &r.RIP}
-}
-
-// caller returns the registers of the frame above. At the bottom of the stack, RIP is 0.
+// caller returns the registers of the frame above. At the bottom of the stack, their PC is 0.
 // Without rules it follows the frame pointer, as Go code and hand-written assembly need.
-func (rules *unwindRules) caller(memory *Memory, callee Registers) (Registers, error) {
+func (rules *unwindRules) caller(memory *Memory, callee arch.Registers) (arch.Registers, error) {
 	if rules == nil {
 		return linkedCaller(memory, callee)
 	}
-	caller := callee
-	from, to := callee.byNumber(), caller.byNumber()
+	a, caller := callee.Arch(), callee
 	var base Address
 	evaluate := func(rule frame.DWRule) (Address, error) {
 		switch {
 		case rule.Rule == frame.RuleOffset || rule.Rule == frame.RuleValOffset:
 			return base.Plus(int(rule.Offset)), nil
 		case rule.Rule == frame.RuleExpression || rule.Rule == frame.RuleValExpression:
-			return evaluateExpression(memory, rule.Expression, from, base)
-		case rule.Reg >= uint64(len(from)):
-			return 0, Errorf(Unsupported, "the unwind table for %v uses register %d", callee.RIP, rule.Reg)
+			return evaluateExpression(memory, rule.Expression, &callee, base)
+		case rule.Reg >= uint64(len(a.DWARF)):
+			return 0, Errorf(Unsupported, "the unwind table for %v uses register %d", Address(callee.PC()), rule.Reg)
 		}
-		return from[rule.Reg].Plus(int(rule.Offset)), nil
+		return Address(callee.Get(a.DWARF[rule.Reg])).Plus(int(rule.Offset)), nil
 	}
 	base, err := evaluate(rules.CFA)
-	caller.RSP, caller.RIP = base, 0
-	for number := 0; number < len(to) && err == nil; number++ {
+	caller.MoveTo(0, uint64(base), callee.FP())
+	for number := 0; number < len(a.DWARF) && err == nil; number++ {
 		rule := rules.Regs[uint64(number)]
 		if rule.Rule == frame.RuleUndefined || rule.Rule == frame.RuleSameVal {
 			continue
 		}
-		if *to[number], err = evaluate(rule); err == nil && (rule.Rule == frame.RuleOffset || rule.Rule == frame.RuleExpression) {
-			*to[number], err = memory.Pointer(*to[number])
+		var value Address
+		if value, err = evaluate(rule); err == nil && (rule.Rule == frame.RuleOffset || rule.Rule == frame.RuleExpression) {
+			value, err = memory.Pointer(value)
 		}
+		caller.Set(a.DWARF[number], uint64(value))
+	}
+	// A return address without a rule is still in its register. The outermost function says that it has none.
+	if rule, has := rules.Regs[rules.RetAddrReg]; rules.RetAddrReg < uint64(len(a.DWARF)) && (!has || rule.Rule != frame.RuleUndefined) {
+		caller.Set(a.PC, callee.Unsigned(caller.Get(a.DWARF[rules.RetAddrReg])))
 	}
 	return caller, err
 }
 
-func linkedCaller(memory *Memory, r Registers) (Registers, error) {
-	if r.RBP == 0 {
-		return Registers{}, nil
+func linkedCaller(memory *Memory, r arch.Registers) (arch.Registers, error) {
+	fp := Address(r.FP())
+	if fp == 0 {
+		return *r.Arch().At(0, 0, 0), nil
 	}
-	link, err := memory.Pointers(r.RBP, 2)
-	if err != nil || r.RBP < r.RSP {
-		return r, Errorf(Unreadable, "the code at %v has neither an unwind table nor a frame pointer", r.RIP)
+	link, err := memory.Pointers(fp, 2)
+	if err != nil || r.FP() < r.SP() {
+		return r, Errorf(Unreadable, "the code at %v has neither an unwind table nor a frame pointer", Address(r.PC()))
 	}
-	r.RSP, r.RBP, r.RIP = r.RBP.Word(2), link[0], link[1]
+	r.MoveTo(r.Unsigned(uint64(link[1])), uint64(fp.Word(2)), uint64(link[0]))
 	return r, nil
 }
 
-func evaluateExpression(memory *Memory, expression []byte, values []*Address, base Address) (Address, error) {
-	numbered := make([]*op.DwarfRegister, len(values))
-	for i, value := range values {
-		numbered[i] = op.DwarfRegisterFromUint64(uint64(*value))
+// callerOnEntry is for a call that has done no more than leave its return address.
+func callerOnEntry(memory *Memory, r arch.Registers) (arch.Registers, error) {
+	if link := r.Arch().Link; link != arch.None {
+		r.MoveTo(r.Unsigned(r.Get(link)), r.SP(), r.FP())
+		return r, nil
 	}
-	registers := op.NewDwarfRegisters(0, numbered, binary.LittleEndian, regnum.AMD64_Rip, regnum.AMD64_Rsp, regnum.AMD64_Rbp, 0)
+	pc, err := memory.Pointer(Address(r.SP()))
+	r.MoveTo(uint64(pc), r.SP()+WordSize, r.FP())
+	return r, err
+}
+
+func evaluateExpression(memory *Memory, expression []byte, r *arch.Registers, base Address) (Address, error) {
+	a := r.Arch()
+	numbered := make([]*op.DwarfRegister, len(a.DWARF))
+	for i, index := range a.DWARF {
+		numbered[i] = op.DwarfRegisterFromUint64(r.Get(index))
+	}
+	number := func(index int) uint64 { return uint64(slices.Index(a.DWARF, index)) }
+	registers := op.NewDwarfRegisters(0, numbered, binary.LittleEndian, number(a.PC), number(a.SP), number(a.FP), 0)
 	// A register's expression starts with the frame's base on its stack.
 	if registers.CFA = int64(base); base != 0 {
 		expression = append([]byte{byte(op.DW_OP_call_frame_cfa)}, expression...)

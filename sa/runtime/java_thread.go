@@ -50,8 +50,32 @@ type javaThread struct {
 	Running    int          `vm:"JavaThread::_not_terminated,optional"`
 }
 
-// modes are by half the value of _thread_state. The odd values are the steps between them.
-var modes = []string{"new", "new", "in native", "in vm", "in Java", "blocked"}
+// threadStates are the values of _thread_state. Where they are all even, the one after each is the step out of it.
+type threadStates struct {
+	InNative int `vm:"_thread_in_native"`
+	InJava   int `vm:"_thread_in_Java"`
+	Blocked  int `vm:"_thread_blocked"`
+}
+
+func (s threadStates) mode(state int) string {
+	inVM := (s.InNative + s.InJava) / 2
+	if inVM-s.InNative == 2 {
+		state &^= 1
+	}
+	switch {
+	case state == s.InNative:
+		return "in native"
+	case state == inVM:
+		return "in vm"
+	case state == s.InJava:
+		return "in Java"
+	case state == s.Blocked:
+		return "blocked"
+	case state >= 0 && state < s.InNative:
+		return "new"
+	}
+	return ""
+}
 
 // Java returns the receiver.
 func (t *JavaThread) Java() *JavaThread { return t }
@@ -68,11 +92,12 @@ func (vm *VM) readJavaThread(addr Address, index osIndex) (*JavaThread, error) {
 		return nil, err
 	}
 	t := &JavaThread{vm: vm, raw: raw, Stack: debugger.Range{Start: raw.StackBase.Plus(-raw.StackSize), End: raw.StackBase}}
-	if t.Address = addr; raw.State >= 0 && raw.State/2 < len(modes) {
-		t.Mode = modes[raw.State/2]
+	states, statesErr := types.Globals[threadStates](vm.db)
+	if t.Address = addr; statesErr == nil {
+		t.Mode = states.mode(raw.State)
 	}
 	object, err := vm.model.ThreadObject(raw.Object)
-	t.Unreadable = cmp.Or(vm.readOS(&t.ThreadBase, index), err, t.readObject(object), t.readMounted())
+	t.Unreadable = cmp.Or(vm.readOS(&t.ThreadBase, index), err, t.readObject(object), t.readMounted(), statesErr)
 	return t, nil
 }
 

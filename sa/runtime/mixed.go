@@ -36,10 +36,10 @@ func NativeFrames(u *debugger.Unwinder, thread *debugger.Thread) ([]Frame, error
 	switch {
 	case thread == nil:
 		return nil, nil
-	case thread.Registers == nil:
+	case thread.CPU() == nil:
 		return nil, debugger.Errorf(debugger.Unreadable, "its registers are unknown, and so are its C frames")
 	}
-	return cFrames(u.Unwind(*thread.Registers))
+	return cFrames(u.UnwindCPU(thread.CPU(), false))
 }
 
 // MixedFrames is Frames with the C and C++ frames above, between and below the Java ones.
@@ -74,5 +74,7 @@ func (vm *VM) callerFrames(u *debugger.Unwinder, link Address) ([]Frame, error) 
 	if err != nil {
 		return nil, err
 	}
-	return cFrames(u.UnwindFromCall(debugger.Registers{RBP: saved[0], RIP: saved[1], RSP: link.Word(2)}))
+	a := vm.model.Arch
+	caller := a.At(a.Unsigned(uint64(saved[1])), uint64(link.Word(2)), uint64(saved[0]))
+	return cFrames(u.UnwindCPU((*debugger.CPU)(caller), true))
 }

@@ -26,8 +26,8 @@ func (vm *VM) NonJavaThreads() ([]Thread, error) {
 		return nil, nil // the other threads of this project's own VM are Go's
 	}
 	java, _ := vm.javaThreads() // JavaThreads reports what is missing
-	slot := vm.currentThreadSlot(java)
-	if slot < 0 {
+	slot, known := vm.currentThreadSlot(java)
+	if !known {
 		return nil, debugger.Errorf(debugger.Unsupported, "the threads' registers or thread-specific data are not to be had")
 	}
 	taken := map[*debugger.Thread]bool{}
@@ -38,11 +38,11 @@ func (vm *VM) NonJavaThreads() ([]Thread, error) {
 	var found []*NonJavaThread
 	for i := range vm.osThreads {
 		os := &vm.osThreads[i]
-		if taken[os] || os.Registers == nil {
+		if taken[os] || threadPointer(os) == 0 {
 			continue
 		}
 		t := &NonJavaThread{}
-		t.Address, _ = vm.model.Memory.Pointer(os.Registers.FSBase.Word(slot)) // then it is not the VM's
+		t.Address, _ = vm.model.Memory.Pointer(threadPointer(os).Word(slot)) // then it is not the VM's
 		if t.Address != 0 && vm.readOS(&t.ThreadBase, index) == nil && t.OS == os && vm.identify(t) {
 			found = append(found, t)
 		}
@@ -50,16 +50,26 @@ func (vm *VM) NonJavaThreads() ([]Thread, error) {
 	return nameWatcher(found), vm.model.Memory.Err()
 }
 
-func (vm *VM) currentThreadSlot(java []Thread) int {
+// currentThreadSlot counts words from the thread pointer. The descriptor starts there, or on some architectures ends there.
+func (vm *VM) currentThreadSlot(java []Thread) (slot int, known bool) {
+	below := vm.model.Arch.DescriptorReach / debugger.WordSize
 	for _, thread := range java {
-		if t := thread.Common(); t.OS != nil && t.OS.Registers != nil {
-			words, _ := vm.model.Memory.Pointers(t.OS.Registers.FSBase, pthreadWords) // another thread may do
-			if slot := slices.Index(words, t.Address); slot >= 0 {
-				return slot
+		t := thread.Common()
+		if pointer := threadPointer(t.OS); pointer != 0 {
+			// Below the descriptor is the stack, which has the same value at places that differ by thread.
+			words, _ := vm.model.Memory.Pointers(pointer.Word(-below), cmp.Or(below, pthreadWords)) // another thread may do
+			if below > 0 {
+				slices.Reverse(words)
+			}
+			switch i := slices.Index(words, t.Address); {
+			case i >= 0 && below > 0:
+				return -1 - i, true
+			case i >= 0:
+				return i, true
 			}
 		}
 	}
-	return -1
+	return 0, false
 }
 
 // identify returns false for a Java thread that is starting or ending, and so is not on the list.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/frames"
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -126,11 +125,7 @@ func (t *JavaThread) walk() *frames.Stack {
 			stack = walker.WalkContinuation(continuation)
 		}
 	default:
-		var registers *debugger.Registers
-		if t.OS != nil {
-			registers = t.OS.Registers
-		}
-		stack = walker.Walk(t.Address, registers)
+		stack = walker.Walk(t.Address, t.OS.CPU())
 	}
 	t.walked = &stack
 	return t.walked

@@ -1,6 +1,9 @@
 package runtime
 
 import (
+	"cmp"
+	"slices"
+
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/types"
 )
@@ -83,29 +86,45 @@ func (vm *VM) readOS(t *ThreadBase, index osIndex) error {
 
 // An osIndex finds the OS thread of a VM thread.
 type osIndex struct {
-	byID      map[debugger.ThreadID]*debugger.Thread
-	byPthread map[Address]*debugger.Thread
+	byID map[debugger.ThreadID]*debugger.Thread
+	// byPointer has the threads whose thread pointer is known, in its order.
+	byPointer []pointedThread
+	reach     int
+}
+
+type pointedThread struct {
+	pointer Address
+	*debugger.Thread
+}
+
+func threadPointer(t *debugger.Thread) Address {
+	if cpu := t.CPU(); cpu != nil {
+		return cpu.ThreadPointer()
+	}
+	return 0
 }
 
 func (vm *VM) indexOSThreads() osIndex {
-	index := osIndex{map[debugger.ThreadID]*debugger.Thread{}, map[Address]*debugger.Thread{}}
+	index := osIndex{byID: map[debugger.ThreadID]*debugger.Thread{}, reach: vm.model.Arch.DescriptorReach}
 	for i := range vm.osThreads {
 		t := &vm.osThreads[i]
-		if t.Registers != nil && t.Registers.FSBase != 0 {
-			index.byPthread[t.Registers.FSBase] = t
+		if pointer := threadPointer(t); pointer != 0 {
+			index.byPointer = append(index.byPointer, pointedThread{pointer, t})
 		}
 		index.byID[t.ID] = t
 	}
+	slices.SortFunc(index.byPointer, func(a, b pointedThread) int { return cmp.Compare(a.pointer, b.pointer) })
 	return index
 }
 
 // find prefers the thread pointer, because ids differ between pid namespaces.
 func (index osIndex) find(raw osThread) *debugger.Thread {
-	if t := index.byPthread[raw.Pthread]; t != nil {
-		return t
+	i, _ := slices.BinarySearchFunc(index.byPointer, raw.Pthread, func(t pointedThread, a Address) int { return cmp.Compare(t.pointer, a) })
+	if i < len(index.byPointer) && index.byPointer[i].pointer <= raw.Pthread.Plus(index.reach) {
+		return index.byPointer[i].Thread
 	}
 	t := index.byID[raw.ID]
-	if t != nil && raw.Pthread != 0 && t.Registers != nil && t.Registers.FSBase != 0 {
+	if raw.Pthread != 0 && threadPointer(t) != 0 {
 		return nil
 	}
 	return t

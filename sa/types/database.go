@@ -177,3 +177,11 @@ func (db *Database) Has(name string) bool {
 	_, isConstant := db.constants[name]
 	return isField || isConstant || db.types[name] != nil
 }
+
+// Require is for optional bindings of which one must be there. Its error names them.
+func (db *Database) Require(alternatives ...string) error {
+	if slices.ContainsFunc(alternatives, db.Has) {
+		return nil
+	}
+	return missing(nil, strings.Join(alternatives, "|"))
+}

@@ -131,7 +131,7 @@ func TestFlagsMayStandAnywhere(t *testing.T) {
 
 func TestRecordedCores(t *testing.T) {
 	t.Parallel()
-	for _, release := range []jdktest.Release{8, 11, 17, 21, 25} {
+	for _, release := range []jdktest.Release{8, 11, 17, 21, 25, 27} {
 		core := satest.Recorded(release)
 		if size := jdktest.Must(os.Stat(core))(t).Size(); size > 8_000_000 {
 			t.Errorf("%s has %d bytes", core, size)

@@ -21,7 +21,7 @@ func startHung(t *testing.T, jdk jdktest.JDK, options ...string) *jdktest.Proces
 }
 
 func TestEveryKindOfTargetEqualsJcmd(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := startHung(t, jdk)
 		want := p.Jcmd(t, "Thread.print")
 		if found := len(satest.ParseDump(want).Deadlocks); found != 3 {
@@ -36,7 +36,10 @@ func TestEveryKindOfTargetEqualsJcmd(t *testing.T) {
 		check("live", p.Target())
 		check("snapshot", snapshot)
 		check("snapshot without the heap", small)
-		check("gcore", p.Gcore(t))
+		// This machine's gdb may be too old for the C library that comes with the newest JDKs.
+		if core := p.Gcore(t); jdk.Release <= 25 || !strings.Contains(satest.Run(t, "stack", core).Stderr, "use a newer gdb") {
+			check("gcore", core)
+		}
 		check("kernel core", p.Abort(t))
 	})
 }
@@ -52,11 +55,13 @@ var modes = []struct {
 	{"-XX:-TieredCompilation -XX:LockingMode=1 -XX:ObjectAlignmentInBytes=16", 25, 25},
 	{"-XX:LockingMode=0 -XX:HeapBaseMinAddress=64g", 25, 25},
 	{"-XX:+UseCompactObjectHeaders", 25, 25},
+	{"-Xint -XX:-UseCompressedOops -XX:-UseCompactObjectHeaders -Xshare:off", 26, jdktest.Later},
+	{"-XX:-TieredCompilation -XX:ObjectAlignmentInBytes=16 -XX:HeapBaseMinAddress=64g", 26, jdktest.Later},
 	{"-XX:+PreserveFramePointer -XX:-TieredCompilation", 8, 11},
 }
 
 func TestEveryModeEqualsJcmd(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		for _, mode := range modes {
 			if jdk.Release < mode.from || jdk.Release > mode.to {
 				continue

@@ -16,7 +16,7 @@ func TestDroppedVariablesAreNotZeros(t *testing.T) {
 		"looping": {"request": `"GET /pay"`, "count": "7"},
 		"cold":    {"request": `"GET /pay"`, "zero": "0", "none": "null"},
 	}
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "-Xbatch", "-XX:-TieredCompilation", "Dropped")
 		for _, thread := range satest.JSON[sa.ThreadDump](t, "stack", "--locals", p.Target()).Threads {
 			want := truth[thread.Name]

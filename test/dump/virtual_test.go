@@ -25,6 +25,7 @@ func TestVirtualThreads(t *testing.T) {
 		{25, 10_000, "-XX:+UseG1GC"},
 		{21, 300, "-XX:+UseZGC -XX:+ZGenerational"},
 		{25, 300, "-XX:+UseZGC"},
+		{jdktest.Newest, 300, "-XX:+UseG1GC"},
 		{25, 300, "-XX:+UseSerialGC -XX:+UseCompactObjectHeaders -Xint"},
 	} {
 		t.Run(fmt.Sprint("jdk", c.release, c.options), func(t *testing.T) {

@@ -70,7 +70,7 @@ func TestRecordsKeepEveryAttribute(t *testing.T) {
 			t.Errorf("want the components %q; got:\n%s", want, ours)
 		}
 	}
-	for _, release := range jdktest.Releases {
+	for _, release := range jdktest.ReleasesAndNewest() {
 		if release >= 17 {
 			t.Run(fmt.Sprint("jdk", release), func(t *testing.T) { check(t, jdktest.Require(t, release)) })
 		}

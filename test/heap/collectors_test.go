@@ -18,16 +18,17 @@ var collectors = []struct {
 	name, options string
 	from, to      jdktest.Release
 }{
-	{"Serial", "-XX:+UseSerialGC", 8, 25},
-	{"Parallel", "-XX:+UseParallelGC", 8, 25},
-	{"G1", "-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent", 8, 25},
+	{"Serial", "-XX:+UseSerialGC", 8, jdktest.Later},
+	{"Parallel", "-XX:+UseParallelGC", 8, jdktest.Later},
+	{"G1", "-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent", 8, jdktest.Later},
 	{"CMS", "-XX:+UseConcMarkSweepGC -XX:+ExplicitGCInvokesConcurrent", 8, 11},
 	{"CMS", "-XX:+UseConcMarkSweepGC -XX:-UseCompressedOops", 8, 8},
-	{"Shenandoah", "-XX:+UseShenandoahGC", 17, 25},
-	{"Shenandoah", "-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational -XX:+UseCompactObjectHeaders", 25, 25},
-	{"ZGC", "-XX:+UseZGC", 11, 25},
+	{"Shenandoah", "-XX:+UseShenandoahGC", 17, jdktest.Later},
+	{"Shenandoah", "-XX:+UseShenandoahGC -XX:ShenandoahGCMode=generational -XX:+UseCompactObjectHeaders", 25, jdktest.Later},
+	{"ZGC", "-XX:+UseZGC", 11, jdktest.Later},
 	{"ZGC", "-XX:+UseZGC -XX:+ZGenerational", 21, 21},
-	{"G1", "-XX:+UseG1GC -XX:+UseCompactObjectHeaders", 25, 25},
+	{"G1", "-XX:+UseG1GC -XX:+UseCompactObjectHeaders", 25, 26},
+	{"G1", "-XX:+UseG1GC -XX:-UseCompactObjectHeaders", 27, jdktest.Later},
 }
 
 var histogramRow = regexp.MustCompile(`(?m)^ *\d+: +(\d+ +\d+ +\[*L?Leak\S*)`)
@@ -43,7 +44,7 @@ func applicationRows(histogram string) []string {
 }
 
 func TestEveryCollectorEqualsJcmd(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		for _, collector := range collectors {
 			if jdk.Release < collector.from || jdk.Release > collector.to {
 				continue
@@ -104,7 +105,7 @@ func checkHeap(t *testing.T, target, collector string) {
 }
 
 func TestAllObjectsEqualJcmd(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		options := []string{"-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xmx256m", "Leak"}
 		if jdk.Release == 8 {
 			options[1] = "-XX:+UseSerialGC"

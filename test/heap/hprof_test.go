@@ -38,7 +38,8 @@ func readDump(t *testing.T, dump, program string) map[string][]string {
 
 func TestVisualVMAgrees(t *testing.T) {
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
-		p := jdk.Start(t, "-Xmx256m", "Leak")
+		// VisualVM does not know the size of a compact header.
+		p := jdk.Start(t, "-Xmx256m", "-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UnlockExperimentalVMOptions", "-XX:-UseCompactObjectHeaders", "Leak")
 		dump := filepath.Join(t.TempDir(), "leak.hprof")
 		satest.Text(t, "heapdump", p.Target(), "-o", dump)
 		found := readDump(t, dump, "Leak")

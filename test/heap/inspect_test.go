@@ -16,7 +16,7 @@ import (
 )
 
 func TestObjects(t *testing.T) {
-	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
 		p := jdk.Start(t, "-Xmx256m", "-Xbatch", "Leak")
 		for name, check := range map[string]func(*testing.T, *jdktest.Process){
 			"values": checkValues, "collections": checkCollections, "mistakes": checkMistakes,

@@ -26,7 +26,7 @@ func (s *Subject) readDeath(withSource bool) *look.Death {
 	if os == nil {
 		return nil
 	}
-	d := &look.Death{NID: os.ID, Message: report.message, Registers: os.Registers, First: debugger.SignalInfo{Signal: os.Signal}}
+	d := &look.Death{NID: os.ID, Message: report.message, Registers: os.CPU(), First: debugger.SignalInfo{Signal: os.Signal}}
 	if i := slices.IndexFunc(s.stop.Threads, func(t debugger.Thread) bool { return t.Signal != 0 }); i >= 0 {
 		d.Last = s.stop.Threads[i].Signal
 	}
@@ -83,7 +83,7 @@ func (s *Subject) addCompilation(d *look.Death, crashed thread) {
 func rewindToFirstSignal(d *look.Death) bool {
 	for i, frame := range slices.Backward(d.Frames) {
 		if frame.Function != nil && frame.Signal != nil && look.IsFatal(frame.Signal.Signal) {
-			d.First, d.Registers, d.Frames = frame.Signal.SignalInfo, &frame.Signal.Registers, d.Frames[i+1:]
+			d.First, d.Registers, d.Frames = frame.Signal.SignalInfo, frame.Signal.CPU, d.Frames[i+1:]
 			return true
 		}
 	}
@@ -103,7 +103,7 @@ func overflowed(d *look.Death, java thread) bool {
 		return false
 	}
 	limit := java.Stack.Start
-	return debugger.Range{Start: limit - guardSize, End: limit + guardSize}.Contains(d.Registers.RSP)
+	return debugger.Range{Start: limit - guardSize, End: limit + guardSize}.Contains(d.Registers.SP())
 }
 
 // dyingThread prefers the first that met an error, since the VM may abort in another if the report takes too long.

@@ -30,10 +30,10 @@ func (o *observer) nativeWait(t thread) *look.Wait {
 	}
 	need, _ := look.KernelNeed(frames)
 	call := os.Call(o.model.Memory)
-	if os.Registers == nil && o.Kernel != nil {
+	if os.CPU() == nil && o.Kernel != nil {
 		call = o.Kernel.Tasks[os.ID].Call
 	}
-	if call == nil && (os.Registers != nil || need == "") {
+	if call == nil && (os.CPU() != nil || need == "") {
 		return nil
 	}
 	w := &look.Wait{For: need, Call: call, FD: -1}

@@ -15,7 +15,7 @@ func CalleeName(m *oops.Method, bci int) (string, error) {
 	if err != nil || bci >= len(code) {
 		return "", err
 	}
-	in := Instruction{BCI: bci, stored: Op(code[bci])}
+	in := Instruction{BCI: bci, stored: storedOp(code[bci], oops.HasValueClasses(m.Universe().DB))}
 	if !in.decode(code) || in.Op < invokevirtual || in.Op > invokeinterface || in.stored == invokehandle || in.stored == wide {
 		return "", nil
 	}

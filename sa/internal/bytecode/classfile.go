@@ -62,11 +62,12 @@ func ClassFile(u *oops.Universe, k *oops.Klass) (data []byte, lacks []string, er
 	p, err := readPool(u, vmPool)
 	a, attributesErr := k.Attributes()
 	interfaces, interfacesErr := k.Interfaces()
-	if err := cmp.Or(err, attributesErr, interfacesErr); err != nil {
+	access, accessErr := k.Access()
+	if err := cmp.Or(err, attributesErr, interfacesErr, accessErr); err != nil {
 		return nil, nil, err
 	}
 	w := &classWriter{pool: p}
-	body := buffer{}.u2(int(k.Access()) & classFlags).u2(w.classIndex(k)).u2(w.classIndex(k.Super)).u2(len(interfaces))
+	body := buffer{}.u2(int(access) & classFlags).u2(w.classIndex(k)).u2(w.classIndex(k.Super)).u2(len(interfaces))
 	for _, implemented := range interfaces {
 		body = body.u2(w.classIndex(implemented))
 	}
@@ -211,11 +212,9 @@ func (w *classWriter) record(k *oops.Klass) buffer {
 }
 
 func (w *classWriter) bootstrapMethods(vmPool *oops.ConstantPool) buffer {
-	operands, err := vmPool.Operands()
-	if w.check(err); len(operands) < 2 {
+	count, methods, err := vmPool.BootstrapMethods()
+	if w.check(err); count == 0 {
 		return nil
 	}
-	// The first offset is the length of the table of offsets, and the methods follow it as a class file has them.
-	first := min(int(operands[0])|int(operands[1])<<16, len(operands))
-	return buffer{}.u2(first / 2).shorts(operands[first:])
+	return buffer{}.u2(count).shorts(methods)
 }

@@ -21,13 +21,14 @@ type Instruction struct {
 // Decode splits a method's code into instructions. Their operands are as the VM has them.
 func Decode(m *oops.Method) ([]Instruction, error) {
 	code, err := m.Bytecodes()
+	valueClasses := oops.HasValueClasses(m.Universe().DB)
 	var all []Instruction
 	for bci := 0; bci < len(code) && err == nil; {
-		in := Instruction{BCI: bci, stored: Op(code[bci])}
+		in := Instruction{BCI: bci, stored: storedOp(code[bci], valueClasses)}
 		if in.stored == breakpoint {
 			var original byte
 			original, err = m.AtBreakpoint(bci)
-			in.stored = Op(original)
+			in.stored = storedOp(original, valueClasses)
 		}
 		if !in.decode(code) && err == nil {
 			err = debugger.Errorf(debugger.Corrupt, "the bytecode of %v makes no sense at index %d", m, bci)

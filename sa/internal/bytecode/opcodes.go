@@ -78,7 +78,7 @@ var mnemonics = strings.Fields(`
 func (op Op) String() string { return mnemonics[op] }
 
 // quickened has what each of HotSpot's own opcodes stands for. They follow
-// breakpoint, in an order that is not exported and has not changed from 8 to 25.
+// breakpoint, in an order that is not exported and has not changed from 8 to 27.
 var quickened = []Op{
 	getfield, getfield, getfield, getfield, getfield, getfield, getfield, getfield,
 	putfield, putfield, putfield, putfield, putfield, putfield, putfield, putfield, putfield,
@@ -87,6 +87,19 @@ var quickened = []Op{
 	invokevirtual, lookupswitch, lookupswitch,
 	ldc, ldcW, voidReturn, invokevirtual,
 	getfield, putfield, aload0, iload,
+}
+
+// storedOp reads an opcode as the VMs without value classes number it. The others have
+// one more for a flat field, after those that get a reference, and again after those that put one.
+func storedOp(b byte, valueClasses bool) Op {
+	const getFlat, putFlat = 204, 213
+	switch {
+	case !valueClasses || b < getFlat:
+		return Op(b)
+	case b < putFlat:
+		return Op(b - 1)
+	}
+	return Op(b - 2)
 }
 
 // The quickened opcodes that do not mean quite the same as the one they stand for.

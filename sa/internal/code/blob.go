@@ -40,6 +40,9 @@ func (c *Cache) readBlob(addr Address) (*Blob, error) {
 	b := &Blob{Address: addr, Name: raw.Name, FrameSize: raw.FrameWords * debugger.WordSize, cache: c, raw: raw}
 	b.Code = debugger.Range{Start: raw.CodeBegin, End: addr.Plus(raw.DataOffset)}
 	if raw.CodeBegin == 0 {
+		if err := c.db.Require("CodeBlob::_code_offset"); err != nil {
+			return nil, err
+		}
 		b.Code.Start = addr.Plus(raw.CodeOffset)
 	}
 	if raw.Name == "nmethod" || raw.Name == "native nmethod" {

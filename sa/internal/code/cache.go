@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/internal/stream"
 	"example.com/jvmsa/sa/types"
 )
@@ -21,10 +22,11 @@ type Cache struct {
 	// Interpreter spans the generated code of the bytecode interpreter.
 	Interpreter debugger.Range
 
-	db       *types.Database
-	encoding stream.Encoding
-	contents contentCodes
-	heaps    []codeHeap
+	db           *types.Database
+	encoding     stream.Encoding
+	contents     contentCodes
+	heaps        []codeHeap
+	valueClasses bool
 
 	mu    sync.Mutex
 	blobs map[Address]*Blob
@@ -42,7 +44,7 @@ type codeHeap struct {
 func Of(db *types.Database) (*Cache, error) { return types.Once(db, open) }
 
 func open(db *types.Database) (*Cache, error) {
-	c := &Cache{db: db, encoding: stream.EncodingOf(db), blobs: map[Address]*Blob{}}
+	c := &Cache{db: db, encoding: stream.EncodingOf(db), valueClasses: oops.HasValueClasses(db), blobs: map[Address]*Blob{}}
 	roots, err := types.Globals[struct {
 		Heaps       Address `vm:"CodeCache::_heaps|CodeCache::_heap"`
 		Interpreter Address `vm:"AbstractInterpreter::_code"`

@@ -27,10 +27,9 @@ type nmethod struct {
 	// OriginalPC is where in the frame a deoptimised one keeps its return address.
 	OriginalPC int `vm:"_orig_pc_offset"`
 
-	DeoptBegin    Address `vm:"_deopt_handler_begin,optional"`
-	DeoptMHBegin  Address `vm:"_deopt_mh_handler_begin,optional"`
-	DeoptOffset   int     `vm:"_deopt_handler_offset|_deoptimize_offset,optional"`
-	DeoptMHOffset int     `vm:"_deopt_mh_handler_offset|_deoptimize_mh_offset,optional"`
+	// Deopt is an address in some VMs, and in others an offset from the blob.
+	Deopt   Address `vm:"_deopt_handler_entry_offset|_deopt_handler_offset|_deoptimize_offset|_deopt_handler_begin"`
+	DeoptMH Address `vm:"_deopt_mh_handler_offset|_deoptimize_mh_offset|_deopt_mh_handler_begin,optional"`
 
 	ScopesBegin  Address `vm:"_scopes_data_begin,optional"`
 	Scopes       int     `vm:"_scopes_data_offset,optional"`
@@ -62,7 +61,13 @@ func (c *Compiled) readTables() (debugTables, error) {
 	db, start := c.blob.cache.db, c.blob.Address
 	var t debugTables
 	var pcs, scopes debugger.Range
+	var missing error
 	if db.Has("nmethod::_immutable_data") {
+		missing = cmp.Or(
+			db.Require("nmethod::_scopes_data_offset"),
+			db.Require("nmethod::_immutable_data_size"),
+			db.Require("nmethod::_metadata_offset", "nmethod::_mutable_data"),
+			db.Require("nmethod::_metadata_offset", "nmethod::_relocation_size"))
 		pcs = debugger.Range{Start: c.Immutable.Plus(c.PCs), End: c.Immutable.Plus(c.Scopes)}
 		scopes = debugger.Range{Start: pcs.End, End: c.Immutable.Plus(c.ImmutableSize)}
 		t.oops, t.metadata = c.blob.Code.End, c.blob.Code.End.Plus(c.Metadata)
@@ -70,6 +75,11 @@ func (c *Compiled) readTables() (debugTables, error) {
 			t.metadata = c.Mutable.Plus(c.Relocations)
 		}
 	} else {
+		missing = cmp.Or(
+			db.Require("nmethod::_dependencies_offset"),
+			db.Require("nmethod::_oops_offset"),
+			db.Require("nmethod::_metadata_offset"),
+			db.Require("nmethod::_scopes_data_begin", "nmethod::_scopes_data_offset"))
 		pcs = debugger.Range{Start: start.Plus(c.PCs), End: start.Plus(c.Dependencies)}
 		scopes = debugger.Range{Start: cmp.Or(c.ScopesBegin, start.Plus(c.Scopes)), End: pcs.Start}
 		t.oops, t.metadata = start.Plus(c.Oops), start.Plus(c.Metadata)
@@ -81,16 +91,13 @@ func (c *Compiled) readTables() (debugTables, error) {
 	if d := t.pcDesc; err == nil && (min(d.PC, d.Scope, d.Objects) < 0 || max(d.PC, d.Scope, d.Objects)+4 > d.Size) {
 		err = corrupt("the layout of PcDesc makes no sense")
 	}
-	return t, cmp.Or(pcsErr, scopesErr, err)
+	return t, cmp.Or(missing, pcsErr, scopesErr, err)
 }
 
 // IsDeoptimized reports whether pc is what a frame's return address becomes when its code is discarded.
 func (c *Compiled) IsDeoptimized(pc Address) bool {
-	if c.DeoptBegin != 0 {
-		return pc == c.DeoptBegin || pc == c.DeoptMHBegin
-	}
-	offset := int(pc - c.blob.Address)
-	return offset == c.DeoptOffset || offset == c.DeoptMHOffset
+	offset := pc - c.blob.Address
+	return pc == c.Deopt || offset == c.Deopt || c.DeoptMH != 0 && (pc == c.DeoptMH || offset == c.DeoptMH)
 }
 
 // A Point is a place in compiled code whose Java frames are recorded.

@@ -6,9 +6,6 @@ import (
 	"example.com/jvmsa/sa/types"
 )
 
-// FramePointer is the VM's number for rbp. Each register takes two numbers.
-const FramePointer = 10
-
 // An OopMap says what a frame holds at one return address.
 type OopMap struct {
 	References []Location

@@ -141,6 +141,9 @@ func (d *valueDecoder) object(tag int) Value {
 			d.Byte()
 		}
 		v = Value{Kind: Scalarized, Bits: d.value().Bits}
+		if d.point.compiled.blob.cache.valueClasses {
+			d.value() // the properties of an array, or whether a value is null
+		}
 	}
 	for range d.Count() {
 		d.value()

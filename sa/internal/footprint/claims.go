@@ -49,15 +49,15 @@ func (p *Process) stackClaims(mappings []debugger.Mapping) (claims []claim) {
 	for _, thread := range threads {
 		t := thread.Java()
 		claims = append(claims, claim{t.Stack, inStacks})
-		claimed[t.OS] = t.OS != nil && t.OS.Registers != nil && t.Stack.Contains(t.OS.Registers.RSP)
+		claimed[t.OS] = t.OS.CPU() != nil && t.Stack.Contains(t.OS.CPU().SP())
 	}
 	// Go's stacks are in its heap.
 	if p.Model.IsOwnVM() {
 		return claims
 	}
 	for i := range p.OSThreads {
-		if os := &p.OSThreads[i]; os.Registers != nil && !claimed[os] {
-			stack, _ := debugger.MappingAt(mappings, os.Registers.RSP)
+		if os := &p.OSThreads[i]; os.CPU() != nil && !claimed[os] {
+			stack, _ := debugger.MappingAt(mappings, os.CPU().SP())
 			claims = append(claims, claim{stack.Range, inStacks})
 		}
 	}

@@ -45,7 +45,7 @@ type anchoredWalk struct {
 	moved map[Address]Address
 }
 
-func (a *anchored) Walk(thread Address, registers *debugger.Registers) Stack {
+func (a *anchored) Walk(thread Address, cpu *debugger.CPU) Stack {
 	raw, err := types.Read[struct {
 		_    types.Struct `vm:"JavaThread"`
 		Top  types.Place  `vm:"_top_frame"`
@@ -58,7 +58,7 @@ func (a *anchored) Walk(thread Address, registers *debugger.Registers) Stack {
 	}
 	w := anchoredWalk{anchored: a, bounds: debugger.Range{Start: raw.Base.Plus(-raw.Size), End: raw.Base}}
 	if top.PC == a.Running {
-		top, w.Err = w.firstAnchor(registers)
+		top, w.Err = w.firstAnchor(cpu)
 	}
 	w.run(top)
 	return w.Stack

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -14,16 +15,16 @@ const (
 )
 
 // firstAnchor steps over the top frame of a thread in compiled code, which only its registers describe.
-func (w *anchoredWalk) firstAnchor(r *debugger.Registers) (frameAnchor, error) {
+func (w *anchoredWalk) firstAnchor(r *debugger.CPU) (frameAnchor, error) {
 	if r == nil {
 		return frameAnchor{}, debugger.Errorf(debugger.Unsupported, "the thread is in compiled code, and its registers are not known")
 	}
-	at := frameAnchor{PC: r.RIP, SP: r.RSP}
+	at := frameAnchor{PC: r.PC(), SP: r.SP()}
 	if !w.bounds.Contains(at.SP) {
-		at = w.interrupted(r.RSP)
+		at = w.interrupted(r.SP())
 	}
 	if !w.bounds.Contains(at.SP) {
-		return frameAnchor{}, corrupt("the thread is in compiled code, and its stack pointer %v is elsewhere", r.RSP)
+		return frameAnchor{}, corrupt("the thread is in compiled code, and its stack pointer %v is elsewhere", r.SP())
 	}
 	if at.PC < w.Low || at.PC >= w.High {
 		return w.callerOfLeaf(at.SP)
@@ -40,7 +41,7 @@ func (w *anchoredWalk) firstAnchor(r *debugger.Registers) (frameAnchor, error) {
 	case code != nil:
 		return w.stepCompiled(at, true)
 	}
-	return w.callerOfStub(at, r.RBP)
+	return w.callerOfStub(at, Address((*arch.Registers)(r).FP()))
 }
 
 // wordsFrom reads up from a stack pointer as far as it can.
@@ -57,9 +58,13 @@ func (w *anchoredWalk) wordsFrom(sp Address) (words []Address) {
 
 // interrupted finds where a thread was before the signal that it is handling on another stack.
 func (w *anchoredWalk) interrupted(sp Address) frameAnchor {
-	for words := w.wordsFrom(sp); len(words) > 0; words = words[1:] {
-		if r := signalContext(words, w.bounds); r != nil {
-			return frameAnchor{PC: r.RIP, SP: r.RSP}
+	var words []uint64
+	for _, word := range w.wordsFrom(sp) {
+		words = append(words, uint64(word))
+	}
+	for ; len(words) > 0; words = words[1:] {
+		if r := w.u.Arch.Context(words); r != nil && w.bounds.Contains(Address(r.SP())) {
+			return frameAnchor{PC: Address(r.PC()), SP: Address(r.SP())}
 		}
 	}
 	return frameAnchor{}
@@ -81,7 +86,7 @@ func (w *anchoredWalk) firstReturnAmong(slots ...Address) (frameAnchor, error) {
 	return frameAnchor{}, corrupt("the thread is between two frames at %v", slots[0])
 }
 
-func (w *anchoredWalk) callerOfStub(at frameAnchor, rbp Address) (frameAnchor, error) {
+func (w *anchoredWalk) callerOfStub(at frameAnchor, fp Address) (frameAnchor, error) {
 	saving, err := types.Globals[struct {
 		Start Address `vm:"StubRoutines::_saving_begin"`
 		End   Address `vm:"StubRoutines::_saving_end"`
@@ -93,15 +98,15 @@ func (w *anchoredWalk) callerOfStub(at frameAnchor, rbp Address) (frameAnchor, e
 	if at.PC > saving.Start && at.PC < saving.End {
 		return w.firstReturnAmong(at.SP.Plus(saving.Size))
 	}
-	// A stub pushes a register or two, or aligns the stack and keeps the old pointer in rbp.
+	// A stub pushes a register or two, or aligns the stack and keeps the old pointer in the frame pointer.
 	slots := []Address{at.SP, at.SP.Word(1), at.SP.Word(2)}
-	if rbp == at.SP.Word(1) {
+	if fp == at.SP.Word(1) {
 		slots = slots[1:]
 	}
 	return w.firstReturnAmong(slots...)
 }
 
-// callerOfLeaf looks for the stub that called C. Above it, past a saved rbp or padding, is the caller.
+// callerOfLeaf looks for the stub that called C. Above it, past a saved frame pointer or padding, is the caller.
 func (w *anchoredWalk) callerOfLeaf(sp Address) (frameAnchor, error) {
 	for i, word := range w.wordsFrom(sp) {
 		if code, _ := w.codeAt(word); code == nil && word >= w.Low && word < w.High && word != w.ReturnStub {

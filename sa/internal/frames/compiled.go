@@ -26,6 +26,7 @@ func (w *walk) stepCompiled(at cursor, blob *code.Blob) (cursor, error) {
 	method, err := w.u.Method(blob.Compiled.Method)
 	if err == nil && blob.Compiled.IsDeoptimized(at.pc) {
 		at.pc, err = w.u.Memory.Pointer(at.base.Plus(blob.Compiled.OriginalPC))
+		at.pc = w.unsigned(at.pc)
 	}
 	if err == nil {
 		err = w.addScopes(at, blob, method)
@@ -127,7 +128,7 @@ func (f *compiledFrame) wordAt(l code.Location, width int) (uint64, error) {
 	if addr, saved := f.at.saved[l.Register]; saved {
 		return f.u.Memory.Uint(addr, width)
 	}
-	if l.Register == code.FramePointer {
+	if l.Register == f.u.Arch.FrameRegister {
 		return uint64(f.at.fp), nil
 	}
 	return 0, corrupt("no callee of the frame at %v has saved register %d", f.at.sp, l.Register/2)
@@ -209,8 +210,8 @@ func (f *compiledFrame) References() ([]Address, error) {
 // it takes every word of the frame and the registers that points at an object.
 func (f *compiledFrame) guessReferences() []Address {
 	words, _ := f.u.Memory.Pointers(f.at.base, f.blob.FrameSize/debugger.WordSize) // the walk has read both its ends
-	if r := f.at.registers; r != nil {
-		words = append(words, r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.RBP, r.R8, r.R9, r.R10, r.R11, r.R13, r.R14)
+	for _, value := range (*debugger.CPU)(f.at.registers).Named {
+		words = append(words, value)
 	}
 	var found referenceList
 	for _, word := range words {

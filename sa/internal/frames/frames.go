@@ -81,7 +81,7 @@ type CCaller struct {
 // A Walker knows one VM's frames.
 type Walker interface {
 	// Walk takes a JavaThread, and its registers if they are known.
-	Walk(thread Address, registers *debugger.Registers) Stack
+	Walk(thread Address, cpu *debugger.CPU) Stack
 	// WalkContinuation takes the jdk.internal.vm.Continuation of a virtual thread that is not mounted.
 	WalkContinuation(continuation oops.Object) Stack
 }

@@ -5,29 +5,32 @@ import (
 	"errors"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/internal/code"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
 
-// hotSpot walks the frames of HotSpot on x86-64.
+// hotSpot walks the frames of HotSpot.
 type hotSpot struct {
 	u     *oops.Universe
 	code  *code.Cache
-	slots interpreterSlots
+	arch  *arch.Arch
+	slots arch.InterpreterSlots
 	entryFrames
 }
 
 // entryFrames describes the frame through which the VM calls Java.
 type entryFrames struct {
 	CallStubReturn Address `vm:"StubRoutines::_call_stub_return_address"`
-	WrapperSlot    int     `vm:"frame::entry_frame_call_wrapper_offset"`
+	WrapperSlot    int     `vm:"frame::entry_frame_call_wrapper_offset,optional"`
 	WrapperAnchor  int     `vm:"offsetof JavaCallWrapper::_anchor"`
 }
 
 func newHotSpot(u *oops.Universe, cache *code.Cache) (Walker, error) {
 	entry, err := types.Globals[entryFrames](u.DB)
-	return &hotSpot{u: u, code: cache, slots: interpreterSlotsOf(u.DB), entryFrames: entry}, err
+	entry.WrapperSlot = cmp.Or(entry.WrapperSlot, u.Arch.WrapperSlot)
+	return &hotSpot{u: u, code: cache, arch: u.Arch, slots: interpreterSlotsOf(u), entryFrames: entry}, err
 }
 
 type javaThread struct {
@@ -54,10 +57,10 @@ type cursor struct {
 	pc, sp, fp Address
 	// base is the stack pointer as the frame itself had it. A callee may have moved sp to make room for its locals.
 	base Address
-	// saved has the addresses at which callees keep this frame's registers, by register number. rbp is in fp.
+	// saved has the addresses at which callees keep this frame's registers, by register number. The frame pointer is in fp.
 	saved map[int]Address
 	// registers is set for a frame that was stopped while it ran, and so may be at any instruction.
-	registers *debugger.Registers
+	registers *arch.Registers
 	// arguments counts the slots on the frame's expression stack that now belong to its callee.
 	arguments int
 }
@@ -79,7 +82,7 @@ const usualDepth = 24
 // errBottom ends a walk that is complete.
 var errBottom = errors.New("the bottom of the stack")
 
-func (h *hotSpot) Walk(addr Address, registers *debugger.Registers) Stack {
+func (h *hotSpot) Walk(addr Address, cpu *debugger.CPU) Stack {
 	thread, err := types.Read[javaThread](h.u.DB, addr)
 	if err != nil {
 		return Stack{Err: err}
@@ -89,7 +92,7 @@ func (h *hotSpot) Walk(addr Address, registers *debugger.Registers) Stack {
 	stack := w.run(top, err)
 	// On its way into or out of the VM, a thread has an anchor that may not be whole.
 	if thread.State == thread.InJava && (err != nil || stack.Err != nil) {
-		return w.fromRegisters(registers)
+		return w.fromRegisters(cpu)
 	}
 	return stack
 }
@@ -120,7 +123,7 @@ func (w *walk) fromAnchor(addr Address) (cursor, error) {
 	case a.PC == 0:
 		a.PC, err = w.u.Memory.Pointer(a.SP.Word(-1))
 	}
-	return cursor{pc: a.PC, sp: a.SP, base: a.SP, fp: a.FP}, err
+	return cursor{pc: w.unsigned(a.PC), sp: a.SP, base: a.SP, fp: a.FP}, err
 }
 
 // step records the Java frames in one machine frame, and returns its caller.
@@ -157,13 +160,13 @@ func (w *walk) step(at cursor) (cursor, error) {
 	return cursor{}, corrupt("the frame at %v is in %s, which cannot be walked", at.sp, blob.Name)
 }
 
-// callerAt returns the frame whose stack pointer is sp. Below it are the return address and its rbp.
+// callerAt returns the frame whose stack pointer is sp. Below it are the return address and its frame pointer.
 func (w *walk) callerAt(sp Address) (cursor, error) {
 	link, err := w.u.Memory.Pointers(sp.Word(-2), 2)
 	if err != nil {
 		return cursor{}, err
 	}
-	return cursor{sp: sp, base: sp, fp: link[0], pc: link[1]}, nil
+	return cursor{sp: sp, base: sp, fp: link[0], pc: w.unsigned(link[1])}, nil
 }
 
 // stepOverEntry skips the C frames between a call from Java to the VM and the VM's call back.
@@ -195,3 +198,5 @@ func (w *walk) stepOverStub(at cursor, blob *code.Blob) (cursor, error) {
 	}
 	return caller, err
 }
+
+func (h *hotSpot) unsigned(pc Address) Address { return Address(h.arch.Unsigned(uint64(pc))) }

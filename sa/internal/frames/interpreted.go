@@ -2,26 +2,25 @@ package frames
 
 import (
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
 
-// The words of an interpreted frame, counted from its frame pointer. They are
-// not exported. Each frame checks them: its bytecode pointer must be in its method.
+// The words of an interpreted frame, counted from its frame pointer. The rest depend
+// on the architecture, and none is exported. Each frame checks them: its bytecode pointer must be in its method.
 const (
 	senderSPSlot = -1
 	lastSPSlot   = -2
 	methodSlot   = -3
 )
 
-type interpreterSlots struct{ locals, bcp, monitors int }
-
-func interpreterSlotsOf(db *types.Database) interpreterSlots {
-	if db.Has("frame::interpreter_frame_last_sp_offset") {
-		return interpreterSlots{locals: -7, bcp: -8, monitors: -9}
+func interpreterSlotsOf(u *oops.Universe) arch.InterpreterSlots {
+	// The word for the mirror came in the same release as this type (JDK-8154580).
+	if u.DB.Has("ImmutableOopMapSet") {
+		return u.Arch.Interpreter
 	}
-	// The oldest frames have no word for the class's mirror.
-	return interpreterSlots{locals: -6, bcp: -7, monitors: -8}
+	return u.Arch.OldInterpreter
 }
 
 // An interpretedFrame is laid out, from high addresses to low: locals, the
@@ -38,15 +37,15 @@ type interpretedFrame struct {
 }
 
 func (w *walk) stepInterpreted(at cursor) (cursor, error) {
-	fixedStart := at.fp.Word(w.slots.monitors)
+	fixedStart := at.fp.Word(w.slots.Monitors)
 	if !w.bounds.Contains(at.fp) || fixedStart < at.sp {
 		return cursor{}, corrupt("the interpreted frame at %v has a wrong frame pointer", at.sp)
 	}
-	words, err := w.u.Memory.Pointers(fixedStart, -w.slots.monitors)
+	words, err := w.u.Memory.Pointers(fixedStart, -w.slots.Monitors)
 	if err != nil {
 		return cursor{}, err
 	}
-	word := func(slot int) Address { return words[slot-w.slots.monitors] }
+	word := func(slot int) Address { return words[slot-w.slots.Monitors] }
 	// Newer VMs, and all stack chunks, keep some pointers as a count of words from the frame pointer.
 	pointer := func(slot int) Address {
 		if offset := int(word(slot)); offset != 0 && max(offset, -offset) < 1<<20 {
@@ -58,21 +57,21 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	if err != nil {
 		return cursor{}, err
 	}
-	f := &interpretedFrame{referenceReader: w.references(at), interpretedLocals: interpretedLocals{method: method, locals: pointer(w.slots.locals)}, fp: at.fp}
-	f.monitors = debugger.Range{Start: pointer(w.slots.monitors), End: fixedStart}
+	f := &interpretedFrame{referenceReader: w.references(at), interpretedLocals: interpretedLocals{method: method, locals: pointer(w.slots.Locals)}, fp: at.fp}
+	f.monitors = debugger.Range{Start: pointer(w.slots.Monitors), End: fixedStart}
 	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
 	if last := pointer(lastSPSlot); last != 0 {
 		f.operands.Start = last.Word(at.arguments)
 	}
-	kind, bcp := Interpreted, word(w.slots.bcp)
+	kind, bcp := Interpreted, word(w.slots.Bytecode)
 	switch {
 	case f.locals <= at.fp || f.monitors.Start > fixedStart || f.monitors.Start < w.bounds.Start:
 		return cursor{}, corrupt("the interpreted frame at %v is not whole", at.sp)
 	case method.IsNative():
 		kind, f.operands = Native, debugger.Range{}
-	case at.registers != nil && method.Code.Contains(at.registers.R13):
+	case method.Code.Contains(at.bytecode()):
 		// The frame's copy is written only before a call.
-		f.bci = int(at.registers.R13 - method.Code.Start)
+		f.bci = int(at.bytecode() - method.Code.Start)
 	case method.Code.Contains(bcp):
 		f.bci, f.staleBCI = int(bcp-method.Code.Start), at.registers != nil
 	case bcp < Address(method.CodeSize):

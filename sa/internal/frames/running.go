@@ -2,11 +2,14 @@ package frames
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/internal/bytecode"
+	"example.com/jvmsa/sa/internal/code"
 )
 
 // A thread that is running Java code has recorded nothing about its top frame,
@@ -14,43 +17,57 @@ import (
 // is tried, likeliest first. One is believed only if its caller calls a method
 // of its name, and recorded call sites lead on to the bottom of the stack.
 
-// maxLeafDepth is how many stubs may call each other without recording a frame.
-const maxLeafDepth = 3
+const (
+	// maxLeafDepth is how many stubs may call each other without recording a frame.
+	maxLeafDepth          = 3
+	maxTracedInstructions = 600
+)
 
-func (w walk) fromRegisters(registers *debugger.Registers) Stack {
-	if registers == nil {
+func (w walk) fromRegisters(cpu *debugger.CPU) Stack {
+	if cpu == nil {
 		return Stack{Err: debugger.Errorf(debugger.Unreadable, "it is running Java code, and its registers are unknown")}
 	}
-	for r := range w.javaRegisters(registers) {
+	for r := range w.javaRegisters((*arch.Registers)(cpu)) {
 		if stack, found := w.search(r, maxLeafDepth); found {
 			return stack
 		}
 	}
 	place := "C code"
-	if blob, err := w.code.Find(registers.RIP); err == nil {
+	if blob, err := w.code.Find(cpu.PC()); err == nil {
 		place = blob.Name
 	}
-	return Stack{Err: cmp.Or(w.u.Memory.Err(), corrupt("it is running at %v in %s, where no frame can be found", registers.RIP, place))}
+	return Stack{Err: cmp.Or(w.u.Memory.Err(), corrupt("it is running at %v in %s, where no frame can be found", cpu.PC(), place))}
 }
 
-func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
-	here := cursor{pc: r.RIP, sp: r.RSP, base: r.RSP, fp: r.RBP, registers: r}
-	blob, err := w.code.Find(r.RIP)
-	var guesses []cursor
-	switch {
-	case err != nil:
-	case w.code.Interpreter.Contains(r.RIP):
-		guesses, leafDepth = slices.Concat(w.guessInterpreted(here), w.guessLinked(r)), 0
-	case blob.Compiled != nil:
-		guesses, leafDepth = w.trace(here, blob), 0
-	case strings.Contains(blob.Name, "adapters"):
-		guesses, leafDepth = slices.Concat(w.guessTransition(here), w.trace(here, blob), w.guessPatching(r)), 0
-	case blob.Name == "SafepointBlob":
-		guesses, leafDepth = slices.Concat(w.trace(here, blob), w.guessLinked(r)), 0
-		guesses = append(guesses, w.guessPolling(r, guesses)...)
-	default:
-		guesses = slices.Concat(w.trace(here, blob), w.guessLinked(r))
+// javaRegisters yields what the registers may have been when the thread last ran generated code.
+func (w *walk) javaRegisters(r *arch.Registers) iter.Seq[*arch.Registers] {
+	if w.code.Contains(Address(r.PC())) {
+		return slices.Values([]*arch.Registers{r})
 	}
+	return w.arch.LeftJava(r, view{w})
+}
+
+func running(r *arch.Registers) cursor {
+	here := cursorAt(arch.FrameAt(r.PC(), r.SP(), r.FP()))
+	here.registers = r
+	return here
+}
+
+func cursorAt(f arch.Frame) cursor {
+	return cursor{pc: Address(f.PC), sp: Address(f.SP), fp: Address(f.FP), base: Address(f.Base)}
+}
+
+func cursors(frames []arch.Frame) []cursor {
+	all := make([]cursor, len(frames))
+	for i, f := range frames {
+		all[i] = cursorAt(f)
+	}
+	return all
+}
+
+func (w *walk) search(r *arch.Registers, leafDepth int) (Stack, bool) {
+	here := running(r)
+	guesses, isLeaf := w.guesses(here)
 	for _, top := range guesses {
 		if top.registers != nil || w.isCallSite(top.pc) {
 			if stack := w.run(top, nil); stack.Err == nil && callerAgrees(stack) {
@@ -58,13 +75,70 @@ func (w *walk) search(r *debugger.Registers, leafDepth int) (Stack, bool) {
 			}
 		}
 		// The caller of a stub has recorded nothing either, so it is as good as running.
-		if top.registers == nil && leafDepth > 0 && top.sp > r.RSP && w.followsCall(top.pc) {
-			if stack, found := w.search(&debugger.Registers{RIP: top.pc, RSP: top.sp, RBP: top.fp}, leafDepth-1); found {
+		if top.registers == nil && isLeaf && leafDepth > 0 && top.sp >= here.sp && w.followsCall(top.pc) {
+			if stack, found := w.search(w.arch.At(uint64(top.pc), uint64(top.sp), uint64(top.fp)), leafDepth-1); found {
 				return stack, true
 			}
 		}
 	}
 	return Stack{}, false
+}
+
+// guesses also reports whether the code is a stub that any instruction may have called.
+func (w *walk) guesses(here cursor) (guesses []cursor, isLeaf bool) {
+	r, stack := here.registers, view{w}
+	blob, err := w.code.Find(here.pc)
+	switch {
+	case err != nil:
+		return nil, false
+	case w.code.Interpreter.Contains(here.pc):
+		return slices.Concat(w.guessInterpreted(here), cursors(w.arch.Linked(r, stack))), false
+	case blob.Compiled != nil:
+		return w.trace(here, blob), false
+	case strings.Contains(blob.Name, "adapters"):
+		return slices.Concat(cursors(w.arch.Transitions(r, stack)), w.trace(here, blob), cursors(w.arch.Patching(r, stack))), false
+	}
+	guesses = slices.Concat(w.trace(here, blob), cursors(w.arch.Linked(r, stack)))
+	if blob.Name == "SafepointBlob" {
+		return append(guesses, w.guessPolling(r, guesses)...), false
+	}
+	return guesses, true
+}
+
+// trace reads ahead to find the caller of generated code.
+func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
+	callers, sure := here.registers.Trace(arch.Code{
+		Contains: func(pc uint64) bool { return blob.Code.Contains(Address(pc)) },
+		FrameAt: func(pc uint64) int {
+			if isRecorded(blob, Address(pc)) {
+				return blob.FrameSize
+			}
+			return 0
+		},
+		Dispatches: blob.Compiled == nil, MaxInstructions: maxTracedInstructions,
+	}, view{w})
+	guesses := cursors(callers)
+	for i, caller := range guesses {
+		// A method whose frame is not whole has not begun, or is over.
+		base := caller.sp.Plus(-blob.FrameSize)
+		if link, _ := w.callerAt(caller.sp); blob.Compiled != nil && here.sp <= base && link.pc == caller.pc && link.fp == caller.fp {
+			guesses[i] = here
+			guesses[i].base = base
+		}
+	}
+	if !sure && blob.FrameSize > 0 {
+		return append(guesses, here)
+	}
+	return guesses
+}
+
+// isRecorded is false for every call in the wrapper of a native method, which makes some with more on its stack than its frame.
+func isRecorded(blob *code.Blob, pc Address) bool {
+	if blob.Compiled == nil {
+		return false
+	}
+	point, _, _ := blob.Compiled.PointAt(pc) // the walk reports what cannot be read
+	return point.Exact
 }
 
 // callerAgrees rules out a top frame that was made of a stale or copied return
@@ -91,80 +165,33 @@ func (w *walk) isCallSite(pc Address) bool {
 }
 
 func (w *walk) guessInterpreted(here cursor) []cursor {
-	r := here.registers
-	if word, err := w.u.Memory.Pointer(r.RBP.Word(methodSlot)); err == nil {
-		// While a frame runs its bytecodes, r13 points at them.
-		if method, err := w.u.Method(word); err == nil && method.Code.Contains(r.R13) {
-			return append([]cursor{here}, w.guessTransition(here)...)
+	transitions := cursors(w.arch.Transitions(here.registers, view{w}))
+	if word, err := w.u.Memory.Pointer(here.fp.Word(methodSlot)); err == nil {
+		if method, err := w.u.Method(word); err == nil && method.Code.Contains(here.bytecode()) {
+			return append([]cursor{here}, transitions...)
 		}
 	}
-	return append(w.guessTransition(here), here)
+	return append(transitions, here)
 }
 
-// guessTransition lists where the caller is while the interpreter or an adapter enters or leaves a method.
-func (w *walk) guessTransition(here cursor) []cursor {
-	r := here.registers
-	word := func(addr Address) Address { value, _ := w.u.Memory.Pointer(addr); return value } // a guess of 0 fails
-	caller := func(pc, sp, fp Address) cursor { return cursor{pc: pc, sp: sp, base: sp, fp: fp} }
-	return []cursor{
-		// On the way in, r13 has the caller's stack pointer, and rax or the stack the return address.
-		caller(word(r.RSP), r.R13, r.RBP),
-		caller(r.RAX, r.R13, r.RBP),
-		caller(word(r.RSP.Word(1)), r.R13, r.RBP),
-		caller(word(r.RSP), r.RSP.Word(1), r.RBP),
-		caller(r.RAX, r.RSP, r.RBP),
-		// On the way out, rbx has the stack pointer, and the stack or r13 the return address.
-		caller(word(r.RSP), r.RBX, r.RBP),
-		caller(r.R13, r.RBX, r.RBP),
+// bytecode is what the interpreter is running, in a frame that was stopped while it ran its bytecodes.
+func (c cursor) bytecode() Address {
+	if c.registers == nil {
+		return 0
 	}
-}
-
-// guessPatching is for an adapter that has saved every register, to have the VM redirect its caller.
-// r13 points at the return address. Once the VM's code has taken r13, only the saved copy does.
-func (w *walk) guessPatching(r *debugger.Registers) []cursor {
-	slot := cmp.Or(r.R13, w.savedR13(r.RSP))
-	pc, _ := w.u.Memory.Pointer(slot) // a guess of 0 fails
-	return []cursor{{pc: pc, sp: slot.Word(1), base: slot.Word(1), fp: r.RBP}}
-}
-
-// savedR13 returns the word that points just above the saved registers, at what rax had too, or 0.
-func (w *walk) savedR13(sp Address) Address {
-	const maxRegisters, maxFloatingPointWords = 36, 512
-	words := w.stackWords(sp, maxFloatingPointWords+2*maxRegisters)
-	for i, word := range words {
-		at := int(word-sp) / debugger.WordSize
-		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) && w.followsCall(words[at]) {
-			return word
-		}
-	}
-	return 0
+	return Address(c.registers.Get(c.registers.Arch().Bytecode))
 }
 
 // guessPolling is for code that a signal has sent from a safepoint poll to a stub. Until the stub
 // has saved the registers, its callers have no return address, and only the thread has the poll's.
-func (w *walk) guessPolling(r *debugger.Registers, callers []cursor) []cursor {
+func (w *walk) guessPolling(r *arch.Registers, callers []cursor) []cursor {
 	var guesses []cursor
 	for _, at := range callers {
 		polling := *r
-		polling.RIP, polling.RSP, polling.RBP = w.thread.Polled, at.sp, at.fp
-		if at.registers == nil && w.isCallSite(polling.RIP) {
-			guesses = append(guesses, cursor{pc: polling.RIP, sp: at.sp, base: at.sp, fp: at.fp, registers: &polling})
+		polling.MoveTo(uint64(w.thread.Polled), uint64(at.sp), uint64(at.fp))
+		if at.registers == nil && w.isCallSite(w.thread.Polled) {
+			guesses = append(guesses, running(&polling))
 		}
 	}
 	return guesses
-}
-
-// guessLinked is for a frame that has its link to the caller, and perhaps nothing else.
-func (w *walk) guessLinked(r *debugger.Registers) []cursor {
-	linked, err := w.callerAt(r.RBP.Word(2))
-	if err != nil || r.RBP < r.RSP {
-		return nil
-	}
-	fromFrame, fromRegister := linked, linked
-	fromFrame.base, _ = w.u.Memory.Pointer(r.RBP.Word(senderSPSlot)) // a guess of 0 fails
-	fromRegister.base = r.R13
-	if r.RBP == r.RSP {
-		return []cursor{fromRegister, linked}
-	}
-	return []cursor{fromFrame, linked}
 }

@@ -26,7 +26,9 @@ type g1Region struct {
 }
 
 // hasTags is false for the oldest VMs, in which a humongous object's first region ends where its last does.
-func (r g1Region) hasTags() bool { return r.Eden != 0 }
+func (r g1Region) hasTags() bool {
+	return r.Eden != 0 && r.Survivor != 0 && r.Starts != 0 && r.Continues != 0
+}
 
 func (r g1Region) space() string {
 	switch {
@@ -64,6 +66,9 @@ func (g g1) used() ([]g1Region, error) {
 		r, err := types.Read[g1Region](g.db, addr)
 		if err != nil {
 			return nil, err
+		}
+		if !r.hasTags() && g.db.Has("G1HeapRegion") {
+			return nil, debugger.Errorf(debugger.Unsupported, "this JVM does not export the types of G1's regions")
 		}
 		if r.Top < r.Bottom || r.Top > r.End {
 			return nil, corrupt("the bounds of the region at %v make no sense", r.Bottom)

@@ -17,18 +17,18 @@ func openShenandoah(db *types.Database, heap Address) (Collector, error) {
 
 func (s shenandoah) Spaces() ([]Space, error) {
 	heap, err := types.Read[struct {
-		_          types.Struct `vm:"ShenandoahHeap"`
-		Used       int          `vm:"_used,optional"`
-		Generation Address      `vm:"_global_generation,optional"`
-		Committed  int          `vm:"_committed"`
+		_         types.Struct `vm:"ShenandoahHeap"`
+		Committed int          `vm:"_committed"`
+		// Used is the figure itself in the oldest VMs, and in others points to what has it.
+		Used Address `vm:"_used|_global_generation|_free_set"`
 	}](s.db, s.heap)
-	if err != nil || heap.Generation == 0 {
-		return []Space{{"heap", heap.Used, heap.Committed}}, err
+	if err != nil || s.db.Has("ShenandoahHeap::_used") {
+		return []Space{{"heap", int(heap.Used), heap.Committed}}, err
 	}
-	global, err := types.Read[struct {
-		Used int `vm:"ShenandoahGeneration::_used"`
-	}](s.db, heap.Generation)
-	return []Space{{"heap", global.Used, heap.Committed}}, err
+	holder, err := types.Read[struct {
+		Used int `vm:"ShenandoahGeneration::_used|ShenandoahFreeSet::_total_global_used"`
+	}](s.db, heap.Used)
+	return []Space{{"heap", holder.Used, heap.Committed}}, err
 }
 
 // Load follows the pointer to its copy that an evacuated object has in its mark word.

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -28,6 +29,7 @@ func (c colour) valid() bool     { return bits.OnesCount16(uint16(c>>remapShift)
 type generationalZGC struct {
 	db         *types.Database
 	heap       generationalZHeap
+	port       *arch.HotSpot
 	good       colour
 	offsetMask Address
 	young, old *forwardingTable
@@ -59,13 +61,31 @@ func openGenerationalZGC(db *types.Database, addr Address) (Collector, error) {
 	if err := cmp.Or(err, masksErr, dereference(db, &masks.Good, &masks.Offset)); err != nil {
 		return nil, err
 	}
-	z := &generationalZGC{db: db, heap: heap, good: colour(masks.Good), offsetMask: masks.Offset, stacks: map[Address]stackColours{}}
+	a, err := oops.ArchOf(db)
+	if err != nil {
+		return nil, err
+	}
+	z := &generationalZGC{db: db, heap: heap, port: &a.HotSpot, offsetMask: masks.Offset, stacks: map[Address]stackColours{}}
+	z.good = z.colourOf(masks.Good)
 	return z, z.findForwardingTables()
+}
+
+// colourOf takes it from the low bits of a word.
+func (z *generationalZGC) colourOf(word Address) colour {
+	if z.port.ZGCInvertsRemap {
+		word ^= 0xf << remapShift
+	}
+	return colour(word)
 }
 
 func (z *generationalZGC) Spaces() ([]Space, error) {
 	// Each NUMA node's partition has a page of its own. That is not exported, so the figures are checked.
 	const partitionStride = 4096
+	if err := cmp.Or(
+		z.db.Require("ZPageAllocator::_used", "ZPageAllocator::_partitions"),
+		z.db.Require("ZPageAllocator::_capacity", "ZNUMA::_count")); err != nil {
+		return nil, err
+	}
 	total := Space{"heap", z.heap.Used, z.heap.Capacity}
 	for node := range int(z.heap.Nodes) {
 		partition, err := types.Read[struct {
@@ -84,14 +104,14 @@ func (z *generationalZGC) Spaces() ([]Space, error) {
 }
 
 func (z *generationalZGC) Load(reference Address) (Address, error) {
-	c := colour(reference)
-	if reference == Address(c) {
+	c := z.colourOf(reference)
+	if reference == Address(uint16(reference)) {
 		return 0, nil
 	}
 	if !c.valid() {
 		return 0, corrupt("%v is not a ZGC reference", reference)
 	}
-	return z.remap(reference>>(remapShift+1+c.remapIndex()), c)
+	return z.remap(reference>>cmp.Or(z.port.ZGCShift, remapShift+1+c.remapIndex()), c)
 }
 
 func (z *generationalZGC) LoadFromStack(place oops.StackPlace, reference Address) (Address, error) {

@@ -43,10 +43,10 @@ type stackColours []watermark
 func (z *generationalZGC) colourAt(place oops.StackPlace) (colour, error) {
 	if place.ChunkData != 0 {
 		word, err := z.db.Memory().Pointer(place.ChunkData)
-		if err == nil && !colour(word).valid() {
+		if err == nil && !z.colourOf(word).valid() {
 			err = unrecognised("the colour of a stack chunk")
 		}
-		return colour(word), err
+		return z.colourOf(word), err
 	}
 	z.mu.Lock()
 	defer z.mu.Unlock()
@@ -83,7 +83,7 @@ func (z *generationalZGC) readStackColours(thread Address) (stackColours, error)
 	}
 	// The state is the colour, above a bit that says that the whole stack has it.
 	state := uint32(words[watermarkState])
-	marks := stackColours{{colour: colour(state >> 1)}}
+	marks := stackColours{{colour: z.colourOf(Address(state >> 1))}}
 	if state&1 != 0 {
 		return marks, nil
 	}
@@ -93,9 +93,9 @@ func (z *generationalZGC) readStackColours(thread Address) (stackColours, error)
 	// The older marks are an array of pairs, with the index of the newest after it.
 	for i := watermarkIterator + 1; i+2*maxOldWatermarks < len(words); i++ {
 		newest := int(uint32(words[i+2*maxOldWatermarks]))
-		if c := colour(words[i]); Address(c) == words[i] && c.valid() && newest < maxOldWatermarks {
+		if c := z.colourOf(words[i]); words[i]>>16 == 0 && c.valid() && newest < maxOldWatermarks {
 			for ; newest >= 0; newest-- {
-				marks = append(marks, watermark{colour(words[i+2*newest]), words[i+2*newest+1]})
+				marks = append(marks, watermark{z.colourOf(words[i+2*newest]), words[i+2*newest+1]})
 			}
 			break
 		}
@@ -114,7 +114,7 @@ func (z *generationalZGC) findWatermark(thread Address) ([]Address, error) {
 			continue
 		}
 		words, err := z.db.Memory().Pointers(fields[i], watermarkWords)
-		if err == nil && words[watermarkThread] == thread && z.db.Module().Contains(words[0]) && colour(uint32(words[watermarkState])>>1).valid() {
+		if err == nil && words[watermarkThread] == thread && z.db.Module().Contains(words[0]) && z.colourOf(words[watermarkState]>>1).valid() {
 			return words, nil
 		}
 	}

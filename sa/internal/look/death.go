@@ -26,7 +26,7 @@ type Death struct {
 	Thread *Thread
 	Name   string
 	// Registers and Frames are as the first signal found them.
-	Registers *debugger.Registers
+	Registers *debugger.CPU
 	Frames    []Frame
 	// Overflowed means that the thread had used up its stack.
 	Overflowed bool
@@ -142,14 +142,5 @@ func SignalName(signal unix.Signal) string {
 
 // NamedRegisters yields the general registers, if they are known.
 func (d *Death) NamedRegisters(yield func(string, Address) bool) {
-	r := d.Registers
-	if r == nil {
-		return
-	}
-	values := []Address{r.RIP, r.RSP, r.RBP, r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15}
-	for i, name := range strings.Fields("rip rsp rbp rax rbx rcx rdx rsi rdi r8 r9 r10 r11 r12 r13 r14 r15") {
-		if !yield(name, values[i]) {
-			return
-		}
-	}
+	d.Registers.Named(yield)
 }

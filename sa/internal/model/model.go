@@ -28,6 +28,9 @@ func build(db *types.Database) (*Model, error) {
 		return nil, err
 	}
 	u, err := oops.NewUniverse(db, h.Barrier())
+	if err == nil && !h.Collecting {
+		err = u.CheckLayout()
+	}
 	if err != nil {
 		return nil, err
 	}

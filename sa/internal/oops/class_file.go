@@ -40,6 +40,11 @@ func (k *Klass) Attributes() (ClassAttributes, error) {
 	}](u.DB, k.Address)
 	a := ClassAttributes{Major: indexes.Major, Minor: indexes.Minor, Generic: indexes.Generic, SourceFile: indexes.SourceFile}
 	a.InnerClasses, err = u.shortArray(class.Inner)
+	// A VM with value classes marks all others as having identity, which only a preview class file may say.
+	const identity, preview = 0x20, 0xffff
+	for flags := 3; u.valueClasses && a.Minor != preview && flags < len(a.InnerClasses); flags += 4 {
+		a.InnerClasses[flags] &^= identity
+	}
 	err = cmp.Or(err1, err2, err, k.readNest(&a), u.readAnnotations(class.Annotations, &a))
 	return a, err
 }

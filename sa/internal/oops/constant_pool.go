@@ -64,13 +64,25 @@ func (p *ConstantPool) Tags() ([]byte, error) {
 	return p.u.metaArray(raw.Tags, 1)
 }
 
-// Operands returns the bootstrap methods: an offset of two numbers for each, and then what those point to.
-func (p *ConstantPool) Operands() ([]uint16, error) {
+// BootstrapMethods returns how many there are, and their entries as a class file has them.
+func (p *ConstantPool) BootstrapMethods() (count int, entries []uint16, err error) {
 	raw, err := types.Read[struct {
-		Operands Address `vm:"ConstantPool::_operands"`
+		_       types.Struct `vm:"ConstantPool"`
+		Entries Address      `vm:"_bsm_entries._bootstrap_methods|_operands"`
+		Offsets Address      `vm:"_bsm_entries._offsets,optional"`
 	}](p.u.DB, p.Address)
 	if err != nil {
-		return nil, err
+		return 0, nil, err
 	}
-	return p.u.shortArray(raw.Operands)
+	if entries, err = p.u.shortArray(raw.Entries); len(entries) < 2 {
+		return 0, nil, err
+	}
+	// The offsets have had an array of their own since JDK-8367656.
+	if p.u.DB.Has("ConstantPool::_bsm_entries") {
+		count, err = p.u.Memory.Int(raw.Offsets, 4)
+		return count, entries, err
+	}
+	// The first offset, in two halves, is the length of the table of offsets.
+	first := min(int(entries[0])|int(entries[1])<<16, len(entries))
+	return first / 2, entries[first:], nil
 }

@@ -55,7 +55,7 @@ func (k *Klass) readFields() ([]Field, error) {
 	var fields []Field
 	if k.u.DB.Has("InstanceKlass::_fieldinfo_stream") {
 		fields, err = k.u.fieldsFromStream(raw.FieldStream)
-	} else {
+	} else if err = k.u.DB.Require("InstanceKlass::_fields"); err == nil {
 		fields, err = k.u.fieldsFromArray(raw.FieldArray)
 	}
 	pool, poolErr := k.u.constantPool(raw.Constants)
@@ -91,6 +91,7 @@ func (u *Universe) fieldsFromStream(addr Address) ([]Field, error) {
 		Injected    uint8 `vm:"FieldInfo::FieldFlags::_ff_injected"`
 		Generic     uint8 `vm:"FieldInfo::FieldFlags::_ff_generic"`
 		Contended   uint8 `vm:"FieldInfo::FieldFlags::_ff_contended"`
+		Flat        uint8 `vm:"FieldInfo::FieldFlags::_ff_flat,optional"`
 	}](u.DB)
 	if err != nil {
 		return nil, err
@@ -103,6 +104,9 @@ func (u *Universe) fieldsFromStream(addr Address) ([]Field, error) {
 		f.Indexes.Name, f.Indexes.Descriptor = r.Uint(), r.Uint()
 		f.Offset, f.Access = r.Uint(), AccessFlags(r.Uint())
 		flags := r.Uint()
+		if u.valueClasses && flags>>bit.Flat&1 != 0 {
+			return nil, errFlat
+		}
 		f.Injected = flags>>bit.Injected&1 != 0
 		if flags>>bit.Initialized&1 != 0 {
 			f.Indexes.Value = r.Uint()

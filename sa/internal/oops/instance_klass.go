@@ -10,17 +10,16 @@ type instanceKlass struct {
 	_          types.Struct `vm:"InstanceKlass"`
 	Constants  Address      `vm:"_constants"`
 	Methods    Address      `vm:"_methods"`
-	Interfaces Address      `vm:"_local_interfaces,optional"`
+	Interfaces Address      `vm:"_local_interfaces"`
 	LoaderData Address      `vm:"_class_loader_data"`
 	Arrays     Address      `vm:"_array_klasses,optional"`
 
 	FieldStream Address `vm:"_fieldinfo_stream,optional"`
 	FieldArray  Address `vm:"_fields,optional"`
 
-	State         uint8   `vm:"_init_state"`
-	InitThread    Address `vm:"_init_thread,optional"`
-	ReferenceType uint8   `vm:"_reference_type,optional"`
-	SourceFile    int     `vm:"_source_file_name_index,optional"`
+	State      uint8   `vm:"_init_state"`
+	InitThread Address `vm:"_init_thread,optional"`
+	SourceFile int     `vm:"_source_file_name_index,optional"`
 
 	Loaded           uint8 `vm:"InstanceKlass::loaded"`
 	BeingInitialized uint8 `vm:"InstanceKlass::being_initialized"`

@@ -37,10 +37,8 @@ type klass struct {
 	Name         Address      `vm:"_name"`
 	Super        Address      `vm:"_super"`
 	Mirror       Address      `vm:"_java_mirror"`
-	Access       uint16       `vm:"_access_flags"`
 	Subklass     Address      `vm:"_subklass,optional"`
 	NextSibling  Address      `vm:"_next_sibling,optional"`
-	NextLink     Address      `vm:"_next_link,optional"`
 }
 
 // Shape is what it takes to find the size of an instance.
@@ -75,6 +73,11 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 		raw, err := types.Read[klass](u.DB, addr)
 		if err != nil {
 			return nil, err
+		}
+		if general, err := u.generalArray(addr, &raw); err != nil {
+			return nil, err
+		} else if general != 0 {
+			return u.klassAtDepth(general, depth+1)
 		}
 		k := &Klass{Address: addr, u: u, raw: raw}
 		k.fields, k.module = sync.OnceValues(k.readFields), sync.OnceValues(k.readModule)
@@ -159,8 +162,16 @@ func (k *Klass) IsLive() (bool, error) {
 // IsArray reports whether this is an array type.
 func (k *Klass) IsArray() bool { return k.Element != 0 }
 
-// Access returns the class's access flags.
-func (k *Klass) Access() AccessFlags { return AccessFlags(k.raw.Access) }
+// Access returns the class's access flags. An array type has none.
+func (k *Klass) Access() (AccessFlags, error) {
+	if k.IsArray() {
+		return 0, nil
+	}
+	raw, err := types.Read[struct {
+		Flags uint16 `vm:"InstanceKlass::_access_flags"`
+	}](k.u.DB, k.Address)
+	return AccessFlags(raw.Flags), err
+}
 
 // Extends reports whether the class, or a superclass, has a name.
 func (k *Klass) Extends(name string) bool {

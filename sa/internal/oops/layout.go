@@ -21,6 +21,7 @@ type Layout struct {
 	mirrorOffsets
 	// handles says whether the VM's own structures hold references indirectly.
 	threadHandles, mirrorHandles, loaderHandles bool
+	valueClasses                                bool
 }
 
 type encodings struct {
@@ -58,12 +59,15 @@ func readLayout(db *types.Database) (Layout, error) {
 	if narrowOops {
 		l.RefSize = 4
 	}
-	if compact {
+	switch {
+	case compact:
 		l.HeaderSize = 8
-	} else if narrowKlasses {
+	// The flag went when the other form of the pointer did (JDK-8363996).
+	case narrowKlasses, db.Has("oopDesc::_compressed_klass"):
 		l.HeaderSize = 12
 	}
 	isHandle := func(name string) bool { field, _ := db.Field(name); return field.Type == "OopHandle" }
+	l.valueClasses = HasValueClasses(db)
 	l.threadHandles = isHandle("JavaThread::_threadObj")
 	l.mirrorHandles = isHandle("Klass::_java_mirror")
 	l.loaderHandles = isHandle("ClassLoaderData::_class_loader")

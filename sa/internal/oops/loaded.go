@@ -1,6 +1,7 @@
 package oops
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -86,8 +87,21 @@ func (s *klassSet) add(addr Address) *Klass {
 	if s.note(err) {
 		return nil
 	}
-	s.list = append(s.list, k)
+	if k.Address == addr {
+		s.list = append(s.list, k)
+	}
 	return k
+}
+
+// addLinked adds the classes of one loader.
+func (s *klassSet) addLinked(addr Address) {
+	for addr != 0 && !s.loopsAt(addr) && s.add(addr) != nil {
+		link, err := types.Read[struct {
+			Next Address `vm:"Klass::_next_link"`
+		}](s.u.DB, addr)
+		s.note(err)
+		addr = link.Next
+	}
 }
 
 func (s *klassSet) note(err error) (failed bool) {
@@ -102,6 +116,7 @@ func (u *Universe) loadedKlasses() ([]*Klass, error) {
 	if u.DB.Has("ClassLoaderData::_klasses") {
 		s.addByLoader()
 	} else {
+		s.note(cmp.Or(u.DB.Require("Klass::_subklass"), u.DB.Require("Klass::_next_sibling")))
 		s.addByHierarchy()
 	}
 	// A class that is still being parsed, or the scratch copy of a redefined one, is not a class yet.
@@ -123,9 +138,7 @@ func (s *klassSet) addByLoader() {
 		if s.note(err) {
 			return
 		}
-		for k := s.add(data.Klasses); k != nil && !s.loopsAt(k.raw.NextLink); {
-			k = s.add(k.raw.NextLink)
-		}
+		s.addLinked(data.Klasses)
 		addr = data.Next
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 	"example.com/jvmsa/sa/internal/stream"
 	"example.com/jvmsa/sa/types"
 )
@@ -35,6 +36,7 @@ type StackPlace struct {
 type Universe struct {
 	DB     *types.Database
 	Memory *debugger.Memory
+	Arch   *arch.Arch
 	Layout
 	barrier  Barrier
 	encoding stream.Encoding
@@ -53,6 +55,9 @@ func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
 	u := &Universe{DB: db, Memory: db.Memory(), barrier: barrier, encoding: stream.EncodingOf(db)}
 	u.loaded = sync.OnceValues(u.loadedKlasses)
 	var err error
+	if u.Arch, err = ArchOf(db); err != nil {
+		return nil, err
+	}
 	u.Layout, err = readLayout(db)
 	return u, err
 }

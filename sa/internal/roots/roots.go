@@ -117,11 +117,7 @@ func (s *Set) addStack(t *runtime.JavaThread) error {
 	if err != nil {
 		return err
 	}
-	var registers *debugger.Registers
-	if t.OS != nil {
-		registers = t.OS.Registers
-	}
-	stack := walker.Walk(t.Address, registers)
+	stack := walker.Walk(t.Address, t.OS.CPU())
 	err = stack.Err
 	for depth, frame := range stack.Frames {
 		root := Root{Kind: Stack, Thread: t, Depth: depth, Holder: frame.Method.String(), Guessed: frame.Running}

@@ -1,4 +1,4 @@
-package x86
+package amd64
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
-	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 )
 
 // The first bytes of the vector encodings.
@@ -83,13 +83,13 @@ var (
 )
 
 // general decodes the operations on general registers. A mov with the same operand bytes has x86asm format those.
-func (v vex) general(code []byte, pc debugger.Address) (Instruction, bool) {
+func (v vex) general(code []byte, pc arch.Address) (arch.Instruction, bool) {
 	form := generalForms[v.key]
 	if v.key == lowestBit {
 		form = lowestBitForms[code[v.modRM]>>3&7]
 	}
 	if form == "" || code[0] != vex3 {
-		return Instruction{}, false
+		return arch.Instruction{}, false
 	}
 	const rex, load = 0x40, 0x8b
 	wide := code[2] >> 7
@@ -99,5 +99,5 @@ func (v vex) general(code []byte, pc debugger.Address) (Instruction, bool) {
 	register, memory, _ := strings.Cut(operands, ", ")
 	_, extraName, _ := strings.Cut(x86asm.IntelSyntax(x86asm.Inst{Op: x86asm.INC, Mode: 64, Args: x86asm.Args{extra}}, 0, nil), " ")
 	mov.Len = v.length
-	return Instruction{Length: v.length, Text: fmt.Sprintf(form, register, memory, extraName, code[v.length-1]), Target: target(mov, pc)}, err == nil
+	return arch.Instruction{Length: v.length, Text: fmt.Sprintf(form, register, memory, extraName, code[v.length-1]), Target: target(mov, pc)}, err == nil
 }

@@ -1,6 +1,4 @@
-// Package x86 decodes the machine code that JVMs generate. It is x86asm, with
-// the instructions that package lacks or gives a wrong length.
-package x86
+package amd64
 
 import (
 	"bytes"
@@ -9,29 +7,20 @@ import (
 
 	"golang.org/x/arch/x86/x86asm"
 
-	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/arch"
 )
 
-// MaxLength is that of the longest instruction.
-const MaxLength = 15
-
-// An Instruction is one decoded instruction.
-type Instruction struct {
-	Length int
-	// Text is in Intel's syntax. It is "(bad)" for a byte that starts no instruction, and "(unknown)" for one without a name.
-	Text string
-	// Target is the address that it jumps to, reads or loads as a constant, or 0.
-	Target debugger.Address
-}
+// maxLength is that of the longest instruction.
+const maxLength = 15
 
 // fixed are the instructions without operands that x86asm lacks.
 var fixed = map[string]string{"\xf3\x0f\x1e\xfa": "endbr64", "\x0f\x01\xe8": "serialize", "\x0f\x01\xee": "rdpkru", "\x0f\x01\xef": "wrpkru"}
 
-// Decode reads the instruction at the start of code, which is at pc and is not empty.
-func Decode(code []byte, pc debugger.Address) Instruction {
+// decode is x86asm, with the instructions which that lacks or gives a wrong length. It gives Intel's syntax.
+func decode(code []byte, pc arch.Address) arch.Instruction {
 	for encoding, name := range fixed {
 		if bytes.HasPrefix(code, []byte(encoding)) {
-			return Instruction{Length: len(encoding), Text: name}
+			return arch.Instruction{Length: len(encoding), Text: name}
 		}
 	}
 	inst, err := decodeSafely(code)
@@ -40,22 +29,25 @@ func Decode(code []byte, pc debugger.Address) Instruction {
 			return general
 		}
 		if inst.Len = v.length; err != nil {
-			return Instruction{Length: v.length, Text: "(unknown)"}
+			return arch.Instruction{Length: v.length, Text: "(unknown)"}
 		}
 	}
 	if err != nil || inst.Op == 0 {
-		return Instruction{Length: 1, Text: "(bad)"}
+		return arch.Instruction{Length: 1, Text: "(bad)"}
 	}
-	text := strings.TrimSpace(x86asm.IntelSyntax(inst, uint64(pc), nil))
+	text := strings.TrimSpace(x86asm.IntelSyntax(inst, pc, nil))
 	if _, operands, isNop := strings.Cut(text, "nop"); isNop && inst.Op == x86asm.NOP {
 		// Its prefixes and register only make it longer.
 		text, _, _ = strings.Cut("nop"+operands, ",")
 	}
-	return Instruction{Length: inst.Len, Text: text, Target: target(inst, pc)}
+	return arch.Instruction{Length: inst.Len, Text: text, Target: target(inst, pc)}
 }
 
-// Operation is Decode for following what code does to its stack. A vector instruction does nothing to that, and comes as a NOP.
-func Operation(code []byte) (x86asm.Inst, bool) {
+// operation is decode for following what code does to its stack. A vector instruction does nothing to that, and comes as a NOP.
+func operation(code []byte) (x86asm.Inst, bool) {
+	if len(code) == 0 {
+		return x86asm.Inst{}, false
+	}
 	if v, isVEX := parseVEX(code); isVEX {
 		return x86asm.Inst{Op: x86asm.NOP, Len: v.length}, true
 	}
@@ -65,7 +57,7 @@ func Operation(code []byte) (x86asm.Inst, bool) {
 
 // decodeSafely is needed because x86asm reads past the end of some cut-off instructions.
 func decodeSafely(code []byte) (x86asm.Inst, error) {
-	var padded [2 * MaxLength]byte
+	var padded [2 * maxLength]byte
 	copy(padded[:], code)
 	inst, err := x86asm.Decode(padded[:], 64)
 	if err == nil && inst.Len > len(code) && inst.Op != x86asm.VZEROUPPER && inst.Op != x86asm.VZEROALL {
@@ -74,19 +66,19 @@ func decodeSafely(code []byte) (x86asm.Inst, error) {
 	return inst, err
 }
 
-func target(inst x86asm.Inst, pc debugger.Address) debugger.Address {
-	next := pc.Plus(inst.Len)
+func target(inst x86asm.Inst, pc arch.Address) arch.Address {
+	next := pc + arch.Address(inst.Len)
 	for _, arg := range inst.Args {
 		switch arg := arg.(type) {
 		case x86asm.Rel:
-			return next.Plus(int(arg))
+			return next + arch.Address(arg)
 		case x86asm.Mem:
 			if arg.Base == x86asm.RIP {
-				return next.Plus(int(int32(arg.Disp)))
+				return next + arch.Address(int32(arg.Disp))
 			}
 		case x86asm.Imm:
 			if inst.Op == x86asm.MOV && inst.DataSize == 64 {
-				return debugger.Address(arg)
+				return arch.Address(arg)
 			}
 		}
 	}

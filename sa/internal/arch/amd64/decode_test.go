@@ -1,4 +1,4 @@
-package x86
+package amd64
 
 import (
 	"encoding/hex"
@@ -32,7 +32,7 @@ func TestWhatTheAssemblerMakes(t *testing.T) {
 	for i, want := range corrected {
 		code := jdktest.Must(hex.DecodeString(strings.ReplaceAll(lines[i][1], " ", "")))(t)
 		for _, following := range []string{"", "\x48\x8b\x84\x24\x00\x01\x00\x00"} {
-			if got := Decode(append(code[:len(code):len(code)], following...), 0x1000); got.Text != want || got.Length != len(code) {
+			if got := decode(append(code[:len(code):len(code)], following...), 0x1000); got.Text != want || got.Length != len(code) {
 				t.Errorf("%x is %+v; want %s", code, got, want)
 			}
 		}
@@ -44,7 +44,7 @@ func TestAnyBytesDecodeWithinThemselves(t *testing.T) {
 		first := rapid.OneOf(rapid.SampledFrom([]byte{vex2, vex3, evex, 0x0f, 0x66}), rapid.Byte())
 		for range 100 {
 			code := append([]byte{first.Draw(t, "first")}, rapid.SliceOfN(rapid.Byte(), 0, 16).Draw(t, "rest")...)
-			if got := Decode(code, 0); got.Length < 1 || got.Length > len(code) || got.Text == "" {
+			if got := decode(code, 0); got.Length < 1 || got.Length > len(code) || got.Text == "" {
 				t.Fatalf("%x is %+v", code, got)
 			}
 		}
