@@ -18,17 +18,20 @@ linters:
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
             - example.com/jvmsa/sa/internal/arch
+            - example.com/jvmsa/sa/internal/host
         types:
           list-mode: lax
           files: ["**/sa/types/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
         stream:
           list-mode: lax
           files: ["**/sa/internal/stream/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
         oops:
@@ -36,6 +39,7 @@ linters:
           files: ["**/sa/internal/oops/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -45,6 +49,7 @@ linters:
           files: ["**/sa/internal/code/*.go", "**/sa/internal/heap/*.go", "**/sa/internal/bytecode/*.go", "**/sa/internal/inspect/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -55,6 +60,7 @@ linters:
           files: ["**/sa/internal/frames/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -69,6 +75,7 @@ linters:
           files: ["**/sa/internal/model/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -84,6 +91,7 @@ linters:
           files: ["**/sa/runtime/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -100,6 +108,7 @@ linters:
           files: ["**/sa/internal/roots/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -117,6 +126,7 @@ linters:
           files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "**/sa/internal/footprint/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/types
             - example.com/jvmsa/sa/internal/stream
@@ -135,6 +145,7 @@ linters:
           files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: looks are plain values and rules read no target}]
           allow:
+            - example.com/jvmsa/sa/internal/host
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/look

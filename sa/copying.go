@@ -8,6 +8,7 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // examineHeap is examine for work that follows references through the heap.
@@ -113,8 +114,8 @@ func (j *JVM) prepareCopy(ctx context.Context, work job, keep keeperFor) (*debug
 	var scratch *os.File
 	defer func() { scratch.Close() }() // unless the copy has taken it
 	plan, err := work.plan(size, debugger.MemoryRoom(), func() (room debugger.Room, err error) {
-		if scratch, err = namelessFile(work.scratchDir); err != nil {
-			return room, err
+		if scratch, err = host.TempFile(work.scratchDir); err != nil {
+			return room, fmt.Errorf("there is no place for it on disk: %w", err)
 		}
 		return debugger.FileRoom(scratch), nil
 	})
@@ -153,17 +154,4 @@ func (j *JVM) fill(ctx context.Context, copied *debugger.Copy, keep keeperFor) (
 	}
 	defer letGo()
 	return stop, copied.Fill(ctx, stop, keep(j.tables.At(stop.Memory(ctx))))
-}
-
-// namelessFile makes a file that nothing is left of, however this program ends.
-func namelessFile(dir string) (*os.File, error) {
-	file, err := os.CreateTemp(dir, ".sa-copy-")
-	if err != nil {
-		return nil, fmt.Errorf("there is no place for it on disk: %w", err)
-	}
-	if err := os.Remove(file.Name()); err != nil {
-		file.Close()
-		return nil, err
-	}
-	return file, nil
 }

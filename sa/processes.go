@@ -10,10 +10,12 @@ import (
 	"os/user"
 	"path/filepath"
 	"regexp"
+	goruntime "runtime"
 	"slices"
 	"strconv"
 	"strings"
 
+	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -37,6 +39,9 @@ type ProcessList struct {
 
 // Processes lists the JVMs on this machine, those in containers too. It stops none of them.
 func Processes(ctx context.Context) (*ProcessList, error) {
+	if goruntime.GOOS != "linux" {
+		return nil, debugger.Errorf(debugger.Unsupported, "live JVMs can be listed and read only on Linux, and this is %s", goruntime.GOOS)
+	}
 	entries, err := os.ReadDir("/proc")
 	if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"io"
 	"os"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // fillAndFlush has the disk take the file while it is filled, and returns when it has all of it.
@@ -22,8 +20,7 @@ func fillAndFlush(file *os.File, fill func(io.Writer) error) error {
 			case <-filled:
 				return
 			case <-ticks:
-				// Linux starts to write the dirty pages, and drops those that are written. It is only advice.
-				_ = unix.Fadvise(int(file.Fd()), 0, 0, unix.FADV_DONTNEED)
+				dropFromCache(file)
 			}
 		}
 	}()

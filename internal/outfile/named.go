@@ -2,13 +2,11 @@ package outfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime"
 	"syscall"
-
-	"golang.org/x/sys/unix"
 )
 
 // A namedDraft is for file systems that have no nameless files. SIGKILL leaves it behind.
@@ -30,10 +28,13 @@ func (d namedDraft) discard() {
 }
 
 func (d namedDraft) publish(path string, replace bool) error {
+	// Windows cannot rename a file that is open.
+	if err := d.temp.Close(); err != nil {
+		return err
+	}
 	if !replace {
-		err := unix.Renameat2(unix.AT_FDCWD, d.temp.Name(), unix.AT_FDCWD, path, unix.RENAME_NOREPLACE)
-		// Some file systems, NFS among them, cannot refuse to replace.
-		if !errors.Is(err, unix.EINVAL) && !errors.Is(err, unix.ENOSYS) {
+		// Unlike a rename, a link fails if the name is taken. Some file systems have no links.
+		if err := os.Link(d.temp.Name(), path); err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}
 	}
@@ -75,11 +76,4 @@ func catchTermination() chan os.Signal {
 		}
 	}
 	return signals
-}
-
-// raise signals this very thread, so that the signal arrives before the call returns.
-func raise(s os.Signal) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), s.(unix.Signal)) // a thread may always signal itself
 }

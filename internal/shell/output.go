@@ -77,14 +77,14 @@ type pipe struct {
 }
 
 func startPipe(script string, console *command.Console) (io.WriteCloser, error) {
-	program := exec.Command("/bin/sh", "-c", script)
+	program := systemShell(script)
 	program.Stdout, program.Stderr = console.Out, console.Err
 	in, err := program.StdinPipe()
 	if err == nil {
 		err = program.Start()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("a pipe needs /bin/sh, and > FILE does not: %w", err)
+		return nil, fmt.Errorf("a pipe needs %s, and > FILE does not: %w", program.Args[0], err)
 	}
 	return pipe{in, program}, nil
 }

@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"context"
+	"io"
 	"os"
 	"sort"
 	"sync/atomic"
@@ -27,6 +28,26 @@ type Copy struct {
 	closed atomic.Bool
 }
 
+// A store is where a copy keeps its bytes.
+type store interface {
+	io.ReaderAt
+	// reserve has the kernel supply the pages for size bytes, and grow only makes a place for them.
+	reserve(ctx context.Context, size int) error
+	grow(size int) error
+	// writer returns one for a goroutine. It calls stalled if a write blocks.
+	writer(stalled func()) storeWriter
+	// direct returns all the bytes, if they lie in memory.
+	direct() []byte
+	release()
+}
+
+type storeWriter interface {
+	// buffer returns the place to read into, for the bytes that belong at offset.
+	buffer(offset, size int) []byte
+	// keep stores a part of the last buffer.
+	keep(offset int, data []byte) error
+}
+
 // PlanCopy finds how large a copy of a live process would be, with the parts of each mapping that keep returns.
 func PlanCopy(target Target, keep func(Mapping) []Range) (*Copy, error) {
 	c, err := newCopy(target)
@@ -50,7 +71,7 @@ func newCopy(target Target) (*Copy, error) {
 	if err != nil {
 		return nil, p.explain(err)
 	}
-	return &Copy{process: p, auxv: auxv, store: &memoryStore{}}, nil
+	return &Copy{process: p, auxv: auxv, store: newMemoryStore()}, nil
 }
 
 // Size is the bytes that the copy is expected to take.
@@ -62,7 +83,7 @@ func (c *Copy) Reserve(ctx context.Context, scratch *os.File) error {
 	// The process allocates meanwhile.
 	const spareShare = 32
 	if scratch != nil {
-		c.store = &fileStore{file: scratch, owned: true}
+		c.store = newFileStore(scratch, true)
 	}
 	return c.store.reserve(ctx, int(c.planned+c.planned/spareShare))
 }
@@ -140,15 +161,15 @@ func (s copySource) bulk(addr Address, scratch []byte) ([]byte, error) {
 
 // inOnePiece returns nil unless the bytes lie together in memory.
 func (c *Copy) inOnePiece(addr Address, n int) []byte {
-	memory, ok := c.store.(*memoryStore)
-	if !ok || c.closed.Load() {
+	data := c.store.direct()
+	if data == nil || c.closed.Load() {
 		return nil
 	}
 	e := c.extentAt(addr)
 	if e == nil || int(addr-e.Start)+n > e.stored {
 		return nil
 	}
-	return memory.data[e.offset+int(addr-e.Start):][:n:n]
+	return data[e.offset+int(addr-e.Start):][:n:n]
 }
 
 func (c *Copy) read(addr Address, buffer []byte) error {

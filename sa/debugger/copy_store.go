@@ -1,10 +1,11 @@
+//go:build linux
+
 package debugger
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime"
 	"sync"
@@ -12,28 +13,14 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"example.com/jvmsa/sa/internal/host"
 )
-
-// A store is where a copy keeps its bytes.
-type store interface {
-	io.ReaderAt
-	// reserve has the kernel supply the pages for size bytes, and grow only makes a place for them.
-	reserve(ctx context.Context, size int) error
-	grow(size int) error
-	// writer returns one for a goroutine. It calls stalled if a write blocks.
-	writer(stalled func()) storeWriter
-	release()
-}
-
-type storeWriter interface {
-	// buffer returns the place to read into, for the bytes that belong at offset.
-	buffer(offset, size int) []byte
-	// keep stores a part of the last buffer.
-	keep(offset int, data []byte) error
-}
 
 // A memoryStore lies outside Go's heap, so that it is given back at once.
 type memoryStore struct{ data []byte }
+
+func newMemoryStore() store { return &memoryStore{} }
 
 func (s *memoryStore) grow(size int) (err error) {
 	if size <= len(s.data) {
@@ -41,7 +28,7 @@ func (s *memoryStore) grow(size int) (err error) {
 	}
 	var data []byte
 	if s.data == nil {
-		data, err = unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+		data, err = host.Allocate(size)
 	} else {
 		data, err = unix.Mremap(s.data, size, unix.MREMAP_MAYMOVE)
 	}
@@ -49,7 +36,6 @@ func (s *memoryStore) grow(size int) (err error) {
 		return Errorf(Failed, "not enough memory for a copy of %d MiB: %w", size>>20, err)
 	}
 	s.data = data
-	_ = unix.Madvise(data, unix.MADV_HUGEPAGE) // it is only a hint
 	return nil
 }
 
@@ -77,6 +63,7 @@ func (s *memoryStore) ReadAt(buffer []byte, offset int64) (int, error) {
 	return copy(buffer, s.data[offset:]), nil
 }
 
+func (s *memoryStore) direct() []byte                 { return s.data }
 func (s *memoryStore) writer(func()) storeWriter      { return s }
 func (s *memoryStore) buffer(offset, size int) []byte { return s.data[offset : offset+size] }
 func (s *memoryStore) keep(int, []byte) error         { return nil }
@@ -90,7 +77,7 @@ func (s *memoryStore) release() {
 	const fresh = unix.MAP_PRIVATE | unix.MAP_ANON | unix.MAP_FIXED
 	// If this fails, the pages go with the addresses.
 	_, _ = unix.MmapPtr(-1, 0, unsafe.Pointer(&s.data[0]), uintptr(len(s.data)), unix.PROT_READ, fresh)
-	runtime.AddCleanup(s, func(data []byte) { _ = unmap(data) }, s.data) // cannot fail on a whole mapping
+	runtime.AddCleanup(s, host.Free, s.data)
 }
 
 // A fileStore is not mapped, so its pages are never this program's own.
@@ -99,6 +86,8 @@ type fileStore struct {
 	// owned says that the file is closed with the store.
 	owned bool
 }
+
+func newFileStore(file *os.File, owned bool) store { return &fileStore{file, owned} }
 
 // reserve writes zeros if the page cache can hold them, since to overwrite its pages is quicker than to make them.
 func (s *fileStore) reserve(ctx context.Context, size int) error {
@@ -117,6 +106,7 @@ func (s *fileStore) reserve(ctx context.Context, size int) error {
 	return context.Cause(ctx)
 }
 
+func (s *fileStore) direct() []byte { return nil }
 func (s *fileStore) grow(int) error { return nil }
 
 func (s *fileStore) ReadAt(buffer []byte, offset int64) (int, error) {

@@ -9,9 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // A core is a target in an ELF core file.
@@ -30,7 +31,7 @@ type core struct {
 // OpenCore opens a core file, plain or compressed.
 func OpenCore(ctx context.Context, path string, options Options) (Target, error) {
 	// Without O_NONBLOCK, opening a pipe would wait for its writer.
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, Errorf(NotFound, "there is no file %q; give a pid or a core file", path)
@@ -162,5 +163,5 @@ func (c *core) Close() error {
 	c.files.close()
 	data := c.data
 	c.data, c.segments = nil, nil
-	return unmap(data)
+	return host.Unmap(data)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // coreFiles supplies the read-only pages that a core leaves to the files they came from.
@@ -15,7 +17,7 @@ type coreFiles struct {
 
 func (f *coreFiles) close() {
 	for _, file := range f.opened {
-		_ = unmap(file.data) // cannot fail on a whole mapping
+		_ = host.Unmap(file.data) // cannot fail on a whole mapping
 	}
 	f.opened = nil
 }

@@ -8,11 +8,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/internal/arch"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 const (
@@ -31,9 +31,18 @@ type threadStatus struct {
 	Signal, _    int16
 	_            [2]uint64
 	ID, _, _, _  int32
-	User, System unix.Timeval
-	_            [2]unix.Timeval
+	User, System timeval
+	_            [2]timeval
 }
+
+type timeval struct{ Seconds, Microseconds int64 }
+
+func (t timeval) duration() time.Duration {
+	return time.Duration(t.Seconds)*time.Second + time.Duration(t.Microseconds)*time.Microsecond
+}
+
+// signalStop is Linux's SIGSTOP.
+const signalStop = 19
 
 // processInfo is the kernel's elf_prpsinfo.
 type processInfo struct {
@@ -79,7 +88,7 @@ func (n *notes) parse(data []byte) error {
 		if start+size > len(data) {
 			break
 		}
-		owner := unix.ByteSliceToString(data[headerSize:start])
+		owner := host.CString(data[headerSize:start])
 		kind, body := elf.NType(binary.LittleEndian.Uint32(data[8:])), data[start:start+size]
 		switch {
 		case owner == "CORE" && kind == elf.NT_PRSTATUS:
@@ -123,14 +132,14 @@ func (n *notes) addThread(body []byte) {
 	}
 	// Every thread's note repeats the signal, but the one that took it comes first.
 	// gcore records the signal that it stopped the process with.
-	if signal := unix.Signal(status.Signal); len(n.threads) == 0 && signal != unix.SIGSTOP {
+	if signal := syscall.Signal(status.Signal); len(n.threads) == 0 && signal != signalStop {
 		thread.Signal = signal
 	}
 	n.threads = append(n.threads, thread)
 	if n.stats == nil {
 		n.stats = map[ThreadID]ThreadStat{}
 	}
-	n.stats[thread.ID] = ThreadStat{CPU: time.Duration(status.User.Nano() + status.System.Nano())}
+	n.stats[thread.ID] = ThreadStat{CPU: status.User.duration() + status.System.duration()}
 }
 
 // addRegisters is for the notes that follow a thread's first.

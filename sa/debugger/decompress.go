@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 	"github.com/ulikunitz/xz"
+
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // maxDecompressed counts zeros too, which take no room on disk.
@@ -63,20 +65,17 @@ func mapDecompressed(ctx context.Context, file *os.File) ([]byte, error) {
 		return nil, Errorf(NotACore, "cannot decompress %s: %w", file.Name(), err)
 	}
 	if plain == nil {
-		return mapFile(file)
+		return host.MapFile(file)
 	}
-	temp, err := os.CreateTemp("", "sa-core-")
+	temp, err := host.TempFile("")
 	if err != nil {
 		return nil, fmt.Errorf("no place to decompress %s; set TMPDIR: %w", file.Name(), err)
 	}
 	defer temp.Close()
-	if err := os.Remove(temp.Name()); err != nil {
-		return nil, err
-	}
 	if err := expand(ctx, file.Name(), plain, temp); err != nil {
 		return nil, err
 	}
-	return mapFile(temp)
+	return host.MapFile(temp)
 }
 
 // expand copies a core, leaving holes for its zeros. An archive that is cut short gives a core that is.

@@ -2,13 +2,10 @@ package debugger
 
 import (
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"example.com/jvmsa/sa/internal/arch/known"
 )
@@ -34,12 +31,6 @@ func (p *process) kernel() *Kernel {
 	}, func(l Limit) bool { return l.Most <= 0 })
 	k.Clock = monotonic() + p.clockOffset()
 	return k
-}
-
-func monotonic() time.Duration {
-	var now unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &now) // cannot fail with a valid clock
-	return time.Duration(now.Nano())
 }
 
 // clockOffset is how far the process's monotonic clock is ahead of this program's.
@@ -127,30 +118,6 @@ func (p *process) addSleeps(tasks map[ThreadID]Task) {
 			}
 		}
 	}
-}
-
-// schedulerLags says how far the clocks of some processors are behind the monotonic one, by visiting each.
-func schedulerLags(processors map[int][]ThreadID) map[int]time.Duration {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	var allowed unix.CPUSet
-	if unix.SchedGetaffinity(0, &allowed) != nil {
-		return nil
-	}
-	defer unix.SchedSetaffinity(0, &allowed) //nolint:errcheck // it is the set that the thread had
-	lags := map[int]time.Duration{}
-	for processor := range processors {
-		var only unix.CPUSet
-		only.Set(processor)
-		if !allowed.IsSet(processor) || unix.SchedSetaffinity(0, &only) != nil {
-			continue
-		}
-		// The later that this is read, the shorter every sleep seems, which errs on the safe side.
-		if ran := lastRan("/proc/thread-self/sched"); ran > 0 {
-			lags[processor] = monotonic() - ran
-		}
-	}
-	return lags
 }
 
 // lastRan returns 0 where the kernel has no such file, as before Linux 6.15 without CONFIG_SCHED_DEBUG.

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"os"
 
-	"golang.org/x/sys/unix"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // An openedFile is a file of this machine in memory, or why there is none.
@@ -26,7 +26,7 @@ func openMatching(name string, candidates []string, header []byte) openedFile {
 		if bytes.HasPrefix(data[:cap(data)], header) {
 			return openedFile{path: path, data: data}
 		}
-		_ = unmap(data) // cannot fail on a whole mapping
+		_ = host.Unmap(data) // cannot fail on a whole mapping
 		problem = "is another build at " + path
 	}
 	return openedFile{err: Errorf(Unreadable, "%s is needed, and %s; give the one that the JVM ran with --jdk DIR or --sysroot DIR", name, problem)}
@@ -42,25 +42,5 @@ func mapPath(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	return mapFile(file)
-}
-
-// mapFile maps a file. The capacity of the result reaches the end of its last page.
-func mapFile(file *os.File) ([]byte, error) {
-	info, err := file.Stat()
-	if err != nil || info.Size() == 0 {
-		return nil, err
-	}
-	data, err := unix.Mmap(int(file.Fd()), 0, int(Address(info.Size()).AlignUp(pageSize)), unix.PROT_READ, unix.MAP_SHARED)
-	if err != nil {
-		return nil, &os.PathError{Op: "map", Path: file.Name(), Err: err}
-	}
-	return data[:info.Size()], nil
-}
-
-func unmap(data []byte) error {
-	if data == nil {
-		return nil
-	}
-	return unix.Munmap(data[:cap(data)])
+	return host.MapFile(file)
 }

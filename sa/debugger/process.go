@@ -10,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // A process is a live target.
@@ -27,6 +26,9 @@ type process struct {
 
 // OpenProcess opens a live process without disturbing it. The id of any of its threads will do.
 func OpenProcess(pid int) (Target, error) {
+	if errNoProcesses != nil {
+		return nil, errNoProcesses
+	}
 	leader, err := strconv.Atoi(valueOf("Tgid", fileText(procPath(pid, "status"))))
 	if err != nil {
 		return nil, noSuchProcess(strconv.Itoa(pid))
@@ -140,7 +142,7 @@ func (p *process) exited() error { return Errorf(NotFound, "process %d has exite
 // explain turns the kernel's refusal into its likely cause.
 func (p *process) explain(err error) error {
 	// An exiting process loses its memory before it becomes a zombie.
-	if !p.exists() || errors.Is(err, unix.ESRCH) {
+	if !p.exists() || errors.Is(err, syscall.ESRCH) {
 		return p.exited()
 	}
 	if !errors.Is(err, fs.ErrPermission) {

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // clockTick is the unit of times in /proc, which is fixed on x86-64.
@@ -43,7 +41,7 @@ type procStat struct {
 	threads int
 }
 
-func readStat(path string) (procStat, error) { return readStatAt(unix.AT_FDCWD, path) }
+func readStat(path string) (procStat, error) { return readStatAt(workingDir, path) }
 
 func readStatAt(dir int, path string) (procStat, error) {
 	text, err := readSmallFileAt(dir, path)
@@ -71,18 +69,7 @@ func readStatAt(dir int, path string) (procStat, error) {
 }
 
 // readSmallFile takes three system calls where os.ReadFile takes nine, which counts with thousands of threads.
-func readSmallFile(path string) (string, error) { return readSmallFileAt(unix.AT_FDCWD, path) }
-
-func readSmallFileAt(dir int, path string) (string, error) {
-	fd, err := unix.Openat(dir, path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return "", err
-	}
-	defer unix.Close(fd)
-	var buffer [1024]byte
-	n, err := unix.Read(fd, buffer[:])
-	return string(buffer[:max(n, 0)]), err
-}
+func readSmallFile(path string) (string, error) { return readSmallFileAt(workingDir, path) }
 
 // namesIn lists a directory in the kernel's order, which for threads is that of their starts.
 func namesIn(path string) ([]string, error) {
@@ -113,8 +100,7 @@ func (p *process) threadPath(id ThreadID, name string) string {
 }
 
 func (p *process) ThreadStats() map[ThreadID]ThreadStat {
-	var uptime unix.Timespec
-	_ = unix.ClockGettime(unix.CLOCK_BOOTTIME, &uptime) // cannot fail with a valid clock
+	uptime := sinceBoot()
 	tasks, err := os.Open(procPath(p.pid, "task"))
 	if err != nil {
 		return nil // a process that has gone has no stats
@@ -127,7 +113,7 @@ func (p *process) ThreadStats() map[ThreadID]ThreadStat {
 		if err != nil {
 			continue
 		}
-		stat.Age = max(time.Duration(uptime.Nano())-stat.started, 1)
+		stat.Age = max(uptime-stat.started, 1)
 		// The scheduler counts nanoseconds, where the kernel has that file.
 		text, _ := readSmallFileAt(dir, name+"/schedstat")
 		if times := strings.Fields(text); len(times) > 1 && times[0] != "0" {
@@ -139,4 +125,10 @@ func (p *process) ThreadStats() map[ThreadID]ThreadStat {
 		stats[ThreadID(id)] = stat.ThreadStat
 	}
 	return stats
+}
+
+// fileText returns "" for a file that cannot be read.
+func fileText(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
 }

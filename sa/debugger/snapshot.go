@@ -24,7 +24,7 @@ func TakeSnapshot(ctx context.Context, target Target, stop *Stop, scratch *os.Fi
 	if err != nil {
 		return nil, err
 	}
-	c.store = &fileStore{file: scratch}
+	c.store = newFileStore(scratch, false)
 	if err := c.Fill(ctx, stop, keep); err != nil {
 		c.Close()
 		return nil, err

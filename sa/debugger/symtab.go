@@ -8,7 +8,7 @@ import (
 	"hash/crc32"
 	"path/filepath"
 
-	"golang.org/x/sys/unix"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 const debugDirectory = "/usr/lib/debug"
@@ -22,7 +22,7 @@ type elfFile struct {
 func parseMapped(data []byte) (*elfFile, error) {
 	file, err := elf.NewFile(bytes.NewReader(data))
 	if err != nil {
-		_ = unmap(data) // cannot fail on a whole mapping
+		_ = host.Unmap(data) // cannot fail on a whole mapping
 		return nil, err
 	}
 	return &elfFile{file, data}, nil
@@ -30,7 +30,7 @@ func parseMapped(data []byte) (*elfFile, error) {
 
 func (f *elfFile) close() {
 	if f != nil {
-		_ = unmap(f.data) // cannot fail on a whole mapping
+		_ = host.Unmap(f.data) // cannot fail on a whole mapping
 	}
 }
 
@@ -65,7 +65,7 @@ func (m *Module) openDebugFile(target Target, file *elfFile) *elfFile {
 		paths = append(paths, filepath.Join(debugDirectory, ".build-id", name[:2], name[2:]+".debug"))
 	}
 	link := file.contents(file.Section(".gnu_debuglink"))
-	if name, dir := unix.ByteSliceToString(link), filepath.Dir(m.Mapping.File()); len(link) > crc32.Size {
+	if name, dir := host.CString(link), filepath.Dir(m.Mapping.File()); len(link) > crc32.Size {
 		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, ".debug", name), filepath.Join(debugDirectory, dir, name))
 	}
 	for _, path := range paths {
@@ -133,7 +133,7 @@ func (t symbolTable) covering(addr Address) (name string, start Address) {
 		if addr-e.value() >= e.size() || e.kind() != elf.STT_FUNC && e.kind() != elf.STT_OBJECT {
 			continue
 		}
-		if alias := unix.ByteSliceToString(t.nameFrom(e)); name == "" || len(alias) < len(name) {
+		if alias := host.CString(t.nameFrom(e)); name == "" || len(alias) < len(name) {
 			name, start = alias, e.value()
 		}
 	}
@@ -157,7 +157,7 @@ func (m *Module) DataSymbols(target Target, prefix string) (map[string]Address, 
 	}
 	for e := range table.all {
 		if name := table.nameFrom(e); e.kind() == elf.STT_OBJECT && bytes.HasPrefix(name, []byte(prefix)) {
-			symbols[unix.ByteSliceToString(name)] = m.Bias + e.value()
+			symbols[host.CString(name)] = m.Bias + e.value()
 		}
 	}
 	return symbols, nil

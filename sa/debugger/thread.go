@@ -1,9 +1,8 @@
 package debugger
 
 import (
+	"syscall"
 	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 // A ThreadID is the kernel's id of a thread.
@@ -14,8 +13,8 @@ type Thread struct {
 	ID ThreadID
 	// Registers is nil for a thread that could not be stopped, and on any architecture but x86-64. See [Thread.CPU].
 	Registers *Registers
-	// Signal is the one that ended the process, in a core; otherwise zero.
-	Signal unix.Signal
+	// Signal is the one that ended the process, in a core; otherwise zero. Its number is that of Linux, on any host.
+	Signal syscall.Signal
 	// Cause says more about Signal, where the core does.
 	Cause *SignalInfo
 
@@ -24,7 +23,7 @@ type Thread struct {
 
 // SignalInfo is the kernel's account of a signal.
 type SignalInfo struct {
-	Signal unix.Signal
+	Signal syscall.Signal
 	// Code is positive for a fault, and otherwise says how a process sent the signal.
 	Code int
 	// Address is that of a fault, and Sender the pid that sent any other signal.
@@ -39,7 +38,7 @@ func decodeSignalInfo(data []byte) *SignalInfo {
 	if len(data) < signalInfoSize {
 		return nil
 	}
-	info := &SignalInfo{Signal: unix.Signal(DecodeUint(data[:4])), Code: int(int32(DecodeUint(data[8:12])))}
+	info := &SignalInfo{Signal: syscall.Signal(DecodeUint(data[:4])), Code: int(int32(DecodeUint(data[8:12])))}
 	if info.Code > 0 {
 		info.Address = Address(DecodeUint(data[16:24]))
 	} else {

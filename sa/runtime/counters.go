@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/host"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -70,11 +69,11 @@ func readCounter(db *types.Database, at Address) (Counter, int, error) {
 	if err != nil {
 		return Counter{}, 0, err
 	}
-	counter := Counter{Name: unix.ByteSliceToString(data[entry.NameOffset:]), Unit: counterUnits[entry.Unit]}
+	counter := Counter{Name: host.CString(data[entry.NameOffset:]), Unit: counterUnits[entry.Unit]}
 	if value := data[entry.DataOffset:]; entry.Type == 'J' && len(value) >= 8 {
 		counter.Value = new(int64(debugger.DecodeUint(value[:8])))
 	} else {
-		counter.Text = new(unix.ByteSliceToString(value))
+		counter.Text = new(host.CString(value))
 	}
 	return counter, entry.Length, nil
 }

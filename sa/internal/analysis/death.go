@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/runtime"
@@ -40,7 +38,7 @@ func (s *Subject) readDeath(withSource bool) *look.Death {
 		d.First = debugger.SignalInfo{}
 	}
 	d.Sent = (handled || os.Cause != nil) && sentByAnother(d.First, s.target.PID())
-	if d.Message == "" && d.First.Signal == unix.SIGABRT && !d.Sent {
+	if d.Message == "" && d.First.Signal == look.SIGABRT && !d.Sent {
 		d.Message = s.abortMessage()
 	}
 	d.Overflowed = overflowed(d, java)
@@ -53,7 +51,7 @@ func (s *Subject) readDeath(withSource bool) *look.Death {
 
 // addMappedFile is for a bus error, which is what a page of a mapping gives when its file does not reach that far (mmap(2)).
 func (s *Subject) addMappedFile(d *look.Death) {
-	if d.First.Signal != unix.SIGBUS || d.Code() != "BUS_ADRERR" {
+	if d.First.Signal != look.SIGBUS || d.Code() != "BUS_ADRERR" {
 		return
 	}
 	mappings, _ := s.target.Mappings() // the stack's gap has said so
@@ -99,7 +97,7 @@ func sentByAnother(info debugger.SignalInfo, pid int) bool {
 // overflowed goes by the stack pointer. With no room for a signal frame, the kernel ends the process at once, and records no address.
 func overflowed(d *look.Death, java thread) bool {
 	const guardSize = 32 << 10
-	if d.First.Signal != unix.SIGSEGV || java == nil || d.Registers == nil {
+	if d.First.Signal != look.SIGSEGV || java == nil || d.Registers == nil {
 		return false
 	}
 	limit := java.Stack.Start

@@ -9,9 +9,8 @@ import (
 	"time"
 	"unicode"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // An Event is an entry in one of the VM's logs.
@@ -141,7 +140,7 @@ func (s *Subject) recordsEvery(log eventLog, header, stride int) []Event {
 		if err != nil {
 			return nil
 		}
-		seconds, text := math.Float64frombits(binary.LittleEndian.Uint64(record)), unix.ByteSliceToString(record[header:])
+		seconds, text := math.Float64frombits(binary.LittleEndian.Uint64(record)), host.CString(record[header:])
 		if !(earliest < seconds && seconds < latest) || header+len(text) == stride {
 			return nil
 		}

@@ -3,9 +3,8 @@ package graph
 import (
 	"unsafe"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // An arena hands out arrays from outside Go's heap. A page costs nothing until
@@ -22,13 +21,11 @@ func fits(nodes int, what string) error {
 
 // allocate returns n zeros. If there is no memory it sets a.err, and the caller must not go on.
 func allocate[T node | uint64](a *arena, n int) []T {
-	data, err := unix.Mmap(-1, 0, (n+1)*int(unsafe.Sizeof(T(0))), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	data, err := host.Allocate((n + 1) * int(unsafe.Sizeof(T(0))))
 	if err != nil {
 		a.err = debugger.Errorf(debugger.Failed, "not enough memory for the graph of the heap: %w", err)
 		return nil
 	}
-	// These arrays are read at random, which large pages make quicker. It is only a hint.
-	_ = unix.Madvise(data, unix.MADV_HUGEPAGE)
 	if a.mapped == nil {
 		a.mapped = map[unsafe.Pointer][]byte{}
 	}
@@ -39,13 +36,13 @@ func allocate[T node | uint64](a *arena, n int) []T {
 func (a *arena) free(arrays ...[]node) {
 	for _, array := range arrays {
 		start := unsafe.Pointer(unsafe.SliceData(array))
-		_ = unix.Munmap(a.mapped[start]) // cannot fail on a whole mapping
+		host.Free(a.mapped[start])
 		delete(a.mapped, start)
 	}
 }
 
 func (a *arena) close() {
 	for _, data := range a.mapped {
-		_ = unix.Munmap(data) // cannot fail on a whole mapping
+		host.Free(data)
 	}
 }

@@ -1,13 +1,11 @@
 package look
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/sys/unix"
+	"syscall"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/runtime"
@@ -17,7 +15,7 @@ import (
 type Death struct {
 	// First has no signal where the VM gave up by itself. Last is the one that the core records.
 	First debugger.SignalInfo
-	Last  unix.Signal
+	Last  syscall.Signal
 	// Sent means that another process sent the first signal.
 	Sent    bool
 	Message string
@@ -41,8 +39,8 @@ type Death struct {
 }
 
 // IsFatal reports whether a signal is one that a fault or an abort raises.
-func IsFatal(signal unix.Signal) bool {
-	return slices.Contains([]unix.Signal{unix.SIGSEGV, unix.SIGBUS, unix.SIGILL, unix.SIGFPE, unix.SIGTRAP, unix.SIGABRT}, signal)
+func IsFatal(signal syscall.Signal) bool {
+	return slices.Contains([]syscall.Signal{SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT}, signal)
 }
 
 // OutOfMemory returns the message of the OutOfMemoryError on which the VM was told to crash, or "".
@@ -114,11 +112,11 @@ func (d *Death) HasAddress() bool {
 const byKernel = 0x80
 
 // faultCodes are by si_code, from 1.
-var faultCodes = map[unix.Signal][]string{
-	unix.SIGSEGV: {"SEGV_MAPERR", "SEGV_ACCERR"},
-	unix.SIGBUS:  {"BUS_ADRALN", "BUS_ADRERR", "BUS_OBJERR"},
-	unix.SIGILL:  {"ILL_ILLOPC", "ILL_ILLOPN", "ILL_ILLADR", "ILL_ILLTRP", "ILL_PRVOPC"},
-	unix.SIGFPE:  {"FPE_INTDIV", "FPE_INTOVF", "FPE_FLTDIV"},
+var faultCodes = map[syscall.Signal][]string{
+	SIGSEGV: {"SEGV_MAPERR", "SEGV_ACCERR"},
+	SIGBUS:  {"BUS_ADRALN", "BUS_ADRERR", "BUS_OBJERR"},
+	SIGILL:  {"ILL_ILLOPC", "ILL_ILLOPN", "ILL_ILLADR", "ILL_ILLTRP", "ILL_PRVOPC"},
+	SIGFPE:  {"FPE_INTDIV", "FPE_INTOVF", "FPE_FLTDIV"},
 }
 
 // Code names the kind of fault, or is empty.
@@ -130,14 +128,6 @@ func (d *Death) Code() string {
 		return codes[d.First.Code-1]
 	}
 	return ""
-}
-
-// SignalName is as in "SIGSEGV", and empty for no signal.
-func SignalName(signal unix.Signal) string {
-	if signal == 0 {
-		return ""
-	}
-	return cmp.Or(unix.SignalName(signal), signal.String())
 }
 
 // NamedRegisters yields the general registers, if they are known.

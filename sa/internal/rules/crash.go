@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
 	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/runtime"
 )
@@ -19,7 +17,7 @@ const (
 func (q *inquiry) crash() {
 	d := q.last.Death
 	// That is how people take a core of a JVM that hangs.
-	if d == nil || d.Sent && (d.First.Signal == unix.SIGABRT || d.First.Signal == unix.SIGQUIT) {
+	if d == nil || d.Sent && (d.First.Signal == look.SIGABRT || d.First.Signal == look.SIGQUIT) {
 		return
 	}
 	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID)}}

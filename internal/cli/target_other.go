@@ -1,0 +1,8 @@
+//go:build !linux
+
+package cli
+
+// This system has no live target to spare.
+
+func letGoWhenSuspended() {}
+func dieBeforeTheTarget() {}
