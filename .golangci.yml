@@ -19,6 +19,7 @@ linters:
           allow:
             - example.com/jvmsa/sa/internal/arch
             - example.com/jvmsa/sa/internal/host
+            - example.com/jvmsa/sa/internal/unpack
         types:
           list-mode: lax
           files: ["**/sa/types/*.go", "!$test"]

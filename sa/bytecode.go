@@ -42,6 +42,9 @@ type Listing struct {
 
 // Bytecode lists the code that the JVM runs for a class, after whatever agents have done to it.
 func (j *JVM) Bytecode(ctx context.Context, class ClassName) (*Listing, error) {
+	if j.file != nil {
+		return nil, j.lacks("bytecode")
+	}
 	listing := &Listing{}
 	return whole(listing, j.examine(ctx, &listing.Partial, func(m *moment) error {
 		k, err := m.findClassWithCode(class)
@@ -69,6 +72,9 @@ func (j *JVM) Bytecode(ctx context.Context, class ClassName) (*Listing, error) {
 
 // ClassFile writes a class file from the JVM's copy of a class.
 func (j *JVM) ClassFile(ctx context.Context, w io.Writer, class ClassName) (*Written, error) {
+	if j.file != nil {
+		return nil, j.lacks("bytecode")
+	}
 	written := &Written{}
 	var data []byte
 	err := j.examine(ctx, &written.Partial, func(m *moment) error {

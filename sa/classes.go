@@ -42,6 +42,9 @@ type ClassList struct {
 // Classes lists the loaded classes by loader. A pattern keeps those whose name
 // contains it, or matches it as a regular expression.
 func (j *JVM) Classes(ctx context.Context, pattern string) (*ClassList, error) {
+	if j.file != nil {
+		return nil, j.lacks("classes")
+	}
 	// A name with a dollar sign is a poor regular expression, and one with a bracket may be none.
 	expression, _ := regexp.Compile(pattern)
 	dotted := strings.NewReplacer("$", ".")

@@ -16,6 +16,9 @@ type CounterList struct {
 
 // Counters reads the performance counters that jstat shows, without stopping the target.
 func (j *JVM) Counters(ctx context.Context) (_ *CounterList, err error) {
+	if j.file != nil {
+		return nil, j.lacks("performance counters")
+	}
 	defer contain(&err)()
 	list := &CounterList{}
 	if list.Counters, err = runtime.Counters(j.running(ctx)); len(list.Counters) == 0 {

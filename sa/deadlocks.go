@@ -35,6 +35,9 @@ type DeadlockList struct {
 
 // Deadlocks finds the cycles over monitors and java.util.concurrent locks, among platform and virtual threads.
 func (j *JVM) Deadlocks(ctx context.Context) (*DeadlockList, error) {
+	if j.file != nil {
+		return fromFile(j, "the owners of locks", func(s deadlockSource) (*DeadlockList, error) { return s.deadlocks(ctx) })
+	}
 	list := &DeadlockList{Feature: j.version.Feature}
 	err := j.examineThreads(ctx, &list.Partial, func(m *moment) error {
 		if threads, err := m.vm.JavaThreads(); len(threads) == 0 {

@@ -67,6 +67,9 @@ func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
 
 // DiagnoseWith is Diagnose with options.
 func (j *JVM) DiagnoseWith(ctx context.Context, options DiagnoseOptions) (_ *Diagnosis, err error) {
+	if j.file != nil {
+		return fromFile(j, "what a diagnosis needs", func(s diagnosisSource) (*Diagnosis, error) { return s.diagnose(ctx, options) })
+	}
 	defer contain(&err)()
 	if options.For > 0 && !j.moving() {
 		return nil, debugger.Errorf(debugger.Usage, "there is nothing to watch, since this JVM is not running")

@@ -37,6 +37,9 @@ type Disassembly struct {
 
 // Disassemble decodes the machine code around an address.
 func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disassembly, error) {
+	if j.file != nil {
+		return nil, j.lacks("machine code")
+	}
 	if span.Before < 0 || span.After < 1 {
 		return nil, debugger.Errorf(debugger.Usage, "ask for at least one instruction")
 	}

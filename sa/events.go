@@ -24,6 +24,9 @@ type EventList struct {
 
 // Events reads the logs that an hs_err file ends with, oldest entry first.
 func (j *JVM) Events(ctx context.Context) (*EventList, error) {
+	if j.file != nil {
+		return fromFile(j, "the VM's events", func(s eventSource) (*EventList, error) { return s.events(ctx) })
+	}
 	list := &EventList{}
 	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
 		events, err := j.subject(m).Events()

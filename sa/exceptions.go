@@ -29,6 +29,9 @@ type ExceptionList struct {
 
 // Exceptions scans the heap for throwables, those that await collection too.
 func (j *JVM) Exceptions(ctx context.Context) (*ExceptionList, error) {
+	if j.file != nil {
+		return fromFile(j, "exceptions", func(s exceptionSource) (*ExceptionList, error) { return s.exceptions(ctx) })
+	}
 	list := &ExceptionList{}
 	var throwables []*look.Throwable
 	err := j.examineFor(ctx, &list.Partial, scanning, func(m *moment) (err error) {

@@ -42,6 +42,9 @@ type HandleList struct {
 
 // Handles decodes raw jobject values. With none, it lists every handle.
 func (j *JVM) Handles(ctx context.Context, values ...Address) (*HandleList, error) {
+	if j.file != nil {
+		return nil, j.lacks("JNI handles")
+	}
 	list := &HandleList{}
 	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
 		read := m.vm.Handles

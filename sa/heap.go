@@ -27,6 +27,9 @@ type HeapUsage struct {
 
 // Heap reads the spaces of the heap, as its collector accounts for them.
 func (j *JVM) Heap(ctx context.Context) (*HeapUsage, error) {
+	if j.file != nil {
+		return fromFile(j, "the heap's spaces", func(s heapUsageSource) (*HeapUsage, error) { return s.heapUsage(ctx) })
+	}
 	usage := &HeapUsage{}
 	return whole(usage, j.examine(ctx, &usage.Partial, func(m *moment) error {
 		h := m.model.Heap

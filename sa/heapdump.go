@@ -19,6 +19,9 @@ type HeapDumpOptions struct {
 
 // HeapDump writes the heap as HPROF 1.0.2. A live target runs again before the first byte is written to w.
 func (j *JVM) HeapDump(ctx context.Context, w io.Writer, options HeapDumpOptions) (*Written, error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	written, work := &Written{}, job{writes: true, memoryShare: markingShare, scratchDir: options.ScratchDir}
 	return whole(written, j.examineFor(ctx, &written.Partial, work, func(m *moment) error {
 		objects, err := j.objects(m, options.Live)

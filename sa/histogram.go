@@ -32,6 +32,9 @@ type Histogram struct {
 
 // Histogram counts objects by class. With live, it counts those that a full collection would keep.
 func (j *JVM) Histogram(ctx context.Context, live bool) (*Histogram, error) {
+	if j.file != nil {
+		return nil, j.lacks("objects")
+	}
 	h := &Histogram{Feature: j.version.Feature}
 	return whole(h, j.examineFor(ctx, &h.Partial, listing(live), func(m *moment) error { return j.count(m, live, h) }))
 }

@@ -35,6 +35,9 @@ type Info struct {
 
 // Info reads the JVM's version, collector and arguments.
 func (j *JVM) Info(ctx context.Context) (*Info, error) {
+	if j.file != nil {
+		return fromFile(j, "a description of the JVM", func(s infoSource) (*Info, error) { return s.info(ctx) })
+	}
 	info := &Info{
 		PID: j.target.PID(), Live: j.Live(), Time: j.target.Time(),
 		Feature: j.version.Feature, VM: j.version.Build, Library: j.tables.Module().Mapping.File(),
@@ -62,6 +65,9 @@ type FlagList struct {
 
 // Flags reads every -XX option, without stopping the target.
 func (j *JVM) Flags(ctx context.Context) (_ *FlagList, err error) {
+	if j.file != nil {
+		return fromFile(j, "the JVM's flags", func(s flagSource) (*FlagList, error) { return s.flags(ctx) })
+	}
 	defer contain(&err)()
 	flags, err := runtime.Flags(j.running(ctx))
 	return whole(&FlagList{Flags: flags}, err)
@@ -75,6 +81,9 @@ type PropertyList struct {
 
 // Properties reads the system properties.
 func (j *JVM) Properties(ctx context.Context) (*PropertyList, error) {
+	if j.file != nil {
+		return fromFile(j, "the system properties", func(s propertySource) (*PropertyList, error) { return s.properties(ctx) })
+	}
 	list := &PropertyList{}
 	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) (err error) {
 		if list.Properties, err = m.vm.Properties(); len(list.Properties) == 0 {

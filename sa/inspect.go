@@ -62,6 +62,9 @@ type Inspection struct {
 
 // Inspect reads the value at an address, or at a path such as com.x.Main.cache["key"].items[3].
 func (j *JVM) Inspect(ctx context.Context, path string, options InspectOptions) (*Inspection, error) {
+	if j.file != nil {
+		return nil, j.lacks("objects")
+	}
 	result := &Inspection{}
 	return whole(result, j.examine(ctx, &result.Partial, func(m *moment) error {
 		value, err := m.evaluate(path, options.Loader)

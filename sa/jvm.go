@@ -39,6 +39,10 @@ type JVM struct {
 	// Options may be changed between calls, but for where the libraries are.
 	Options Options
 
+	// file is set for a target of one of the fileKinds, and all below it for a process or a core.
+	file     source
+	fileKind *fileKind
+
 	target  debugger.Target
 	tables  *types.Database
 	version runtime.Version
@@ -46,7 +50,8 @@ type JVM struct {
 	frozen *debugger.Stop
 }
 
-// Open opens a process if target is all digits, and a core file otherwise. It does not stop a process.
+// Open opens a process if target is all digits, and a file otherwise, whose kind is told by its content.
+// It does not stop a process.
 func Open(ctx context.Context, target string, options Options) (_ *JVM, err error) {
 	j := &JVM{Options: options}
 	defer func() {
@@ -55,6 +60,9 @@ func Open(ctx context.Context, target string, options Options) (_ *JVM, err erro
 		}
 	}()
 	defer contain(&err)()
+	if j.fileKind, j.file, err = openFile(ctx, target); j.file != nil || err != nil {
+		return whole(j, err)
+	}
 	if j.target, err = debugger.Open(ctx, target, debugger.Options{Sysroot: options.Sysroot, JDK: options.JDK}); err != nil {
 		return nil, err
 	}
@@ -80,19 +88,22 @@ func (j *JVM) allowForStartup(err error) error {
 	return err
 }
 
-// Close lets a frozen target go, and frees a core.
+// Close lets a frozen target go, and frees a file.
 func (j *JVM) Close() error {
+	if j.file != nil {
+		return j.file.Close()
+	}
 	j.Thaw()
 	return j.target.Close()
 }
 
 // Live reports whether the target is a process.
-func (j *JVM) Live() bool { return j.target.Live() }
+func (j *JVM) Live() bool { return j.file == nil && j.target.Live() }
 
 // Freeze holds a live target still until Thaw, so that several calls see one moment.
 func (j *JVM) Freeze(ctx context.Context) (err error) {
 	defer contain(&err)()
-	if !j.Frozen() {
+	if j.file == nil && !j.Frozen() {
 		j.frozen, _, err = j.stopBetweenCollections(ctx, 0)
 	}
 	return err

@@ -37,6 +37,9 @@ type MemoryUse struct {
 
 // Memory splits the process's resident memory by owner.
 func (j *JVM) Memory(ctx context.Context) (*MemoryUse, error) {
+	if j.file != nil {
+		return nil, j.lacks("a map of memory")
+	}
 	use, resources := &MemoryUse{}, j.target.Resources()
 	if use.Estimated = resources == nil; resources != nil {
 		use.Cgroup, use.Files = resources.Cgroup, resources.Files

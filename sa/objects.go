@@ -37,6 +37,9 @@ const previewLength = 80
 
 // Objects lists the instances of a class, by address.
 func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList, error) {
+	if j.file != nil {
+		return nil, j.lacks("objects")
+	}
 	list := &ObjectList{}
 	return whole(list, j.examineFor(ctx, &list.Partial, listing(options.Live), func(m *moment) error {
 		wanted, err := m.findClass(options.Class)

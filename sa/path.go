@@ -61,6 +61,9 @@ type PathOptions struct {
 
 // PathWith is Path with options.
 func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) (*Path, error) {
+	if j.file != nil {
+		return nil, j.lacks("objects")
+	}
 	path := &Path{}
 	return whole(path, j.examineFor(ctx, &path.Partial, graphing, func(m *moment) error {
 		value, err := m.evaluate(object, options.Loader)

@@ -26,6 +26,9 @@ type WordList struct {
 
 // Words reads memory, and says what each word points to. It gives those before the first that cannot be read.
 func (j *JVM) Words(ctx context.Context, start Address, count int) (*WordList, error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	list := &WordList{}
 	return whole(list, j.withLocator(ctx, &list.Partial, func(l *locator) error {
 		data, err := readAsFarAsPossible(l.db.Memory(), start, min(count, maxPeek)*debugger.WordSize, debugger.WordSize, l.Partial)
@@ -58,6 +61,9 @@ type Block struct {
 
 // Bytes reads memory, without stopping the target. It gives those before the first that cannot be read.
 func (j *JVM) Bytes(ctx context.Context, start Address, count int) (_ *Block, err error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	defer contain(&err)()
 	block := &Block{Address: start}
 	block.Bytes, err = readAsFarAsPossible(j.running(ctx).Memory(), start, count, 1, &block.Partial)

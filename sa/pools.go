@@ -28,6 +28,9 @@ type PoolList struct {
 
 // Pools lists the executors that have a thread, which takes no scan of the heap.
 func (j *JVM) Pools(ctx context.Context) (*PoolList, error) {
+	if j.file != nil {
+		return fromFile(j, "pools", func(s poolSource) (*PoolList, error) { return s.pools(ctx) })
+	}
 	list := &PoolList{}
 	return whole(list, j.examineThreads(ctx, &list.Partial, func(m *moment) error {
 		for _, p := range j.subject(m).Pools() {

@@ -12,6 +12,9 @@ import (
 // Replay writes the replay file of the compilation in progress. Of several, it
 // takes the one on the thread that crashed, or else the first.
 func (j *JVM) Replay(ctx context.Context, w io.Writer) (*Written, error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	written := &Written{}
 	var text []byte
 	err := j.examine(ctx, &written.Partial, func(m *moment) error {

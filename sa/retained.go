@@ -32,6 +32,9 @@ type RetainerList struct {
 // Retained finds the objects that keep most alive, at most limit of them. It
 // leaves out those that an object of their own class retains directly, such as the later nodes of a list.
 func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
+	if j.file != nil {
+		return nil, j.lacks("objects")
+	}
 	if limit < 1 {
 		return nil, debugger.Errorf(debugger.Usage, "the limit must be at least 1")
 	}

@@ -21,6 +21,9 @@ type SnapshotOptions struct {
 
 // Snapshot writes a live JVM as an ELF core. The target runs again before the first byte is written to w.
 func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions) (_ *Written, err error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	defer contain(&err)()
 	keep := wholeProcess
 	if options.NoHeap {

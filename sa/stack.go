@@ -73,6 +73,9 @@ type ThreadDump struct {
 
 // Stack takes a thread dump. Its deadlocks are among all threads, selected or not.
 func (j *JVM) Stack(ctx context.Context, options StackOptions) (_ *ThreadDump, err error) {
+	if j.file != nil {
+		return fromFile(j, "stacks", func(s stackSource) (*ThreadDump, error) { return s.stack(ctx, options) })
+	}
 	defer contain(&err)()
 	if options.Count > 1 && !j.moving() {
 		return nil, debugger.Errorf(debugger.Usage, "several dumps would all be the same, since this JVM is not running")

@@ -40,6 +40,9 @@ type Structure struct {
 
 // Structure reads the C++ object of a type at an address. For address 0 it reads the type's static fields.
 func (j *JVM) Structure(ctx context.Context, typeName string, addr Address) (*Structure, error) {
+	if j.file != nil {
+		return nil, j.lacks("the VM's types")
+	}
 	vmType, found := j.tables.Type(typeName)
 	if !found {
 		return nil, unknownType(typeName, j.tables.Types())

@@ -23,6 +23,9 @@ type LibraryList struct {
 
 // Libraries lists what is loaded, by address, without stopping the target.
 func (j *JVM) Libraries(ctx context.Context) (_ *LibraryList, err error) {
+	if j.file != nil {
+		return fromFile(j, "a list of libraries", func(s librarySource) (*LibraryList, error) { return s.libraries(ctx) })
+	}
 	defer contain(&err)()
 	modules, err := j.modules(ctx)
 	list := &LibraryList{}
@@ -52,6 +55,9 @@ func (j *JVM) modules(ctx context.Context) ([]*debugger.Module, error) {
 // Universe::_collectedHeap, a Java class's Klass, or the compiled code of a Java method
 // such as java.lang.String.hashCode. A descriptor after the name chooses among overloads.
 func (j *JVM) AddressOf(ctx context.Context, name string) (addr Address, err error) {
+	if j.file != nil {
+		return 0, j.lacks("symbols")
+	}
 	defer contain(&err)()
 	if field, found := j.tables.Field(name); found && field.Static {
 		return field.Address, nil

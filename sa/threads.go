@@ -104,6 +104,9 @@ type ThreadList struct {
 
 // Threads lists threads in the order that they were started.
 func (j *JVM) Threads(ctx context.Context, selection Selection) (*ThreadList, error) {
+	if j.file != nil {
+		return fromFile(j, "threads", func(s threadSource) (*ThreadList, error) { return s.threads(ctx, selection) })
+	}
 	list, waits := &ThreadList{}, j.newWaitReader()
 	examine := j.examine
 	if selection.looksAtVirtual() {

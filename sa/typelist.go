@@ -19,6 +19,9 @@ type TypeList struct {
 // Types returns the VM's whole type database if name is empty. Otherwise it
 // returns that type and its superclasses, with the type's constants.
 func (j *JVM) Types(name string) (*TypeList, error) {
+	if j.file != nil {
+		return nil, j.lacks("the VM's types")
+	}
 	list := &TypeList{Types: j.tables.Types(), Constants: j.tables.Constants()}
 	if name == "" {
 		return list, nil

@@ -38,6 +38,9 @@ func (v *Verification) problem(addr Address, what func() string) {
 
 // Verify checks that the heap is a run of objects, and that every reachable reference leads to the start of one.
 func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	v := &Verification{}
 	return whole(v, j.examineHeap(ctx, &v.Partial, func(m *moment) error {
 		*v = Verification{Partial: v.Partial}

@@ -22,6 +22,9 @@ type WaitList struct {
 
 // Waits returns the lock graph, of platform and virtual threads.
 func (j *JVM) Waits(ctx context.Context) (*WaitList, error) {
+	if j.file != nil {
+		return fromFile(j, "the owners of locks", func(s waitSource) (*WaitList, error) { return s.waits(ctx) })
+	}
 	list := &WaitList{}
 	return whole(list, j.examineThreads(ctx, &list.Partial, func(m *moment) error {
 		_, err := m.vm.WaitsWhere(func(e runtime.Edge) bool {

@@ -60,6 +60,9 @@ type PlaceList struct {
 
 // Identify says what each address is.
 func (j *JVM) Identify(ctx context.Context, addresses ...Address) (*PlaceList, error) {
+	if j.file != nil {
+		return nil, j.lacks("the JVM's memory")
+	}
 	list := &PlaceList{}
 	return whole(list, j.withLocator(ctx, &list.Partial, func(l *locator) error {
 		l.thorough = true

@@ -2,41 +2,18 @@ package debugger
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/pierrec/lz4/v4"
-	"github.com/ulikunitz/xz"
-
 	"example.com/jvmsa/sa/internal/host"
+	"example.com/jvmsa/sa/internal/unpack"
 )
 
 // maxDecompressed counts zeros too, which take no room on disk.
 const maxDecompressed = 4 << 40
-
-// maxZstdWindow is that of zstd --long=31. It takes only as much memory as there is to decompress.
-const maxZstdWindow = 1 << 31
-
-func unzstd(r io.Reader) (io.Reader, error) {
-	return zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxZstdWindow))
-}
-
-func unlz4(r io.Reader) (io.Reader, error) { return lz4.NewReader(r), nil } //nolint:unparam // as the others
-
-var decompressors = map[string]func(io.Reader) (io.Reader, error){
-	"\x28\xb5\x2f\xfd": unzstd,
-	"\x50\x2a\x4d\x18": unzstd, // the skippable frame that pzstd starts with
-	"\x04\x22\x4d\x18": unlz4,
-	"\x02\x21\x4c\x18": unlz4, // its legacy format
-	"\xfd7zXZ\x00":     func(r io.Reader) (io.Reader, error) { return xz.NewReader(r) },
-	"\x1f\x8b":         func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
-}
 
 // decompressed returns nil for what is not compressed.
 func decompressed(r io.Reader) (io.Reader, error) {
@@ -47,15 +24,13 @@ func decompressed(r io.Reader) (io.Reader, error) {
 		if err != nil {
 			return nil, err
 		}
-		input = bufio.NewReaderSize(core, 1<<16)
-		head, _ = input.Peek(len(apportMagic)) // likewise
+		input = bufio.NewReader(core)
 	}
-	for magic, decompress := range decompressors {
-		if bytes.HasPrefix(head, []byte(magic)) {
-			return decompress(input)
-		}
+	plain, compressed, err := unpack.Reader(input)
+	if !compressed {
+		return nil, nil
 	}
-	return nil, nil
+	return plain, err
 }
 
 // mapDecompressed maps a file's contents, by way of a nameless temporary file if it is compressed.
