@@ -26,7 +26,7 @@ const histogramStart = "\nHistogram:"
 
 // Each core is of Hung, and has beside it what that JVM said of itself.
 func TestRecordedCoresEqualTheJVMsOwnAccount(t *testing.T) {
-	for _, release := range []jdktest.Release{17} {
+	for _, release := range []jdktest.Release{17, 25} {
 		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) {
 			name := filepath.Join(jdktest.Root(), "testdata", "cores", fmt.Sprintf("hung-jdk%d-arm64", release))
 			if *record {
