@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"example.com/jvmsa/sa/internal/analysis"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -42,6 +43,7 @@ func (j *JVM) Info(ctx context.Context) (*Info, error) {
 		PID: j.target.PID(), Live: j.Live(), Time: j.target.Time(),
 		Feature: j.version.Feature, VM: j.version.Build, Library: j.tables.Module().Mapping.File(),
 	}
+	variables := analysis.ReadVariables(j.target, j.tables)
 	return whole(info, j.examine(ctx, &info.Partial, func(m *moment) error {
 		properties, err := m.vm.Properties()
 		m.gap("the system properties", err)
@@ -51,7 +53,9 @@ func (j *JVM) Info(ctx context.Context) (*Info, error) {
 		m.gap("the arguments", err)
 		threads, err := m.vm.JavaThreads()
 		m.gap("some threads", err)
-		info.Threads, info.Death = len(threads), deathOf(j.subject(m).Death())
+		subject := j.subject(m)
+		subject.Variables = variables
+		info.Threads, info.Death = len(threads), deathOf(subject.Death())
 		info.Started = startTime(m.db)
 		return nil
 	}))

@@ -35,6 +35,7 @@ func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions
 	}
 	defer copied.Close()
 	kernel := debugger.ReadKernel(j.target)
+	kernel.ReadSleeps(j.target)
 	stop, err := j.fill(ctx, copied, keep)
 	if err != nil {
 		return nil, err

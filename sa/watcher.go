@@ -22,7 +22,7 @@ const (
 	// settleTime lets the threads get back to their waits after a stop.
 	settleTime = 10 * time.Millisecond
 	// pollInterval is how often a target is asked, without a stop, whether it is collecting.
-	pollInterval = 5 * time.Millisecond
+	pollInterval = 10 * time.Millisecond
 	// The most bytes in use at which the heap of a running target is examined for a finding, and at which any is for a note.
 	maxLiveScan     = 1 << 30
 	maxOptionalScan = 256 << 20
@@ -56,6 +56,7 @@ func (w *watcher) window() time.Duration { return w.last().Time.Sub(w.looks[0].T
 
 func (w *watcher) judge() (rules.Verdict, error) {
 	kernel := debugger.ReadKernel(w.target)
+	kernel.ReadSleeps(w.target)
 	moves := w.moving() && !rules.Halted(kernel, w.target.PID())
 	err := w.look(kernel, look.Depth{})
 	for err == nil {
@@ -63,6 +64,8 @@ func (w *watcher) judge() (rules.Verdict, error) {
 		had := w.last().Depth
 		depth := look.Depth{Links: had.Links || verdict.Depth.Links, Native: had.Native || verdict.Depth.Native}
 		switch gap := w.nextGap(verdict); {
+		case moves && verdict.Anew && w.options.For == 0:
+			w.looks = w.looks[len(w.looks)-1:]
 		case moves && (gap > 0 || depth != had):
 			err = w.lookAfter(gap, depth)
 		case depth != had:
@@ -147,11 +150,19 @@ func (w *watcher) look(kernel *debugger.Kernel, depth look.Depth) (err error) {
 	if w.moving() {
 		l.Memory = w.runningMemory(kernel)
 	}
-	if kernel != nil && slices.ContainsFunc(slices.Concat(l.Threads, l.VM.Blocked), func(t *look.Thread) bool { return t.Wait.NeedsNeighbours(kernel) }) {
-		kernel.ReadNeighbours(w.target)
-	}
 	w.looks = append(w.looks, l)
+	w.addNeighbours()
 	return nil
+}
+
+// addNeighbours goes through all processes, which is not worth it for a thread that only waits for a line on stdin.
+func (w *watcher) addNeighbours() {
+	l := w.last()
+	if l.Kernel != nil && slices.ContainsFunc(slices.Concat(l.Threads, l.VM.Blocked), func(t *look.Thread) bool {
+		return t.Wait.NeedsNeighbours(l.Kernel) && (t.Wait.For != look.Input || t.Wait.FD != 0)
+	}) {
+		l.Kernel.ReadNeighbours(w.target)
+	}
 }
 
 func (w *watcher) informed(s *analysis.Subject, kernel *debugger.Kernel) *analysis.Subject {

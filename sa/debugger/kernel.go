@@ -124,12 +124,19 @@ func ReadFiles(target Target) *Kernel {
 	return ReadKernel(target)
 }
 
-// ReadTasks is the quick part of ReadKernel, for a process. It leaves out how long each has been asleep.
+// ReadTasks is the quick part of ReadKernel, for a process.
 func ReadTasks(target Target) map[ThreadID]Task {
 	if p, live := target.(*process); live {
 		return p.tasks()
 	}
 	return nil
+}
+
+// ReadSleeps fills in how long each task has been Asleep, if the target is a process.
+func (k *Kernel) ReadSleeps(target Target) {
+	if p, live := target.(*process); live {
+		p.addSleeps(k.Tasks)
+	}
 }
 
 // ReadNeighbours looks through all processes, if the target is one. The first that it lists is the target itself.

@@ -14,7 +14,6 @@ import (
 
 func (p *process) kernel() *Kernel {
 	k := &Kernel{Tasks: p.tasks(), Files: p.openFiles()}
-	p.addSleeps(k.Tasks)
 	membership, mounts := p.text("cgroup"), p.cgroupMounts()
 	// Version 2 freezes with no controller, and may be in use beside the freezer of version 1.
 	k.Frozen = frozenGroup(slices.Concat(groupDirs(membership, mounts, "freezer"), groupDirs(membership, mounts, "none")))

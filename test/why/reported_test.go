@@ -15,10 +15,10 @@ type reported struct{ way, kind, phrase string }
 var reports = []reported{
 	{"chattyChild", "stall", "(head), which is blocked writing to its descriptor 1 (stdout), a full pipe whose other end is this JVM's"},
 	{"wrongStream", "stall", "Each waits for the other"},
-	{"loaderPutsBack", "stall", `"database-1" could end the wait, and waits to lock`},
+	{"loaderPutsBack", "stall", `"database-1" seems able to end the wait, and waits to lock`},
 	{"failedLoader", "stall", "the result of Reported.loading[…] (CompletableFuture)"},
 	{"lostPermit", "orphaned-wait", "Datasets.mutex (Semaphore, 0 free), which nothing can release"},
-	{"nestedMonitor", "stall", `"producer" could end the wait`},
+	{"nestedMonitor", "stall", `"producer" seems able to end the wait`},
 	{"deadConsumer", "orphaned-wait", "(ArrayBlockingQueue, full with 5), which nothing can take from"},
 	{"ownerlessLock", "stall", "wait to lock Reported.jobs"},
 	{"ringBuffer", "stall", "for room in Reported$Ring"},
@@ -27,7 +27,7 @@ var reports = []reported{
 	{"pendingTimer", "stall", "shut down, with 1 still queued"},
 	{"closeFromCallback", "deadlock", "its own pool to terminate"},
 	{"mixedLocks", "deadlock", `"first" and "second"`},
-	{"futureUnderLock", "stall", `"loader" could end the wait`},
+	{"futureUnderLock", "stall", `"loader" seems able to end the wait`},
 	{"fullOfItsOwnTasks", "orphaned-wait", "all 2 workers"},
 	{"lostSignal", "orphaned-wait", "Pages.notFull"},
 	{"workerDied", "orphaned-wait", `NumberFormatException: For input string: "x"`},
@@ -35,13 +35,34 @@ var reports = []reported{
 	{"entropy", "stall", "/random"},
 	{"lostCallback", "stall", "Reported.session.complete (Condition)"},
 	{"writerQueuesItself", "stall", "Reported$Writer.queueFrame"},
-	{"callbackUnderLock", "stall", `"WritingThread" could end the wait`},
+	{"callbackUnderLock", "stall", `"WritingThread" seems able to end the wait`},
 	{"commonPool", "stall", "Reported.metadata (CountDownLatch, count 1)"},
 	{"pipeline", "pool-starvation", "ForkJoinPool-1-worker-*"},
 	{"partyDied", "stall", "Reported.flush (CyclicBarrier, 2 of 3 arrived)"},
 	{"barrierReset", "orphaned-wait", "3 of 4 arrived"},
 	{"smallHost", "pool-starvation", "lifecycle-*"},
 	{"droppedUpload", "stall", `"batch" waits for the result`},
+}
+
+// lateReports are methods of ReportedLately.java.
+var lateReports = []reported{
+	{"connect", "stall", "SYN_SENT"},
+	{"appenderLock", "pool-starvation", "every carrier is pinned"},
+	{"borrowLoop", "stall", "10 workers of the pool"},
+	{"stopWaitsForRing", "exit-blocked", `"generator" waits for room`},
+	{"closeDuringRead", "stall", "java.io.PipedInputStream"},
+	{"slotCache", "stall", "holds up 6 threads"},
+	{"virtualBorrowers", "stall", "and 996 more"},
+	{"leaseNeverGranted", "stall", "BasicFuture.get"},
+	{"selectorHandsOff", "stall", "ReportedLately.reserved (SynchronousQueue)"},
+	{"nestedStreams", "pool-starvation", "ForkJoinPool-1-worker-*"},
+	{"writesNeverComplete", "stall", "holds up 14 queued tasks"},
+	{"refreshJoins", "pool-starvation", "event-loop-*"},
+	{"evictionLock", "deadlock", `"cleanup" and "caller"`},
+	{"livelock", "spin", "ReportedLately.cleanQueue"},
+	{"neverResumed", "stall", "ReportedLately.exchange"},
+	{"relay", "stall", `"relay", in ReportedLately.`},
+	{"joinsMain", "deadlock", "the JVM cannot exit"},
 }
 
 func diagnosis(t *testing.T, target string, flags ...string) sa.Diagnosis {
@@ -70,19 +91,41 @@ func settles(t *testing.T, p *jdktest.Process, kind string, phrases ...string) s
 	return findings[0]
 }
 
-func namesEachReport(t *testing.T, jdk jdktest.JDK) {
+func namesEach(t *testing.T, jdk jdktest.JDK, program string, reports []reported) {
 	t.Helper()
+	const poolSizes = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=1 -Djdk.virtualThreadScheduler.parallelism=2"
 	for _, r := range reports {
 		t.Run(r.way, func(t *testing.T) {
 			t.Parallel()
-			settles(t, jdk.Start(t, "-Xint", "-XX:+UseSerialGC", "-Djava.util.concurrent.ForkJoinPool.common.parallelism=1", "Reported", r.way), r.kind, r.phrase)
+			p := jdk.Start(t, append(strings.Fields("-Xint -XX:+UseSerialGC "+poolSizes), program, r.way)...)
+			settles(t, p, r.kind, r.phrase)
 		})
 	}
 }
 
 func TestReportedHangsAreNamed(t *testing.T) {
 	t.Parallel()
-	namesEachReport(t, jdktest.Require(t, 21))
+	namesEach(t, jdktest.Require(t, 21), "Reported", reports)
+	namesEach(t, jdktest.Require(t, 21), "ReportedLately", lateReports[:4])
+}
+
+func TestALogOfTheVMsThatNobodyReads(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Xint", "-XX:+UseSerialGC", "-Xlog:gc*=debug", "ReportedLately", "gcLog")
+	jdktest.Eventually(t, "the pipe is full", func() bool { return p.States() == "S" })
+	settles(t, p, "stall", "is blocked writing to descriptor 1 (stdout), a full pipe")
+}
+
+// Nothing tells these from an idle thread, so they are only listed.
+func TestALoneWaitIsNoted(t *testing.T) {
+	t.Parallel()
+	for way, phrase := range map[string]string{"noResponse": "waits for 127.0.0.1:", "lostUnpark": `"drain" is parked`} {
+		p := jdktest.Require(t, 21).Start(t, "-Xint", "ReportedLately", way)
+		jdktest.Eventually(t, "the wait is noted", func() bool {
+			d := diagnosis(t, p.Target())
+			return len(d.Findings) == 0 && len(d.Notes) > 0 && strings.Contains(text(d.Notes[len(d.Notes)-1]), phrase)
+		})
+	}
 }
 
 func TestSlowWorkIsNoStall(t *testing.T) {

@@ -42,4 +42,11 @@ func TestSoakLoadedServersGetNoFalseAlarm(t *testing.T) {
 	}
 }
 
-func TestSoakReportedHangsAreNamedOnEveryRelease(t *testing.T) { jdktest.Each(t, namesEachReport) }
+func TestSoakReportedHangsAreNamedOnEveryRelease(t *testing.T) {
+	namesEach(t, jdktest.Require(t, 21), "ReportedLately", lateReports)
+	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
+		if namesEach(t, jdk, "Reported", reports); jdk.Release == 8 {
+			settles(t, jdk.Start(t, "Reported", "recursiveCompute"), "spin", "ConcurrentHashMap")
+		}
+	})
+}

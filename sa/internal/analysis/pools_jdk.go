@@ -49,7 +49,7 @@ func (o *observer) executorCrew(pool *Pool) []*look.Crew {
 	full := len(pool.Workers) >= pool.Maximum
 	switch {
 	case pool.Object.Is(scheduledExecutor):
-		crew.Queued = o.dueTasks(pool)
+		o.addDueTasks(crew, pool)
 	case pool.queue.Is("java.util.concurrent.SynchronousQueue"):
 		crew.Refuses = full
 	case strings.HasPrefix(pool.Object.Klass.Name, "org.apache.tomcat."):
@@ -58,34 +58,31 @@ func (o *observer) executorCrew(pool *Pool) []*look.Crew {
 	return []*look.Crew{crew}
 }
 
-// dueTasks counts the scheduled ones whose time has come, and the periodic ones that are still running at their next.
-func (o *observer) dueTasks(pool *Pool) (due int) {
+// addDueTasks counts the scheduled ones whose time has come.
+func (o *observer) addDueTasks(crew *look.Crew, pool *Pool) {
 	const scheduledTask = scheduledExecutor + "$ScheduledFutureTask"
-	if len(pool.busy) == 0 || o.clock() == 0 {
-		return 0
-	}
-	count := func(task oops.Object, periods int) {
-		period := max(o.number(task.Get("period")), -o.number(task.Get("period")))
-		if (periods == 0 || period > 0) && time.Duration(o.number(task.Get("time"))+periods*period) < o.clock() {
-			due++
-		}
+	if crew.Queued = 0; len(pool.busy) == 0 || o.clock() == 0 {
+		return
 	}
 	searched := 0
 	o.each(pool.queue, func(task oops.Object) bool {
-		count(task, 0)
+		if time.Duration(o.number(task.Get("time"))) < o.clock() {
+			crew.Queued++
+		}
 		searched++
 		return searched < maxTasks
 	})
 	for _, t := range pool.busy {
 		isLoop := func(f runtime.Frame) bool { return f.Class == scheduledTask }
-		if task := o.heldFrom(t, isLoop, func(task oops.Object) bool { return task.Is(scheduledTask) }); !task.IsNull() {
-			count(task, 1)
+		task := o.heldFrom(t, isLoop, func(task oops.Object) bool { return task.Is(scheduledTask) })
+		// The period is negative for a fixed delay.
+		if period := o.number(task.Get("period")); period != 0 {
+			crew.Overruns = crew.Overruns || time.Duration(o.number(task.Get("time"))+max(period, -period)) < o.clock()
 		}
 	}
-	return due
 }
 
-// timerCrew is for the thread of a java.util.Timer, whose tasks are due by the wall clock.
+// timerCrew is for the thread of a java.util.Timer, whose tasks are due by the wall clock. A periodic one stays queued while it runs.
 func (o *observer) timerCrew(t thread) *look.Crew {
 	const timerThread = "java.util.TimerThread"
 	frames := o.frames(t)
@@ -94,14 +91,20 @@ func (o *observer) timerCrew(t thread) *look.Crew {
 		return nil
 	}
 	crew := o.soloCrew(look.Executor, "the timer", t, loop > 0 && frames[loop-1].Class != "java.lang.Object")
-	if len(crew.Busy) > 0 && o.Kernel != nil {
-		o.each(o.object(o.objectAt(t.Object).Get("queue").Get("queue")), func(task oops.Object) bool {
-			if int64(o.number(task.Get("nextExecutionTime"))) < o.target.Time().UnixMilli() {
-				crew.Queued++
-			}
-			return crew.Queued < maxTasks
-		})
+	if len(crew.Busy) == 0 || o.Kernel == nil {
+		return crew
 	}
+	running := o.held(frames[loop-1:], func(task oops.Object) bool { return task.Is("java.util.TimerTask") })
+	o.each(o.object(o.objectAt(t.Object).Get("queue").Get("queue")), func(task oops.Object) bool {
+		switch {
+		case int64(o.number(task.Get("nextExecutionTime"))) >= o.target.Time().UnixMilli():
+		case task == running:
+			crew.Overruns = true
+		default:
+			crew.Queued++
+		}
+		return crew.Queued < maxTasks
+	})
 	return crew
 }
 

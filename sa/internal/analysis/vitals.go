@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/look"
 )
 
@@ -17,7 +18,8 @@ func (s *Subject) Memory() look.Memory {
 		MetaspaceLimit: s.metaspaceLimit(), CodeLimit: s.sizeFlag("ReservedCodeCacheSize"), CodeFull: s.compilersAreOff(),
 	}
 	m.HeapUsed, m.HeapLimit = s.heapUse()
-	m.HeapUsable = m.HeapLimit - s.spareSurvivor()
+	// A copying collector keeps one survivor space empty.
+	m.HeapUsable, m.EdenUsed = m.HeapLimit-int64(s.space("to").Capacity), int64(s.space("eden").Used)
 	m.DirectUsed, m.DirectLimit = s.directUse()
 	if cause := s.counters()["sun.gc.lastCause"].Text; cause != nil && *cause != "No GC" {
 		m.LastCause = *cause
@@ -39,15 +41,15 @@ func (s *Subject) Memory() look.Memory {
 	return m
 }
 
-// spareSurvivor is the size of the one that a copying collector keeps empty.
-func (s *Subject) spareSurvivor() int64 {
+// space is empty if the collector has none of that name.
+func (s *Subject) space(name string) heap.Space {
 	spaces, _ := s.model.Heap.Spaces() // heapUse has noted the gap
 	for _, space := range spaces {
-		if space.Name == "to" {
-			return int64(space.Capacity)
+		if space.Name == name {
+			return space
 		}
 	}
-	return 0
+	return heap.Space{}
 }
 
 // compilersAreOff goes by CompileBroker::_should_compile_new_jobs, which only a full code cache changes from run_compilation.

@@ -131,6 +131,8 @@ type Crew struct {
 	Maximum       int
 	// Queued counts the tasks that are due. It is -1 where they cannot be counted.
 	Queued int
+	// Overruns means that a periodic task is still running when it is due again.
+	Overruns bool
 	// Refuses means that it has all the threads that it may, and no queue for more tasks.
 	Refuses bool
 	// Turnover changes whenever a task ends or is taken. It is nil where the library counts neither.

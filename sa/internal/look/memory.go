@@ -6,6 +6,8 @@ import "time"
 type Memory struct {
 	// HeapUsed includes garbage. HeapUsable is HeapLimit less what the collector keeps empty.
 	HeapUsed, HeapLimit, HeapUsable int64
+	// EdenUsed is the part of HeapUsed that no collection has seen yet.
+	EdenUsed int64
 	// Collecting means that objects are being moved just now.
 	Collecting  bool
 	Collections int

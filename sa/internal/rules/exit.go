@@ -9,6 +9,8 @@ import (
 
 // shutdownHooks finds an exit that waits for a hook.
 func (q *inquiry) shutdownHooks() {
+	exits := func(l *look.Look) bool { return isExiting(l) || slices.ContainsFunc(l.Threads, runsHooks) }
+	q.Anew = exits(q.last) && !exits(q.looks[0])
 	for _, exiting := range q.last.Threads {
 		hook := q.keptBehind(exiting)
 		if q.worldStopped || hook == nil || !runsHooks(exiting) || q.explained[exiting] {

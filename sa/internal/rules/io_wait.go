@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/jvmsa/sa/internal/look"
 )
@@ -54,10 +55,15 @@ func (q *inquiry) unaccepted() {
 			least = then.Unread
 			return true
 		})
-		if grows && !q.anyAccepted() {
+		if grows && !q.anyAccepted() && !slices.ContainsFunc(q.last.Threads, q.lacksProcessor) {
 			q.addUnaccepted(file.FD)
 		}
 	}
+}
+
+// lacksProcessor reports whether a thread is ready to run and hardly does, as an acceptor may be on an overloaded machine.
+func (q *inquiry) lacksProcessor(t thread) bool {
+	return !t.Hidden && q.last.Task(t).State == "R" && q.run(t).CPU < q.window()/10
 }
 
 // ownConnections counts those from the process to a port of its own, which nobody outside waits for.
@@ -74,7 +80,7 @@ func (q *inquiry) ownConnections(port uint16) (n int64) {
 func (q *inquiry) anyAccepted() bool {
 	return !q.throughout(func(l *look.Look) bool {
 		for _, file := range l.Kernel.Files {
-			if file.Socket != nil && look.FileOf(q.looks[0].Kernel, file.FD).Path != file.Path {
+			if strings.HasPrefix(file.Path, "socket:") && look.FileOf(q.looks[0].Kernel, file.FD).Path != file.Path {
 				return false
 			}
 		}

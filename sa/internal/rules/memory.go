@@ -198,8 +198,10 @@ func (q *inquiry) heapFull() {
 	isFull := func(bytes int64) bool {
 		return bytes > 0 && float64(bytes) >= fullHeap*float64(q.last.Memory.HeapUsable)
 	}
+	// A healthy heap is often full just before a collection, but with what is new.
+	seemsFull := func(m look.Memory) bool { return isFull(m.HeapUsed) && 2*(m.HeapUsed-m.EdenUsed) > m.HeapUsable }
 	ranOut := slices.ContainsFunc(q.Findings, func(f Finding) bool { return slices.Equal(f.Next, heapCommands) })
-	if ranOut || q.has(Crash, FinalizerBacklog) || !q.throughout(func(l *look.Look) bool { return isFull(l.Memory.HeapUsed) }) {
+	if ranOut || q.has(Crash, FinalizerBacklog) || !q.throughout(func(l *look.Look) bool { return seemsFull(l.Memory) }) {
 		return
 	}
 	f := Finding{Kind: HeapFull, Severity: Warning, Evidence: append([]string{q.heapLine()}, q.topRetainer()...), Next: heapCommands}

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/look"
@@ -64,8 +63,9 @@ func (q *inquiry) uninterruptible() {
 func (q *inquiry) addUninterruptible(threads []thread) {
 	first := threads[0]
 	task := q.last.Task(first)
+	lasted := q.looks[0].Task(first).Asleep + q.window()
 	// Each look waits in vain for such a thread to stop, so there are few.
-	if lasted := max(task.Asleep, q.window()); lasted < Patience {
+	if lasted < Patience {
 		q.lookAgain(Patience - lasted + glanceGap)
 	}
 	f := Finding{
@@ -81,7 +81,7 @@ func (q *inquiry) addUninterruptible(threads []thread) {
 	}
 	f.Evidence = append(f.Evidence, trace(first.Frames)...)
 	f.Evidence = append(f.Evidence, fmt.Sprintf("It has not run for %s. A disk or a network file system that does not answer is the usual cause.",
-		seconds(max(task.Asleep, q.window()).Round(100*time.Millisecond))))
+		seconds(lasted)))
 	q.addWithBystanders(f)
 }
 

@@ -119,3 +119,12 @@ func TestProcess(t *testing.T) {
 			play: func(s scene) { s.runs("DestroyJavaVM"); s.runs("attached").Gone = true }},
 	})
 }
+
+func TestAnExitThatBeginsMeanwhileIsJudgedAnew(t *testing.T) {
+	exit := story{looks: 2, play: func(s scene) {
+		s.runs("main", []string{"Shop.main", "java.lang.ApplicationShutdownHooks.runHooks"}[s.number])
+	}}
+	if looks := exit.film(); !Judge(looks).Anew || Judge(looks[1:]).Anew {
+		t.Error("only the first look is out of date")
+	}
+}

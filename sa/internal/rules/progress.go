@@ -129,8 +129,8 @@ func (q *inquiry) unmoved(t thread) bool {
 func (q *inquiry) slept(t thread) bool {
 	if !q.watched() {
 		task := q.last.Task(t)
-		justWoke := task.Asleep > 0 && task.Asleep < lately && task.Asleep+lately < q.horizon
-		return t.Wait != nil && (task.Rests < manyRests || !justWoke)
+		justWoke := task.Asleep > 0 && task.Asleep < lately && task.Asleep < q.horizon/2
+		return t.Wait != nil && (!justWoke || task.Rests < manyRests && task.Asleep > lately/10)
 	}
 	return t.Wait != nil && q.unmoved(t) && !q.run(t).Woke
 }
@@ -186,6 +186,9 @@ func (q *inquiry) stillFor(t thread) time.Duration {
 	}
 	return q.window()
 }
+
+// knowsDuration reports whether there is more to go by than one moment of a thread.
+func (q *inquiry) knowsDuration(t thread) bool { return q.watched() || q.last.Task(t).Asleep > 0 }
 
 // doubt asks for more looks, until some threads have been still for long enough.
 func (q *inquiry) doubt(threads ...thread) {
@@ -284,7 +287,9 @@ const minFullPool = 8
 
 func hasWork(crew *look.Crew) bool {
 	full := crew.Refuses || crew.Kind == look.Server && len(crew.Workers) >= crew.Maximum
-	return len(crew.Busy) == len(crew.Workers) && (crew.Queued > 0 || crew.Kind == look.EventLoop || full && crew.Maximum >= minFullPool)
+	// A periodic task that waits for long with a timeout, or for something to take, is a long poll.
+	overruns := crew.Overruns && !slices.ContainsFunc(crew.Busy, func(t thread) bool { return isTimed(t) || t.Need() == look.Item })
+	return len(crew.Busy) == len(crew.Workers) && (crew.Queued > 0 || overruns || crew.Kind == look.EventLoop || full && crew.Maximum >= minFullPool)
 }
 
 // getsNothingDone reports whether a crew had work at every look, and finished none that it counts.
@@ -350,7 +355,11 @@ func (q *inquiry) next(t thread) thread {
 			return w.QueuedIn.Workers[i]
 		}
 	case !q.idles(t):
-		if i := slices.IndexFunc(w.Enders, func(e thread) bool { return (q.stands(e) || q.polls(e)) && !q.idles(e) }); i >= 0 {
+		// Who could end a wait is a guess, and a thread that only sleeps between its rounds is a poor one. But a full queue has a consumer.
+		leads := func(e thread) bool {
+			return !q.idles(e) && (q.stands(e) && !q.passes(e) || w.For == look.Room && (q.stands(e) || q.polls(e)))
+		}
+		if i := slices.IndexFunc(w.Enders, leads); i >= 0 {
 			return w.Enders[i]
 		}
 	}

@@ -87,6 +87,8 @@ type Verdict struct {
 	Checked []string
 	// Again is how soon another look could settle a doubt, or 0 if there is none.
 	Again time.Duration
+	// Anew means that the JVM has begun to exit since the first look, so that it is better judged from the last one on.
+	Anew bool
 	// Depth and Heap are what the last look should have, for the findings to name their causes.
 	Depth look.Depth
 	Heap  look.HeapQuestions
@@ -100,7 +102,7 @@ func Judge(looks []*look.Look) Verdict {
 		q.crash, q.deadlocks, q.abandonedLocks, q.stuckInitialisers, q.starvedPools, q.pinnedCarriers,
 		q.nativeExit, q.criticalRegion, q.safepointStall, q.uninterruptible, q.heldByVM,
 		q.limits, q.outOfMemory, q.gcThrash, q.shutdownHooks, q.lingering, q.finalizers, q.heapFull,
-		q.spins, q.doubtLoops, q.poolsInIO, q.stalls, q.convoys, q.unaccepted, q.stopped, q.loneOrphans, q.unmovedThreads,
+		q.spins, q.doubtLoops, q.poolsInIO, q.stalls, q.convoys, q.longTasks, q.unaccepted, q.stopped, q.loneOrphans, q.unmovedThreads,
 	} {
 		rule()
 	}

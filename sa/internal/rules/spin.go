@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"example.com/jvmsa/sa/internal/look"
@@ -99,6 +100,10 @@ func sharedCalls(stacks [][]look.Frame) []look.Frame {
 	return shared
 }
 
+func isGlue(f look.Frame) bool {
+	return strings.HasPrefix(f.Class, "java.lang.invoke.") || strings.Contains(f.Class, "$$Lambda")
+}
+
 // hotCallee names the innermost method, above the program's loop, that a thread was in at most looks.
 func (q *inquiry) hotCallee(t thread) string {
 	stacks := q.stacksOf(t)
@@ -113,11 +118,31 @@ func (q *inquiry) hotCallee(t thread) string {
 					seen++
 				}
 			}
-			if depth := len(stack) - i; 3*seen >= 2*len(stacks) && depth > deepest {
+			if depth := len(stack) - i; 3*seen >= 2*len(stacks) && depth > deepest && !isGlue(f) {
 				hot, deepest = ", mostly in "+f.Class+"."+f.Method, depth
 				break
 			}
 		}
 	}
 	return hot
+}
+
+// longTasks finds the crews that are at work, and finish nothing while tasks wait. For a pool that is a note, but an event loop's tasks must be short.
+func (q *inquiry) longTasks() {
+	for _, crew := range q.last.Crews {
+		running := slices.DeleteFunc(slices.Clone(crew.Workers), func(t thread) bool { return q.run(t).CPU < q.window()/10 || q.explained[t] })
+		if !q.watched() || q.worldStopped || len(running) == 0 || crew.Queued <= 0 || crew.Turnover == nil || !q.getsNothingDone(crew) {
+			continue
+		}
+		f := Finding{
+			Kind: Stall, Severity: Note, Threads: running, Next: []string{stackCommand("--count 3", running...)},
+			Summary:  fmt.Sprintf("%s is at work, but has finished no task in %s", crew.Name, seconds(q.window())),
+			Evidence: slices.Concat([]string{q.load(crew), running[0].Quoted() + " is:"}, trace(running[0].Frames)),
+		}
+		if crew.Kind == look.EventLoop {
+			f.Severity = Warning
+			q.doubt(running...)
+		}
+		q.add(f)
+	}
 }

@@ -106,11 +106,11 @@ func (q *inquiry) holdsUpWork(h *holdup) bool {
 		}
 	}
 	// A request may be a long poll, but that has a timeout.
-	if requests > 1 && !q.idles(root) && (!root.Wait.Timed || root.Need() == look.Input) {
+	if requests > 1 && q.knowsDuration(root) && !q.idles(root) && (!root.Wait.Timed || root.Need() == look.Input) {
 		return true
 	}
 	// A working JVM often has a thread that waits for a moment, so one look must have a clock or a crowd.
-	return wanting > 0 && (q.watched() || q.last.Task(root).Asleep > 0 || wanting > 1)
+	return wanting > 0 && (q.knowsDuration(root) || wanting > 1)
 }
 
 // wants reports whether a thread's own wait shows that it has work in hand, and lacks something to go on with it.
@@ -171,14 +171,14 @@ func (q *inquiry) addStall(h *holdup) {
 	f := q.describe(h)
 	q.Depth.Links = true
 	q.Depth.Native = q.Depth.Native || root.Mode == look.InNative && len(root.Frames) > 0 && look.IsOwn(root.Frames[0])
-	busyEnder := slices.ContainsFunc(root.Wait.Enders, func(e thread) bool { return e.Wait == nil && !q.unmoved(e) })
+	busyEnder := slices.ContainsFunc(root.Wait.Enders, func(e thread) bool { return e.Wait == nil && (!q.watched() || !q.unmoved(e)) })
 	switch {
 	case q.isOrphan(root):
 		f.Kind, f.Severity = OrphanedWait, Critical
 		f.Summary += ", which nothing can " + endingVerb(root)
 	case q.passes(root) && root.Wait.Left > Patience, busyEnder && len(h.crews) == 0:
 		f.Severity = Note
-	case q.passes(root) || !q.watched() && root.Wait.Timed && !look.Borrows(root.Frames) && q.last.Task(root).Asleep == 0:
+	case q.passes(root) || !q.knowsDuration(root) && root.Wait.Timed && !look.Borrows(root.Frames):
 		// It may wake only to wait again.
 		f.Severity = Note
 		q.doubt(root)
@@ -252,7 +252,7 @@ func (q *inquiry) hopes(root thread) []string {
 		return []string{fmt.Sprintf("The %s that would end the wait is in the queue of %s.", w.Task, w.QueuedIn.Name)}
 	case len(w.Enders) > 0:
 		e := w.Enders[0]
-		return []string{fmt.Sprintf("%s could end the wait, and %s", e.Quoted(), q.doing(e)), "  " + place(e.Frames)}
+		return []string{fmt.Sprintf("%s seems able to end the wait, and %s", e.Quoted(), q.doing(e)), "  " + place(e.Frames)}
 	case w.AwaitsTheJVM(q.last.Kernel):
 		return []string{"Each waits for the other. Read a child's output and errors while it runs, and close its input."}
 	case w.On.Address == 0 || !q.last.Depth.Links:

@@ -47,7 +47,7 @@ func TestStalls(t *testing.T) {
 				})
 			}},
 		{name: "a ring through a latch leads with the latch", looks: 6, findings: "stall",
-			phrases: []string{`"holder", in Shop.hold, waits for Shop.ready`, `"opener" could end the wait, and waits to lock`},
+			phrases: []string{`"holder", in Shop.hold, waits for Shop.ready`, `"opener" seems able to end the wait, and waits to lock`},
 			play: func(s scene) {
 				holder := s.waits("holder", look.Count, static("ready", "CountDownLatch"), "Shop.hold")
 				holder.Wait.Enders = []thread{s.blocked("opener", ledger, holder, "Shop.open")}
@@ -59,6 +59,12 @@ func TestStalls(t *testing.T) {
 				crew := s.pool(0, 0, s.reads("loop", "db:5432", "Shop.query"))
 				crew.Kind, crew.Name = look.EventLoop, `the event loop "loop"`
 			}},
+		{name: "an event loop stays in one task", looks: 6, findings: "stall", phrases: []string{"has finished no task in 5.0 s"},
+			play: func(s scene) { s.pool(3, 0, woken(s.runs("loop", "Shop.render"))).Kind = look.EventLoop }},
+		{name: "a periodic task never comes back", looks: 6, findings: "stall", phrases: []string{"due again"},
+			play: func(s scene) { s.pool(0, 0, s.waits("cron", look.Count, ledger, "Shop.tick")).Overruns = true }},
+		{name: "a producer tries again and again", looks: 6, findings: "stall",
+			play: func(s scene) { woken(timed(s.waits("web", look.Room, lines, "Ring.publish"), 0)).Mark = 7 }},
 		{name: "a server's requests wait, with threads to spare", looks: 6, findings: "stall",
 			play: func(s scene) {
 				crew := s.pool(0, int64(s.number), several(2, "http", func(name string) thread { return s.reads(name, "db:5432", "Shop.query") })...)
@@ -66,6 +72,10 @@ func TestStalls(t *testing.T) {
 			}},
 		{name: "a lone borrower", looks: 6, findings: "stall", phrases: []string{"may have leaked"},
 			play: func(s scene) { timed(s.waits("main", look.Item, lines, "Pool.borrowObject", "Shop.main"), time.Minute) }},
+		{name: "a thread that only reports on the pool does not lead", looks: 6, findings: "stall", phrases: []string{`"web", in Pool.borrow, waits`},
+			play: func(s scene) {
+				s.waits("web", look.Item, lines, "Pool.borrow").Wait.Enders = []thread{woken(s.sleeps("monitor", time.Second, "Shop.report"))}
+			}},
 		{name: "a future behind a silent peer", looks: 6, findings: "stall", phrases: []string{"waits for db:5432 to send"},
 			play: func(s scene) {
 				s.waits("main", look.Result, future, "Shop.main").Wait.Owners = []thread{s.reads("task", "db:5432", "Shop.query")}
@@ -124,6 +134,18 @@ func TestWhatIsNoStall(t *testing.T) {
 					s.asleep(t, 50*time.Millisecond, 900)
 				}
 				s.pool(50, 900, workers...)
+			}},
+		{name: "a long computation", looks: 6, notes: "stall", play: func(s scene) { s.pool(3, 0, woken(s.runs("batch", "Shop.render"))) }},
+		{name: "a periodic long poll", looks: 6, notes: "unmoved",
+			play: func(s scene) { s.pool(0, 0, timed(s.reads("cron", "hub:443", "Shop.poll"), 0)).Overruns = true }},
+		{name: "a producer gets through now and then", looks: 6,
+			play: func(s scene) {
+				woken(timed(s.waits("web", look.Room, lines, "Ring.publish"), 0)).Mark = uint64(1 + s.number)
+			}},
+		{name: "a core of a server with two requests at the database", looks: 1, notes: "unmoved",
+			play: func(s scene) {
+				crew := s.pool(0, 0, several(2, "http", func(name string) thread { return s.reads(name, "db:5432", "Shop.query") })...)
+				crew.Kind, crew.Maximum = look.Server, 200
 			}},
 		{name: "slow tasks that sleep", looks: 6, notes: "stall",
 			play: func(s scene) { s.pool(50, 0, s.sleeps("web", 20*time.Second, "Shop.work")) }},

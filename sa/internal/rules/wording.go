@@ -143,6 +143,8 @@ func (q *inquiry) load(crew *look.Crew) string {
 		text = fmt.Sprintf("%s has %s queued", name, count(crew.Queued, "object"))
 	case crew.Kind == look.EventLoop:
 		text = fmt.Sprintf("%s serves none of its channels meanwhile, and has %s queued", name, count(max(0, crew.Queued), "task"))
+	case crew.Overruns && crew.Queued == 0:
+		text = name + " is still running a periodic task that is due again"
 	case !isPool(crew):
 		text = fmt.Sprintf("%s has %s due", name, count(crew.Queued, "task"))
 	}
