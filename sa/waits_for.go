@@ -37,7 +37,8 @@ func (j *JVM) newWaitReader() *waitReader {
 	return &waitReader{JVM: j, variables: analysis.ReadVariables(j.target, j.tables), pending: map[*look.Thread]*WaitsFor{}}
 }
 
-// of returns a description that lacks the kernel's part until finish. What it cannot read is left out, and is no gap in a list of threads.
+// of returns a description that lacks the kernel's part until finish. What it cannot read is left out, and is no
+// gap in a list of threads.
 func (r *waitReader) of(m *moment, thread runtime.Thread) *WaitsFor {
 	if r == nil || thread.Java() == nil {
 		return nil

@@ -181,8 +181,7 @@ func (w *watcher) runningMemory(kernel *debugger.Kernel) look.Memory {
 
 func (w *watcher) shouldAnswer(asked look.HeapQuestions) bool {
 	if answered := w.last().Heap; answered != nil {
-		had := answered.Asked
-		asked.Errors, asked.Retainer, asked.Orphans = asked.Errors && !had.Errors, asked.Retainer && !had.Retainer, asked.Orphans && !had.Orphans
+		asked = asked.Without(answered.Asked)
 	}
 	used := w.last().Memory.HeapUsed
 	if !asked.Errors && !asked.Retainer && asked.Optional {
@@ -194,8 +193,7 @@ func (w *watcher) shouldAnswer(asked look.HeapQuestions) bool {
 func (w *watcher) answer(asked look.HeapQuestions) error {
 	l := w.last()
 	if l.Heap != nil {
-		had := l.Heap.Asked
-		asked.Errors, asked.Retainer, asked.Orphans = asked.Errors || had.Errors, asked.Retainer || had.Retainer, asked.Orphans || had.Orphans
+		asked = asked.With(l.Heap.Asked)
 	}
 	err := w.examineHeap(w.ctx, &w.Partial, func(m *moment) error {
 		l.Heap = w.informed(w.subject(m), l.Kernel).Answer(asked)

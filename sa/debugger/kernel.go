@@ -112,6 +112,10 @@ func ReadKernel(target Target) *Kernel {
 	}
 	if c.snapshot.Resources != nil {
 		kernel.Files = c.snapshot.Resources.Files
+		// An older snapshot has no Kernel, but it has this one limit.
+		if group := c.snapshot.Resources.Cgroup; c.snapshot.Kernel == nil && group != nil && group.Tasks > 0 {
+			kernel.Limits = []Limit{{ContainerTasks, int64(len(c.snapshot.Threads)), group.Tasks}}
+		}
 	}
 	return &kernel
 }

@@ -57,7 +57,8 @@ func parentsOfAll() map[int]int {
 	return parents
 }
 
-// searchOrder lists all other processes but this program, those nearest in number first: a pipe's two ends mostly start together.
+// searchOrder lists all other processes but this program, those nearest in number first: a pipe's two ends mostly
+// start together.
 func searchOrder(parents map[int]int, target int) []int {
 	var pids []int
 	for pid := range parents {

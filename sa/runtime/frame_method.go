@@ -10,7 +10,8 @@ func (f Frame) MethodAddress() Address {
 	return f.source.Method.Address
 }
 
-// Slots returns the low 32 bits of each variable that the frame has kept, or an object's address. They serve only to tell whether any has changed.
+// Slots returns the low 32 bits of each variable that the frame has kept, or an object's address. They serve only
+// to tell whether any has changed.
 func (f Frame) Slots() (values []uint64) {
 	for slot := 0; f.source != nil && slot < f.source.Method.Slots(); slot++ {
 		// What cannot be read counts as 0.

@@ -60,7 +60,8 @@ func publicClass(class string) string {
 	if strings.HasSuffix(class, "$ConditionObject") {
 		return "java.util.concurrent.locks.Condition"
 	}
-	if outer, inner, _ := strings.Cut(class, "$"); look.HasAnyPrefix(inner, "Sync", "NonfairSync", "FairSync", "Signaller", "QNode", "Transfer") {
+	if outer, inner, _ := strings.Cut(class, "$"); look.HasAnyPrefix(inner, "Sync", "NonfairSync", "FairSync", "Signaller",
+		"QNode", "Transfer") {
 		return outer
 	}
 	return class

@@ -50,7 +50,8 @@ func (o *observer) linkQueue(pool *Pool, worker thread, crew *look.Crew, waits m
 			for _, w := range waits[near.Address] {
 				// More of what a thread is running would only wait on the same latch.
 				runs := func(f runtime.Frame) bool { return slices.Contains(through, f.Class) }
-				if w.QueuedIn == nil && (w.For == look.Result && len(through) == 0 || !slices.ContainsFunc(o.frames(o.awaited[w].waiter), runs)) {
+				if w.QueuedIn == nil && (w.For == look.Result && len(through) == 0 ||
+					!slices.ContainsFunc(o.frames(o.awaited[w].waiter), runs)) {
 					w.QueuedIn, w.Task = crew, task.Identity()
 				}
 			}
@@ -96,7 +97,8 @@ func (s *Subject) reach(starts []oops.Object, visit func(o oops.Object, through 
 	for i := 0; i < len(queue); i++ {
 		at := queue[i]
 		visit(at.Object, at.through)
-		isHub := at.depth > 0 && at.Is("java.lang.Thread") || isExecutor(at.Object) || at.Is("java.util.concurrent.ForkJoinPool") || at.Has("taskQueue")
+		isHub := at.depth > 0 && at.Is("java.lang.Thread") || isExecutor(at.Object) ||
+			at.Is("java.util.concurrent.ForkJoinPool") || at.Has("taskQueue")
 		if at.depth == maxTaskDepth || isHub || !isPlumbing(at.Klass.Name) && !isApplications(at.Object) {
 			continue
 		}
@@ -123,7 +125,8 @@ var endings = map[look.Need][]string{
 	look.Room:   {"take", "poll", "drainTo", "remove", "read", "notify", "signal"},
 	look.Item:   {"put", "offer", "add", "write", "notify", "signal"},
 	look.Result: {"complete", "tryComplete", "propagateCompletion", "set", "trySuccess", "success"},
-	look.Signal: {"signal"}, look.Notify: {"notify"}, look.Lock: {"unlock"}, look.WriteLock: {"unlock"}, look.ReadLock: {"unlock"},
+	look.Signal: {"signal"}, look.Notify: {"notify"}, look.Lock: {"unlock"}, look.WriteLock: {"unlock"},
+	look.ReadLock: {"unlock"},
 }
 
 // returns are the endings of a wait to borrow something.
@@ -172,7 +175,8 @@ func (o *observer) endersOf(w *look.Wait, on awaited, near map[*runtime.Frame]ma
 			if near[f] == nil {
 				near[f] = o.nearFrame(*f)
 			}
-			named := w.On.Static && slices.ContainsFunc(o.ahead(*f).Fields, func(name string) bool { return slices.Contains(fields, name) })
+			named := w.On.Static && slices.ContainsFunc(o.ahead(*f).Fields,
+				func(name string) bool { return slices.Contains(fields, name) })
 			if named || near[f][on.subject.Address] {
 				enders = append(enders, o.seen[t])
 				break

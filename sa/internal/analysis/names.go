@@ -146,7 +146,8 @@ func (n *namer) inVariables(f runtime.Frame, wanted oops.Object) {
 	}
 	variables, _ := f.Variables() // those that could be read will do
 	for _, v := range variables {
-		if v.Object == nil || v.Name == "this" || strings.ContainsAny(v.Name[len(v.Name)-1:], "0123456789") && look.HasAnyPrefix(v.Name, "arg", "local") {
+		// A class that was compiled without -g has only numbered variables.
+		if stem := strings.TrimRight(v.Name, "0123456789"); v.Object == nil || stem == "this" || stem == "arg" || stem == "local" {
 			continue
 		}
 		if o := n.objectAt(v.Object.Address); o == wanted || n.syncOf(o) == wanted {
@@ -195,7 +196,8 @@ func (n *namer) spread(level []label) {
 }
 
 func (n *namer) syncOf(o oops.Object) oops.Object {
-	if o.IsNull() || !strings.HasPrefix(o.Klass.Name, "java.util.concurrent.") && !o.Is("java.util.concurrent.locks.ReentrantLock") {
+	if o.IsNull() || !strings.HasPrefix(o.Klass.Name, "java.util.concurrent.") &&
+		!o.Is("java.util.concurrent.locks.ReentrantLock") {
 		return oops.Object{}
 	}
 	sync, _ := o.Get("sync").Object() // most have none

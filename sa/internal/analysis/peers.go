@@ -80,7 +80,8 @@ func (o *observer) addPeer(w *look.Wait, frames []runtime.Frame) {
 }
 
 func isSocket(o oops.Object) bool {
-	return o.Is("java.net.SocketImpl") || o.Is(socketChannel) || strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
+	return o.Is("java.net.SocketImpl") || o.Is(socketChannel) ||
+		strings.HasPrefix(o.Klass.Name, "java.net.Socket") && o.Has("impl")
 }
 
 func (s *Subject) addSocket(w *look.Wait, socket oops.Object) {

@@ -82,7 +82,8 @@ func (o *observer) addDueTasks(crew *look.Crew, pool *Pool) {
 	}
 }
 
-// timerCrew is for the thread of a java.util.Timer, whose tasks are due by the wall clock. A periodic one stays queued while it runs.
+// timerCrew is for the thread of a java.util.Timer, whose tasks are due by the wall clock. A periodic one stays
+// queued while it runs.
 func (o *observer) timerCrew(t thread) *look.Crew {
 	const timerThread = "java.util.TimerThread"
 	frames := o.frames(t)
@@ -134,7 +135,8 @@ func (o *observer) dispatcherCrew(t thread) *look.Crew {
 	if !look.In(frames, "sun.net.httpserver.ServerImpl$Dispatcher", "run") {
 		return nil
 	}
-	return o.soloCrew(look.EventLoop, "the HTTP server's dispatcher", t, look.In(frames, "sun.net.httpserver.ServerImpl$Exchange", "run"))
+	return o.soloCrew(look.EventLoop, "the HTTP server's dispatcher", t,
+		look.In(frames, "sun.net.httpserver.ServerImpl$Exchange", "run"))
 }
 
 func (s *Subject) forkJoinOf(t thread) oops.Object {

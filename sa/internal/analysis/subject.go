@@ -53,7 +53,8 @@ type Subject struct {
 }
 
 // NewSubject takes a function that is told of whatever cannot be read.
-func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *model.Model, scanner Scanner, gap func(what string, err error)) *Subject {
+func NewSubject(target debugger.Target, stop *debugger.Stop, vm *runtime.VM, m *model.Model, scanner Scanner,
+	gap func(what string, err error)) *Subject {
 	s := &Subject{
 		target: target, stop: stop, vm: vm, model: m, scanner: scanner, report: gap,
 		stacks: map[thread][]runtime.Frame{}, hasGap: map[string]bool{},
@@ -87,7 +88,8 @@ func (s *Subject) listPlatformThreads() []thread {
 	return threads
 }
 
-// Of the virtual threads, those are listed that are oldest, are mounted, or hold what another waits for, and the first few that wait for each such.
+// Of the virtual threads, those are listed that are oldest, are mounted, or hold what another waits for, and the
+// first few that wait for each such.
 const (
 	maxVirtual        = 2000
 	maxVirtualWaiters = 32

@@ -36,7 +36,8 @@ func (s *Subject) readVMState() vmState {
 		Counter int64 `vm:"SafepointSynchronize::_safepoint_counter"`
 	}](s.model.DB); err == nil {
 		// This project's own VM exports its counter, which is odd from the request until the threads run again.
-		state.safepoint = look.Safepoint{Pending: own.Counter%2 == 1 && s.target.Live() && !s.model.Heap.Collecting, Number: own.Counter}
+		state.safepoint = look.Safepoint{Pending: own.Counter%2 == 1 && s.target.Live() &&
+			!s.model.Heap.Collecting, Number: own.Counter}
 		state.knowsSafepoint = true
 	}
 	return state
@@ -45,7 +46,8 @@ func (s *Subject) readVMState() vmState {
 func (o *observer) describeVM(threads []*look.Thread) look.VM {
 	state := o.vmState
 	// The counter goes up as each safepoint begins, and again as it ends.
-	vm := look.VM{Safepoint: state.safepoint, Safepoints: state.safepoint.Number / 2, CollectionWaits: state.collectionWaits, Exited: state.exited}
+	vm := look.VM{Safepoint: state.safepoint, Safepoints: state.safepoint.Number / 2,
+		CollectionWaits: state.collectionWaits, Exited: state.exited}
 	if !state.knowsSafepoint {
 		// Without symbols, the sign is a runnable thread that the VM holds while another runs on.
 		runs := slices.ContainsFunc(threads, func(t *look.Thread) bool { return t.Mode == look.InJava })

@@ -75,7 +75,8 @@ func (o *observer) addObject(w *look.Wait, t thread, blocker oops.Object) {
 	case w.For == look.Monitor || w.For == look.Class:
 	case t.Status.Reason() == "sleeping" && len(frames) > 0:
 		// A producer may sleep between its tries.
-		if need, _ = look.JavaNeed(frames[look.OwnDepth(frames):]); need != look.Room || !o.ahead(frames[look.OwnDepth(frames)]).Repeats {
+		if need, _ = look.JavaNeed(frames[look.OwnDepth(frames):]); need != look.Room ||
+			!o.ahead(frames[look.OwnDepth(frames)]).Repeats {
 			need = look.Sleep
 		}
 	case need != "":
@@ -99,7 +100,8 @@ func (o *observer) addObject(w *look.Wait, t thread, blocker oops.Object) {
 		o.addPeer(w, frames)
 	case w.For == look.Sleep:
 	case o.idle[t] != nil && !w.For.IsLock():
-		w.For, w.On = look.Item, look.Object{Address: blocker.Address, Class: o.idle[t].Object.Klass.Name, Name: "its pool " + o.idle[t].Name}
+		w.For, w.On = look.Item, look.Object{Address: blocker.Address, Class: o.idle[t].Object.Klass.Name,
+			Name: "its pool " + o.idle[t].Name}
 	default:
 		o.describeObject(w, t, blocker, shown)
 	}

@@ -100,7 +100,8 @@ type Run struct {
 type Interval struct {
 	// Polls counts the glances at it, and Pauses those that found it stopped to collect.
 	Polls, Pauses int
-	// JavaCPU is that of the Java threads, and OwnCPU that of the others. OwnWanted adds the time that those waited for a processor.
+	// JavaCPU is that of the Java threads, and OwnCPU that of the others. OwnWanted adds the time that those waited
+	// for a processor.
 	JavaCPU, OwnCPU, OwnWanted time.Duration
 }
 

@@ -59,6 +59,16 @@ type HeapQuestions struct {
 // Any reports whether anything is asked.
 func (q HeapQuestions) Any() bool { return q.Errors || q.Retainer || q.Orphans }
 
+// With adds other questions.
+func (q HeapQuestions) With(other HeapQuestions) HeapQuestions {
+	return HeapQuestions{q.Errors || other.Errors, q.Retainer || other.Retainer, q.Orphans || other.Orphans, q.Optional}
+}
+
+// Without leaves out other questions.
+func (q HeapQuestions) Without(other HeapQuestions) HeapQuestions {
+	return HeapQuestions{q.Errors && !other.Errors, q.Retainer && !other.Retainer, q.Orphans && !other.Orphans, q.Optional}
+}
+
 // HeapAnswers answer the questions that were Asked.
 type HeapAnswers struct {
 	Asked HeapQuestions

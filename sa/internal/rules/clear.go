@@ -13,7 +13,8 @@ const maxUnmoved = 8
 // midWork gathers the application's threads that sat in the middle of work without moving, the largest group first.
 func (q *inquiry) midWork() [][]thread {
 	return largestFirst(groupBy(q.last.Threads, func(t thread) string {
-		if t.Wait == nil || t.Hidden || q.explained[t] || q.noted[t] || q.idle[t] || !slices.ContainsFunc(t.Frames, look.IsOwn) || !q.unmoved(t) {
+		if t.Wait == nil || t.Hidden || q.explained[t] || q.noted[t] || q.idle[t] ||
+			!slices.ContainsFunc(t.Frames, look.IsOwn) || !q.unmoved(t) {
 			return ""
 		}
 		inTask := q.crewOf[t] != nil
@@ -33,10 +34,12 @@ func (q *inquiry) unmovedThreads() {
 	threads := slices.Concat(groups...)
 	f := Finding{
 		Kind: Unmoved, Severity: Note, Threads: threads, Next: []string{stackCommand("--locals", groups[0][0])},
-		Summary: fmt.Sprintf("%s %s in the middle of work, and no work is known to be held up", count(len(threads), "thread"), agree(threads, "waits")),
+		Summary: fmt.Sprintf("%s %s in the middle of work, and no work is known to be held up", count(len(threads), "thread"),
+			agree(threads, "waits")),
 	}
 	if q.watched() {
-		f.Summary = fmt.Sprintf("%s sat in the middle of work without moving, but no work is known to be held up", count(len(threads), "thread"))
+		f.Summary = fmt.Sprintf("%s sat in the middle of work without moving, but no work is known to be held up",
+			count(len(threads), "thread"))
 	}
 	for _, group := range groups[:min(len(groups), maxUnmoved)] {
 		line := q.sentence(group)
@@ -58,14 +61,17 @@ func (q *inquiry) checked() []string {
 		span = fmt.Sprintf("over %d looks in %s", len(q.looks), seconds(q.window()))
 	}
 	checked := []string{
-		fmt.Sprintf("the waits of %s, and %s with their workers, %s", count(len(l.Threads), "thread"), count(len(l.Crews), "queue"), span),
+		fmt.Sprintf("the waits of %s, and %s with their workers, %s", count(len(l.Threads), "thread"),
+			count(len(l.Crews), "queue"), span),
 		"lock cycles, abandoned locks, class initialisers, finalizers, safepoints, JNI critical regions and exit",
 	}
 	if l.Unlisted > 0 {
-		checked = append(checked, fmt.Sprintf("%s only for the locks that they hold or want", count(l.Unlisted, "more virtual thread")))
+		checked = append(checked, fmt.Sprintf("%s only for the locks that they hold or want",
+			count(l.Unlisted, "more virtual thread")))
 	}
 	if l.Memory.HeapLimit > 0 {
-		checked = append(checked, fmt.Sprintf("memory errors, collections and the heap, which is %s full", percent(l.Memory.HeapUsed, l.Memory.HeapLimit)))
+		checked = append(checked, fmt.Sprintf("memory errors, collections and the heap, which is %s full",
+			percent(l.Memory.HeapUsed, l.Memory.HeapLimit)))
 	}
 	if l.Heap != nil && l.Heap.Orphans != nil {
 		checked = append(checked, "waits on objects that nothing else can reach")

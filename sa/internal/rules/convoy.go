@@ -32,7 +32,8 @@ func lockLines(l *look.Look) [][]thread {
 // sameLock goes by name or by place where it can, since objects move.
 func sameLock(a, b []thread) bool {
 	x, y := a[0].Wait.On, b[0].Wait.On
-	return x.Address == y.Address || x.Class == y.Class && x.Name == y.Name && (x.Static || place(a[0].Frames) == place(b[0].Frames))
+	return x.Address == y.Address || x.Class == y.Class && x.Name == y.Name &&
+		(x.Static || place(a[0].Frames) == place(b[0].Frames))
 }
 
 func (q *inquiry) convoy(waiters []thread) {
@@ -87,7 +88,8 @@ func (q *inquiry) addConvoy(waiters, owners []thread, fewest, most int) {
 	}
 	activities := largestFirst(groupBy(owners, func(t thread) string { return place(t.Frames) }))
 	for _, seen := range activities[:min(len(activities), 2)] {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("At %s its owner, such as %s, %s:", count(len(seen), "look"), seen[0].Quoted(), q.doing(seen[0])))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("At %s its owner, such as %s, %s:", count(len(seen), "look"),
+			seen[0].Quoted(), q.doing(seen[0])))
 		f.Evidence = append(f.Evidence, trace(seen[0].Frames)...)
 	}
 	f.Evidence = append(f.Evidence, "Waiting: "+names(waiters), "  "+place(waiters[0].Frames))

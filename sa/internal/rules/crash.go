@@ -20,7 +20,8 @@ func (q *inquiry) crash() {
 	if d == nil || d.Sent && (d.First.Signal == look.SIGABRT || d.First.Signal == look.SIGQUIT) {
 		return
 	}
-	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(), Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID)}}
+	f := Finding{Kind: Crash, Severity: criticalIf(!d.Sent), Summary: d.Summary(),
+		Next: []string{fmt.Sprint("stack TARGET --mixed --locals --nid ", d.NID)}}
 	if d.HasEvents {
 		f.Next = append(f.Next, "events TARGET")
 	}
@@ -31,7 +32,8 @@ func (q *inquiry) crash() {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
 	}
 	if d.Compiling != "" {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s; -XX:CompileCommand=exclude,%[1]s avoids that.", d.Compiling))
+		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s; -XX:CompileCommand=exclude,%[1]s avoids that.",
+			d.Compiling))
 	}
 	if d.Replayable {
 		f.Next = append(f.Next, "replay TARGET -o replay.log")
@@ -68,5 +70,6 @@ func crashTrace(frames []look.Frame) []string {
 	if java <= kept+1 {
 		return longTrace(frames, maxCrashFrames)
 	}
-	return slices.Concat(longTrace(frames[:kept], kept), []string{fmt.Sprintf("  … %d more C frames", java-kept)}, longTrace(frames[java:], maxFrames-1))
+	return slices.Concat(longTrace(frames[:kept], kept), []string{fmt.Sprintf("  … %d more C frames", java-kept)},
+		longTrace(frames[java:], maxFrames-1))
 }

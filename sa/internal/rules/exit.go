@@ -88,13 +88,16 @@ func (q *inquiry) lingering() {
 	if q.worldStopped || !slices.ContainsFunc(q.last.Threads, isLauncher) {
 		return
 	}
-	keepers := slices.DeleteFunc(slices.Clone(q.last.Threads), func(t thread) bool { return t.Daemon || t.Hidden || isLauncher(t) })
-	gone := slices.DeleteFunc(slices.Clone(keepers), func(t thread) bool { return !q.always(t, func(then thread) bool { return then.Gone }) })
+	keepers := slices.DeleteFunc(slices.Clone(q.last.Threads),
+		func(t thread) bool { return t.Daemon || t.Hidden || isLauncher(t) })
+	gone := slices.DeleteFunc(slices.Clone(keepers),
+		func(t thread) bool { return !q.always(t, func(then thread) bool { return then.Gone }) })
 	switch {
 	case len(gone) > 0:
 		q.add(Finding{
 			Kind: ExitBlocked, Severity: Critical, Threads: gone, Next: []string{"threads TARGET"},
-			Summary:  fmt.Sprintf("the JVM cannot exit: main has returned, and the VM waits for %s, which no longer exists", names(gone)),
+			Summary: fmt.Sprintf("the JVM cannot exit: main has returned, and the VM waits for %s, which no longer exists",
+				names(gone)),
 			Evidence: []string{"A native thread attached itself to the VM, and ended without calling DetachCurrentThread."},
 		})
 	case len(keepers) > 0:

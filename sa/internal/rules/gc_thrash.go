@@ -62,7 +62,8 @@ func (q *inquiry) watchedCollecting() (float64, string) {
 	}
 	watched := seconds(q.window())
 	if paused := float64(total.Pauses) / float64(max(total.Polls, 1)); paused >= thrashShareIfFull {
-		return paused, fmt.Sprintf("It was stopped to collect for %s of the %s that it was watched.", percent(total.Pauses, total.Polls), watched)
+		return paused, fmt.Sprintf("It was stopped to collect for %s of the %s that it was watched.",
+			percent(total.Pauses, total.Polls), watched)
 	}
 	// A concurrent collector hardly pauses, and shows in the VM's own threads. So does one cycle in an idle JVM.
 	if q.last.Memory.Collections-q.looks[0].Memory.Collections < 2 || total.OwnCPU == 0 || total.OwnWanted < q.window()/2 {
@@ -70,7 +71,8 @@ func (q *inquiry) watchedCollecting() (float64, string) {
 	}
 	all := total.OwnCPU + total.JavaCPU
 	return total.OwnCPU.Seconds() / all.Seconds(),
-		fmt.Sprintf("The collector used %s of the process's CPU time in the %s that it was watched.", percent(total.OwnCPU, all), watched)
+		fmt.Sprintf("The collector used %s of the process's CPU time in the %s that it was watched.",
+			percent(total.OwnCPU, all), watched)
 }
 
 // loggedCollecting is watchedCollecting for one moment. It goes by the last collections in the VM's log.
@@ -93,5 +95,6 @@ func (q *inquiry) loggedCollecting() (float64, string) {
 		paused += pause.End - pause.Start
 	}
 	span := last.End - first.Start
-	return paused.Seconds() / span.Seconds(), fmt.Sprintf("The last %d collections took %s of %.2f s.", len(m.Pauses), percent(paused, span), span.Seconds())
+	return paused.Seconds() / span.Seconds(), fmt.Sprintf("The last %d collections took %s of %.2f s.", len(m.Pauses),
+		percent(paused, span), span.Seconds())
 }

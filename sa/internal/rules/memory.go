@@ -127,20 +127,24 @@ func (q *inquiry) describeShortage(r resource) Finding {
 		}
 	case r == heapSpace:
 		return Finding{
-			Severity: Critical, Summary: "the Java heap ran out", Evidence: append([]string{q.heapLine()}, q.topRetainer()...), Next: heapCommands,
+			Severity: Critical, Summary: "the Java heap ran out", Evidence: append([]string{q.heapLine()}, q.topRetainer()...),
+			Next: heapCommands,
 		}
 	case r == metaspace:
-		return Finding{Severity: Critical, Summary: "metaspace ran out", Evidence: q.loaderLines(), Next: []string{"classes TARGET", "memory TARGET"}}
+		return Finding{Severity: Critical, Summary: "metaspace ran out", Evidence: q.loaderLines(),
+			Next: []string{"classes TARGET", "memory TARGET"}}
 	case r == directBuffers:
 		return Finding{
 			Severity: Critical, Summary: "the memory for direct buffers ran out",
-			Evidence: []string{fmt.Sprintf("Direct buffers hold %s of at most %s (-XX:MaxDirectMemorySize).", size(m.DirectUsed), size(m.DirectLimit))},
-			Next:     []string{"objects TARGET java.nio.DirectByteBuffer", "memory TARGET"},
+			Evidence: []string{fmt.Sprintf("Direct buffers hold %s of at most %s (-XX:MaxDirectMemorySize).", size(m.DirectUsed),
+				size(m.DirectLimit))},
+			Next: []string{"objects TARGET java.nio.DirectByteBuffer", "memory TARGET"},
 		}
 	}
 	f := Finding{
 		Severity: Critical, Summary: "the JVM could not start another thread",
-		Evidence: []string{fmt.Sprintf("It has %s.", count(q.last.OSThreads, "thread"))}, Next: []string{"stack TARGET --group", "memory TARGET"},
+		Evidence: []string{fmt.Sprintf("It has %s.", count(q.last.OSThreads, "thread"))},
+		Next:     []string{"stack TARGET --group", "memory TARGET"},
 	}
 	if k := q.last.Kernel; k != nil {
 		if i := slices.IndexFunc(k.Limits, func(l debugger.Limit) bool { return l.Of == debugger.ContainerTasks }); i >= 0 {
@@ -171,7 +175,8 @@ func (q *inquiry) loaderLines() (lines []string) {
 
 func (q *inquiry) heapLine() string {
 	m := q.last.Memory
-	return fmt.Sprintf("The heap holds %s of at most %s (%s).", size(m.HeapUsed), size(m.HeapLimit), percent(m.HeapUsed, m.HeapLimit))
+	return fmt.Sprintf("The heap holds %s of at most %s (%s).", size(m.HeapUsed), size(m.HeapLimit),
+		percent(m.HeapUsed, m.HeapLimit))
 }
 
 // retainer asks for the heap's top retainer, and returns it once it is known.
@@ -190,10 +195,12 @@ func (q *inquiry) topRetainer() []string {
 	case r == nil:
 		return nil
 	}
-	return []string{fmt.Sprintf("%s retains %s, %s of what is live. It is held by %s.", r.Object, size(r.Retained), percent(r.Retained, r.Live), r.Holder)}
+	return []string{fmt.Sprintf("%s retains %s, %s of what is live. It is held by %s.", r.Object, size(r.Retained),
+		percent(r.Retained, r.Live), r.Holder)}
 }
 
-// heapFull finds a heap that live objects nearly fill. Only marking tells those from garbage, and from what soft references hold.
+// heapFull finds a heap that live objects nearly fill. Only marking tells those from garbage, and from what soft
+// references hold.
 func (q *inquiry) heapFull() {
 	isFull := func(bytes int64) bool {
 		return bytes > 0 && float64(bytes) >= fullHeap*float64(q.last.Memory.HeapUsable)
@@ -204,14 +211,16 @@ func (q *inquiry) heapFull() {
 	if ranOut || q.has(Crash, FinalizerBacklog) || !q.throughout(func(l *look.Look) bool { return seemsFull(l.Memory) }) {
 		return
 	}
-	f := Finding{Kind: HeapFull, Severity: Warning, Evidence: append([]string{q.heapLine()}, q.topRetainer()...), Next: heapCommands}
+	f := Finding{Kind: HeapFull, Severity: Warning, Evidence: append([]string{q.heapLine()}, q.topRetainer()...),
+		Next: heapCommands}
 	switch r := q.retainer(); {
 	case r == nil && q.last.Memory.Collections > q.looks[0].Memory.Collections+1:
 		f.Summary = "the heap is nearly full, and stayed so through several collections"
 	case r == nil:
 		f.Severity, f.Summary = Note, "the heap is nearly full, but some of that may be garbage"
 	case isFull(r.Firm):
-		f.Summary = fmt.Sprintf("live objects fill %s of the heap, and most are held by %s", percent(r.Firm, q.last.Memory.HeapUsable), r.Holder)
+		f.Summary = fmt.Sprintf("live objects fill %s of the heap, and most are held by %s",
+			percent(r.Firm, q.last.Memory.HeapUsable), r.Holder)
 		if r.Retained < r.Live/2 {
 			f.Summary = fmt.Sprintf("live objects fill %s of the heap", percent(r.Firm, q.last.Memory.HeapUsable))
 		}
@@ -219,41 +228,4 @@ func (q *inquiry) heapFull() {
 		return
 	}
 	q.add(f)
-}
-
-// A finalizer that runs is behind once this many objects wait. In one look, this many must wait for one that does not.
-const (
-	hugeBacklog = 10_000
-	someBacklog = 100
-)
-
-func (q *inquiry) finalizers() {
-	for _, crew := range q.last.Crews {
-		finalizer := crew.Workers[0]
-		if crew.Kind != look.Finalizer || q.worldStopped || !q.getsNothingDone(crew) {
-			continue
-		}
-		backlog := fmt.Sprintf("%s wait for %s", count(crew.Queued, "dead object"), crew.Name)
-		root := q.end(finalizer)
-		switch stands := q.stalled[crew] && (q.watched() || crew.Queued >= someBacklog); {
-		case q.explained[root]:
-		case stands && root.Wait != nil && (!q.passes(root) || root != finalizer):
-			q.doubt(finalizer)
-			f := q.describe(&holdup{roots: []thread{root}, held: q.heldUpBy(root)})
-			f.Kind, f.Severity, f.Summary = FinalizerBacklog, criticalIf(q.watched() || q.has(OutOfMemory)), backlog+", which "+q.doing(finalizer)
-			f.Evidence, f.Next = append(f.Evidence, q.heapLine()), append(f.Next, "histo TARGET --live")
-			q.add(f)
-		case stands && !q.passes(root) || crew.Queued >= hugeBacklog && crew.Queued >= crewAt(q.looks[0], crew).Queued:
-			if q.window() < Patience/2 {
-				q.lookAgain(lookGap)
-			}
-			q.add(Finding{
-				Kind: FinalizerBacklog, Severity: criticalIf(q.has(OutOfMemory)), Threads: crew.Workers, Summary: backlog + ", which does not keep up",
-				Evidence: slices.Concat([]string{finalizer.Quoted() + " " + q.doing(finalizer) + ":"}, trace(finalizer.Frames), []string{q.heapLine()}),
-				Next:     []string{stackCommand("--locals", finalizer), "histo TARGET --live"},
-			})
-		}
-		// A short queue behind a brief wait is no stall either.
-		q.stalled[crew] = false
-	}
 }

@@ -54,7 +54,8 @@ func endingVerb(t thread) string {
 
 // loneOrphans is for the waits that are not known to hold up any work. A server that seems well is not paused to look for them.
 func (q *inquiry) loneOrphans() {
-	own := slices.DeleteFunc(slices.Clone(q.last.Threads), func(t thread) bool { return !slices.ContainsFunc(t.Frames, look.IsOwn) })
+	own := slices.DeleteFunc(slices.Clone(q.last.Threads),
+		func(t thread) bool { return !slices.ContainsFunc(t.Frames, look.IsOwn) })
 	allStill := len(own) <= fewThreads && !slices.ContainsFunc(own, func(t thread) bool { return !q.unmoved(t) })
 	for _, t := range own {
 		isFuture := t.Need() == look.Result && look.IsJDKClass(t.Wait.On.Class)
@@ -99,7 +100,8 @@ func (q *inquiry) swallowed(t thread) *look.Throwable {
 		running[task(other.Frames)] = true
 	}
 	for _, e := range slices.Backward(q.last.Heap.Throwables) {
-		if !isRoutine(e) && !running[task(e.Frames)] && !look.In(e.Frames[max(0, len(e.Frames)-1):], t.Frames[len(t.Frames)-1].Class, "main") &&
+		if !isRoutine(e) && !running[task(e.Frames)] &&
+			!look.In(e.Frames[max(0, len(e.Frames)-1):], t.Frames[len(t.Frames)-1].Class, "main") &&
 			slices.ContainsFunc(e.Frames, func(f look.Frame) bool { return classes[outermost(f)] }) {
 			return e
 		}

@@ -43,7 +43,8 @@ const (
 
 // causeFirst has each kind before those that it can cause.
 var causeFirst = []Kind{
-	Crash, Deadlock, ClassInitDeadlock, AbandonedLock, PoolStarvation, ExitBlocked, CriticalRegion, SafepointStall, FinalizerBacklog,
+	Crash, Deadlock, ClassInitDeadlock, AbandonedLock, PoolStarvation, ExitBlocked, CriticalRegion, SafepointStall,
+	FinalizerBacklog,
 	Limit, OutOfMemory, GCThrash, HeapFull, OrphanedWait, Spin, Stall, IOWait, Contention, Stopped, Unmoved,
 }
 
@@ -102,7 +103,8 @@ func Judge(looks []*look.Look) Verdict {
 		q.crash, q.deadlocks, q.abandonedLocks, q.stuckInitialisers, q.starvedPools, q.pinnedCarriers,
 		q.nativeExit, q.criticalRegion, q.safepointStall, q.uninterruptible, q.heldByVM,
 		q.limits, q.outOfMemory, q.gcThrash, q.shutdownHooks, q.lingering, q.finalizers, q.heapFull,
-		q.spins, q.doubtLoops, q.poolsInIO, q.stalls, q.convoys, q.longTasks, q.unaccepted, q.stopped, q.loneOrphans, q.unmovedThreads,
+		q.spins, q.doubtLoops, q.poolsInIO, q.stalls, q.convoys, q.longTasks, q.unaccepted, q.stopped, q.loneOrphans,
+		q.unmovedThreads,
 	} {
 		rule()
 	}

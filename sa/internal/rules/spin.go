@@ -127,11 +127,14 @@ func (q *inquiry) hotCallee(t thread) string {
 	return hot
 }
 
-// longTasks finds the crews that are at work, and finish nothing while tasks wait. For a pool that is a note, but an event loop's tasks must be short.
+// longTasks finds the crews that are at work, and finish nothing while tasks wait. For a pool that is a note, but
+// an event loop's tasks must be short.
 func (q *inquiry) longTasks() {
 	for _, crew := range q.last.Crews {
-		running := slices.DeleteFunc(slices.Clone(crew.Workers), func(t thread) bool { return q.run(t).CPU < q.window()/10 || q.explained[t] })
-		if !q.watched() || q.worldStopped || len(running) == 0 || crew.Queued <= 0 || crew.Turnover == nil || !q.getsNothingDone(crew) {
+		running := slices.DeleteFunc(slices.Clone(crew.Workers),
+			func(t thread) bool { return q.run(t).CPU < q.window()/10 || q.explained[t] })
+		if !q.watched() || q.worldStopped || len(running) == 0 || crew.Queued <= 0 || crew.Turnover == nil ||
+			!q.getsNothingDone(crew) {
 			continue
 		}
 		f := Finding{

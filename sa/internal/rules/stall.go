@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"example.com/jvmsa/sa/internal/look"
-	"example.com/jvmsa/sa/runtime"
 )
 
 // A holdup is some threads that get nowhere for one reason, and all that waits for them.
@@ -122,7 +121,8 @@ func (q *inquiry) wants(t thread, h *holdup) bool {
 	case look.Input, look.Child:
 		return look.Handshakes(t.Frames) || w.AwaitsTheJVM(q.last.Kernel) && slices.ContainsFunc(t.Frames, look.IsOwn)
 	case look.Termination:
-		return w.On.ShutDown && !slices.ContainsFunc(w.Enders, func(e thread) bool { return !q.standing[e] || q.idles(e) || q.passes(e) })
+		return w.On.ShutDown && !slices.ContainsFunc(w.Enders,
+			func(e thread) bool { return !q.standing[e] || q.idles(e) || q.passes(e) })
 	case look.Sleep, look.Accept, look.Events, look.System, look.End:
 		return false
 	}
@@ -137,7 +137,8 @@ func (q *inquiry) wants(t thread, h *holdup) bool {
 		return true
 	}
 	// A lone thread on a semaphore may use it as a doorbell.
-	return w.For == look.Room || w.For == look.Parties || w.For == look.Permit && (len(h.roots)+len(h.held) > 1 || q.crewOf[t] != nil)
+	return w.For == look.Room || w.For == look.Parties ||
+		w.For == look.Permit && (len(h.roots)+len(h.held) > 1 || q.crewOf[t] != nil)
 }
 
 // awaitsWork reports whether a thread waits for another to finish work that is at a standstill, and not for a server to end.
@@ -171,7 +172,8 @@ func (q *inquiry) addStall(h *holdup) {
 	f := q.describe(h)
 	q.Depth.Links = true
 	q.Depth.Native = q.Depth.Native || root.Mode == look.InNative && len(root.Frames) > 0 && look.IsOwn(root.Frames[0])
-	busyEnder := slices.ContainsFunc(root.Wait.Enders, func(e thread) bool { return e.Wait == nil && (!q.watched() || !q.unmoved(e)) })
+	busyEnder := slices.ContainsFunc(root.Wait.Enders,
+		func(e thread) bool { return e.Wait == nil && (!q.watched() || !q.unmoved(e)) })
 	switch {
 	case q.isOrphan(root):
 		f.Kind, f.Severity = OrphanedWait, Critical
@@ -189,124 +191,5 @@ func (q *inquiry) addStall(h *holdup) {
 	if f.Severity != Note && f.Kind == Stall {
 		f.Summary += q.heldUp(h)
 	}
-	q.add(f)
-}
-
-// describe leads with the end of the waits.
-func (q *inquiry) describe(h *holdup) Finding {
-	root := h.roots[0]
-	f := Finding{
-		Kind: Stall, Threads: h.all(), Chain: q.chain(h.roots, h.held), Summary: q.who(h.roots) + within(root) + " " + q.doingOfAll(h.roots),
-		Evidence: slices.Concat([]string{root.Quoted() + " is:"}, trace(slices.Concat(root.Native, root.Frames)), q.hopes(root)),
-		Next:     []string{stackCommand("--locals", root)},
-	}
-	f.Severity = criticalIf(!root.Wait.Timed && (q.watched() || q.stillFor(root) >= Patience))
-	for _, link := range f.Chain[1:min(len(f.Chain), 1+maxNamed)] {
-		f.Evidence = append(f.Evidence, names(link.Threads)+" "+link.Doing, "  "+place(link.Threads[0].Frames))
-	}
-	for _, crew := range h.crews {
-		f.Evidence = append(f.Evidence, q.load(crew))
-		others := slices.DeleteFunc(slices.Clone(crew.Workers), func(t thread) bool { return slices.Contains(f.Threads, t) })
-		groups := largestFirst(groupBy(others, q.reason))
-		for _, threads := range groups[:min(len(groups), maxNamed)] {
-			f.Evidence = append(f.Evidence, "Of its other workers, "+q.sentence(threads), "  "+place(threads[0].Frames))
-		}
-		f.Threads = append(f.Threads, others...)
-		if isPool(crew) && !slices.Contains(f.Next, "pools TARGET") {
-			f.Next = append(f.Next, "pools TARGET")
-		}
-	}
-	if swallowed := q.swallowed(root); swallowed != nil {
-		f.Evidence, f.Next = append(f.Evidence, thrown(swallowed)...), append(f.Next, "exceptions TARGET")
-	}
-	f.Evidence = append(f.Evidence, q.duration(h.roots))
-	return f
-}
-
-// heldUp ends a summary with what is behind the roots.
-func (q *inquiry) heldUp(h *holdup) string {
-	queued := 0
-	for _, crew := range h.crews {
-		queued += max(0, crew.Queued)
-	}
-	var parts []string
-	if len(h.held) > 0 {
-		parts = append(parts, count(len(h.held), "thread"))
-	}
-	if queued > 0 {
-		parts = append(parts, count(queued, "queued task"))
-	}
-	if len(parts) == 0 {
-		return ""
-	}
-	return "; that holds up " + join(parts)
-}
-
-// hopes says who could end a wait that the chain stops at.
-func (q *inquiry) hopes(root thread) []string {
-	w := root.Wait
-	switch {
-	case q.isOrphan(root):
-		return []string{"No other thread can reach that object, so only an interrupt would end the wait."}
-	case w.QueuedIn != nil:
-		return []string{fmt.Sprintf("The %s that would end the wait is in the queue of %s.", w.Task, w.QueuedIn.Name)}
-	case len(w.Enders) > 0:
-		e := w.Enders[0]
-		return []string{fmt.Sprintf("%s seems able to end the wait, and %s", e.Quoted(), q.doing(e)), "  " + place(e.Frames)}
-	case w.AwaitsTheJVM(q.last.Kernel):
-		return []string{"Each waits for the other. Read a child's output and errors while it runs, and close its input."}
-	case w.On.Address == 0 || !q.last.Depth.Links:
-		return nil
-	case look.Borrows(root.Frames) || w.For == look.Permit:
-		return []string{"No thread was found that is about to give one back. They may have leaked, or these threads may hold them all."}
-	}
-	return []string{"No thread was found that is about to end the wait."}
-}
-
-// minWaiters must wait behind one thread. In one moment of a healthy JVM, a few may wait behind one that is running.
-const (
-	minWaiters          = 2
-	minWaitersIfPassing = 16
-)
-
-// isContention is for a crowd behind the holder of a lock that is at work, asleep or waiting for a peer, and so may let go.
-func (q *inquiry) isContention(h *holdup) bool {
-	root := h.roots[0]
-	waiters := q.lockWaiters(h)
-	switch {
-	case len(h.roots) > 1 || len(waiters) < minWaiters:
-		return false
-	case root.Wait == nil:
-		return q.watched() || len(waiters) >= minWaitersIfPassing
-	case root.Need() == look.Sleep:
-		return q.watched() || root.Wait.Left == 0 || root.Wait.Left > Patience
-	}
-	return root.Need() == look.Input && root.Wait.Counterpart(q.last.Kernel) != "" && (q.watched() || q.stands(root)) ||
-		q.watched() && !q.stands(root) && root.State != runtime.StateBlocked
-}
-
-func (q *inquiry) lockWaiters(h *holdup) []thread {
-	return slices.DeleteFunc(slices.Clone(h.held), func(t thread) bool {
-		return !t.Need().IsLock() && t.Need() != look.Class || q.takesTurns(t, h.roots[0])
-	})
-}
-
-func (q *inquiry) addContention(h *holdup) {
-	root, waiters := h.roots[0], q.lockWaiters(h)
-	first := waiters[0]
-	q.doubt(first)
-	f := Finding{
-		Kind: Contention, Severity: Warning, Threads: h.all(), Chain: q.chain(h.roots, h.held),
-		Summary: fmt.Sprintf("%s wait behind %s, which %s", count(len(waiters), "thread"), root.Quoted(), q.doing(root)),
-		Evidence: slices.Concat(
-			[]string{root.Quoted() + " is:"}, trace(root.Frames),
-			[]string{first.Quoted() + " " + q.doing(first), "  " + place(first.Frames), "Also waiting: " + names(waiters[1:]) + "."},
-		),
-		Next: []string{stackCommand("--locals --thread-locals", root)},
-	}
-	for _, crew := range q.crewsAmong(f.Threads) {
-		f.Evidence = append(f.Evidence, q.load(crew))
-	}
-	f.Evidence = append(f.Evidence, q.duration(waiters))
 	q.add(f)
 }

@@ -8,7 +8,8 @@ import (
 	"example.com/jvmsa/sa/internal/look"
 )
 
-// starvedPools finds the crews whose workers all wait for tasks that only those workers, or those of other such crews, could run.
+// starvedPools finds the crews whose workers all wait for tasks that only those workers, or those of other such
+// crews, could run.
 func (q *inquiry) starvedPools() {
 	starved := map[*look.Crew]bool{}
 	for _, crew := range q.last.Crews {
@@ -65,7 +66,8 @@ func (q *inquiry) addStarved(crew *look.Crew) {
 	ring := q.awaitedCrews(crew)
 	switch others := slices.DeleteFunc(slices.Clone(ring), func(c *look.Crew) bool { return c == crew }); {
 	case len(others) > 0:
-		f.Summary = fmt.Sprintf("the workers of %s and %s all wait for tasks that are still in each other's queues", crew.Name, others[0].Name)
+		f.Summary = fmt.Sprintf("the workers of %s and %s all wait for tasks that are still in each other's queues",
+			crew.Name, others[0].Name)
 	case isPool(crew):
 		f.Summary = fmt.Sprintf("every worker of %s waits for a task that is still in that pool's queue", crew.Name)
 	}

@@ -19,7 +19,7 @@ func (q *inquiry) where(keep func(thread) bool) []thread {
 // heldInVM lists the threads that the VM has held at every look.
 func (q *inquiry) heldInVM() []thread {
 	return q.where(func(t thread) bool {
-		return !t.Hidden && t.Need().IsOfVM() && q.always(t, func(then thread) bool { return slices.EqualFunc(then.Frames, t.Frames, look.Frame.SamePlace) })
+		return !t.Hidden && t.Need().IsOfVM() && q.inOnePlace(t)
 	})
 }
 
@@ -76,7 +76,8 @@ func (q *inquiry) safepointStall() {
 	q.add(f)
 }
 
-// criticalRegion finds a thread that stays between GetPrimitiveArrayCritical and its release, while a collection waits for that.
+// criticalRegion finds a thread that stays between GetPrimitiveArrayCritical and its release, while a collection
+// waits for that.
 func (q *inquiry) criticalRegion() {
 	holders := q.where(func(t thread) bool { return q.always(t, func(then thread) bool { return then.Critical }) })
 	if len(holders) == 0 || q.last.Memory.Collections != q.looks[0].Memory.Collections {
@@ -94,10 +95,12 @@ func (q *inquiry) criticalRegion() {
 	q.worldStopped, q.Depth.Native = true, true
 	f := Finding{
 		Kind: CriticalRegion, Severity: criticalIf(q.watched()), Threads: slices.Concat(holders, waiters),
-		Summary:  fmt.Sprintf("%s %s in a JNI critical region, so no garbage can be collected", names(holders), agree(holders, "is")),
-		Evidence: append([]string{holder.Quoted() + " " + q.doing(holder) + ":"}, trace(slices.Concat(holder.Native, holder.Frames))...),
-		Chain:    []Link{{holders, agree(holders, "is") + " in a JNI critical region", -1}},
-		Next:     []string{stackCommand("--mixed", holders...)},
+		Summary: fmt.Sprintf("%s %s in a JNI critical region, so no garbage can be collected", names(holders),
+			agree(holders, "is")),
+		Evidence: append([]string{holder.Quoted() + " " + q.doing(holder) + ":"},
+			trace(slices.Concat(holder.Native, holder.Frames))...),
+		Chain: []Link{{holders, agree(holders, "is") + " in a JNI critical region", -1}},
+		Next:  []string{stackCommand("--mixed", holders...)},
 	}
 	if len(waiters) > 0 {
 		doing := agree(waiters, "waits") + " for a collection"
@@ -124,7 +127,8 @@ func (q *inquiry) heldByVM() {
 	switch {
 	case len(blocked) > 0:
 		f.Severity = criticalIf(q.watched())
-		f.Summary = fmt.Sprintf("the VM's own thread %s %s; the VM keeps every Java thread stopped meanwhile", blocked[0].Quoted(), q.doing(blocked[0]))
+		f.Summary = fmt.Sprintf("the VM's own thread %s %s; the VM keeps every Java thread stopped meanwhile",
+			blocked[0].Quoted(), q.doing(blocked[0]))
 	case stopped:
 		f.Summary = "the VM has kept every Java thread stopped for one operation"
 	default:

@@ -137,7 +137,8 @@ func (q *inquiry) chain(roots, held []thread) []Link {
 
 func (q *inquiry) load(crew *look.Crew) string {
 	name := strings.ToUpper(crew.Name[:1]) + crew.Name[1:]
-	text := fmt.Sprintf("%s has %s busy, of at most %d, and %s queued", name, count(len(crew.Busy), "worker"), crew.Maximum, count(crew.Queued, "task"))
+	text := fmt.Sprintf("%s has %s busy, of at most %d, and %s queued", name, count(len(crew.Busy), "worker"),
+		crew.Maximum, count(crew.Queued, "task"))
 	switch {
 	case crew.Kind == look.Finalizer:
 		text = fmt.Sprintf("%s has %s queued", name, count(crew.Queued, "object"))
