@@ -13,7 +13,9 @@ import (
 
 // Orphans marks the heap from all roots but those of the waiting threads. A thread whose object is reached may be
 // woken, so its roots are marked from too, and so on. That is how Go's goroutine leak profile proves a leak.
-func (s scanner) Orphans(waits map[*runtime.JavaThread]Address) ([]*runtime.JavaThread, error) {
+func (s scanner) Orphans(
+	waits map[*runtime.JavaThread]Address, joins map[*runtime.JavaThread]*runtime.JavaThread,
+) ([]*runtime.JavaThread, error) {
 	set := roots.Find(s.model, s.vm)
 	if len(set.Gaps) > 0 {
 		return nil, set.Gaps[0]
@@ -21,6 +23,10 @@ func (s scanner) Orphans(waits map[*runtime.JavaThread]Address) ([]*runtime.Java
 	w := wakeSearch{
 		tracer: graph.NewTracer(s.model, set, oops.Weak, s.progress), reader: heap.NewReader(s.model.Universe),
 		waiters: map[Address][]*runtime.JavaThread{}, held: map[*runtime.JavaThread][]Address{}, sealed: map[Address]bool{},
+		joiners: map[*runtime.JavaThread][]*runtime.JavaThread{},
+	}
+	for t, joined := range joins {
+		w.joiners[joined], w.sealed[t.Object] = append(w.joiners[joined], t), true
 	}
 	for t, object := range waits {
 		w.waiters[object] = append(w.waiters[object], t)
@@ -28,7 +34,7 @@ func (s scanner) Orphans(waits map[*runtime.JavaThread]Address) ([]*runtime.Java
 		w.sealed[t.Object] = true
 	}
 	for _, root := range set.Roots {
-		if _, waiting := waits[root.Thread]; waiting {
+		if _, waiting := waits[root.Thread]; waiting || joins[root.Thread] != nil {
 			w.held[root.Thread] = append(w.held[root.Thread], root.Object)
 		} else {
 			w.reach(root.Object)
@@ -53,6 +59,8 @@ type wakeSearch struct {
 	waiters map[Address][]*runtime.JavaThread
 	held    map[*runtime.JavaThread][]Address
 	sealed  map[Address]bool
+	// joiners wake if the thread that they wait for does.
+	joiners map[*runtime.JavaThread][]*runtime.JavaThread
 }
 
 func (w *wakeSearch) reach(object Address) {
@@ -94,5 +102,6 @@ func (w *wakeSearch) wake(threads []*runtime.JavaThread) {
 		for _, object := range w.held[t] {
 			w.reach(object)
 		}
+		w.wake(w.joiners[t])
 	}
 }

@@ -49,7 +49,25 @@ func (o *observer) describeObject(w *look.Wait, t thread, blocker oops.Object, s
 	if own := look.OwnDepth(frames); label.path == "" && own > 0 && !w.Timed {
 		w.On.Private = o.ahead(frames[own]).OnNewObject
 	}
+	if w.For == look.Permit && len(frames) > 0 {
+		future := o.ahead(frames[look.OwnDepth(frames)])
+		w.Throttles = callsAny(future, []string{"release", "submit", "execute", "send", "start"}) &&
+			!callsAny(future, []string{"take", "poll", "remove", "drainTo", "get"})
+	}
+	w.OneOff = !w.Timed && !w.On.Private && o.isOneOff(t, w)
 	o.awaited[w] = awaited{t, blocker, subject}
+}
+
+// isOneOff leaves main out, since that is the thread that is usually kept waiting on purpose.
+func (o *observer) isOneOff(t thread, w *look.Wait) bool {
+	frames := o.frames(t)
+	if t.Name == "main" || w.For == look.Item || w.For.IsLock() || !look.Expects(frames) || look.LooksOut(frames) {
+		return false
+	}
+	// The innermost call has a loop that guards its wait.
+	callers := frames[look.OwnDepth(frames)+1:]
+	return slices.ContainsFunc(callers, look.IsOwn) &&
+		!slices.ContainsFunc(callers, func(f runtime.Frame) bool { return look.IsOwn(f) && o.ahead(f).Repeats })
 }
 
 // publicClass turns the class of a synchroniser's inner part into the one that programs use.
@@ -81,6 +99,11 @@ func (o *observer) addState(w *look.Wait, subject, blocker oops.Object) {
 		state := o.number(subject.Get("state"))
 		parties := state >> 16 & math.MaxUint16
 		w.On.State = fmt.Sprintf("%d of %d arrived", parties-state&math.MaxUint16, parties)
+	case subject.Is("java.util.concurrent.FutureTask") && len(w.Owners) == 0 && !subject.Has("period"):
+		// FutureTask.state is 0 until it ends.
+		if w.On.Unstarted = o.number(subject.Get("state")) == 0 && o.object(subject.Get("runner")).IsNull(); w.On.Unstarted {
+			w.On.State = "not started"
+		}
 	case w.For == look.Item && o.lengthOf(subject) == 0:
 		w.On.State = "empty"
 	case w.For == look.Room:
@@ -118,6 +141,6 @@ func (o *observer) ahead(f runtime.Frame) bytecode.Future {
 	return future
 }
 
-func callsAny(future bytecode.Future, prefixes []string) bool {
-	return slices.ContainsFunc(future.Calls, func(name string) bool { return look.HasAnyPrefix(name, prefixes...) })
+func callsAny(future bytecode.Future, verbs []string) bool {
+	return slices.ContainsFunc(future.Calls, func(name string) bool { return look.StartsWithWord(name, verbs...) })
 }

@@ -7,8 +7,9 @@ import (
 )
 
 // soloKinds find the threads that serve a queue alone, and are in no pool.
-var soloKinds = []func(*observer, thread) *look.Crew{(*observer).timerCrew, (*observer).finalizerCrew,
-	(*observer).dispatcherCrew}
+var soloKinds = []func(*observer, thread) *look.Crew{
+	(*observer).timerCrew, (*observer).finalizerCrew, (*observer).dispatcherCrew, (*observer).awtCrew,
+}
 
 func (o *observer) crews() (crews []*look.Crew) {
 	for _, pool := range o.Pools() {
@@ -21,6 +22,7 @@ func (o *observer) crews() (crews []*look.Crew) {
 			}
 		}
 	}
+	crews = append(crews, o.homeMadeCrews()...)
 	return slices.DeleteFunc(crews, func(crew *look.Crew) bool { return len(crew.Workers) == 0 })
 }
 

@@ -20,7 +20,8 @@ type Scanner interface {
 	TopRetainer() (*look.Retainer, error)
 	// Orphans takes what some threads wait on, and returns those that no other thread could ever come to wake.
 	// It fails if any reference cannot be followed, since that one might lead to what is waited on.
-	Orphans(waits map[*runtime.JavaThread]Address) ([]*runtime.JavaThread, error)
+	// A thread of joins can do nothing until the one that it waits for has ended.
+	Orphans(waits map[*runtime.JavaThread]Address, joins map[*runtime.JavaThread]*runtime.JavaThread) ([]*runtime.JavaThread, error)
 }
 
 // Answer passes over the heap as often as the questions take.
@@ -54,15 +55,21 @@ func (s *Subject) Answer(asked look.HeapQuestions) *look.HeapAnswers {
 
 // endlessWaits has the object of each thread that is parked or in Object.wait with no timeout.
 // A lock is left out: its owner needs no reference to it to end, and a thread that ends notifies its own joiners.
-func (s *Subject) endlessWaits() map[thread]Address {
-	waits := map[thread]Address{}
+// So joins has those who wait for the end of one of the others.
+func (s *Subject) endlessWaits() (waits map[thread]Address, joins map[thread]thread) {
+	waits, joins = map[thread]Address{}, map[thread]thread{}
 	for _, edge := range s.edges() {
 		endless := edge.Thread.Status.State() == runtime.StateWaiting && edge.Owner == nil
-		if endless && (edge.State == runtime.ParkedFor || edge.State == runtime.WaitingOn) && edge.Thread.Carrier == nil {
+		switch {
+		case !endless || edge.Thread.Carrier != nil:
+		case edge.State == runtime.WaitingOn && look.In(s.frames(edge.Thread), "java.lang.Thread", "join"):
+			joins[edge.Thread] = s.vm.ThreadOf(edge.Address)
+		case edge.State == runtime.ParkedFor || edge.State == runtime.WaitingOn:
 			waits[edge.Thread] = edge.Address
 		}
 	}
-	return waits
+	maps.DeleteFunc(joins, func(_, joined thread) bool { return waits[joined] == 0 })
+	return waits, joins
 }
 
 func (s *Subject) loaders() []look.Loaders {

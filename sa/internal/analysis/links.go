@@ -132,9 +132,12 @@ var endings = map[look.Need][]string{
 // returns are the endings of a wait to borrow something.
 var returns = []string{"release", "return", "close", "recycle", "free", "give"}
 
+// nearObjects has those that each frame has at hand.
+type nearObjects map[*runtime.Frame]map[Address]bool
+
 // linkEnders finds who could end each wait that has no owner: a thread with the object at hand, and such a call ahead of it.
 func (o *observer) linkEnders() {
-	near := map[*runtime.Frame]map[Address]bool{}
+	near := nearObjects{}
 	enders := map[Address][]*look.Thread{}
 	for _, t := range o.listed {
 		w := o.seen[t].Wait
@@ -148,10 +151,15 @@ func (o *observer) linkEnders() {
 			enders[on.subject.Address] = found
 		}
 		w.Enders = found
+		if w.For.IsLock() || w.For == look.Permit || w.For == look.Count && w.On.State == "count 1" {
+			frames := o.frames(t)
+			// The innermost call is the one that waits, and it gives back only what it gets.
+			w.Nested = o.mayEnd(frames[look.OwnDepth(frames)+1:], w, endings[w.For], near)
+		}
 	}
 }
 
-func (o *observer) endersOf(w *look.Wait, on awaited, near map[*runtime.Frame]map[Address]bool) (enders []*look.Thread) {
+func (o *observer) endersOf(w *look.Wait, on awaited, near nearObjects) (enders []*look.Thread) {
 	if w.For == look.Termination {
 		for _, pool := range o.Pools() {
 			if pool.Object == on.subject {
@@ -161,29 +169,35 @@ func (o *observer) endersOf(w *look.Wait, on awaited, near map[*runtime.Frame]ma
 		return enders
 	}
 	calls := o.endingsOf(w.For, o.frames(on.waiter))
-	fields := strings.FieldsFunc(w.On.Name, func(r rune) bool { return r == '.' || r == '[' })
 	for _, t := range o.listed {
 		if other := o.awaited[o.seen[t].Wait]; other.subject == on.subject || o.idle[t] != nil || len(enders) == maxEnders {
 			continue
 		}
-		frames := o.frames(t)
-		for i := range frames {
-			f := &frames[i]
-			if !look.IsOwn(*f) && (w.For != look.Result || !isPlumbing(f.Class)) || !callsAny(o.ahead(*f), calls) {
-				continue
-			}
-			if near[f] == nil {
-				near[f] = o.nearFrame(*f)
-			}
-			named := w.On.Static && slices.ContainsFunc(o.ahead(*f).Fields,
-				func(name string) bool { return slices.Contains(fields, name) })
-			if named || near[f][on.subject.Address] {
-				enders = append(enders, o.seen[t])
-				break
-			}
+		if o.mayEnd(o.frames(t), w, calls, near) {
+			enders = append(enders, o.seen[t])
 		}
 	}
 	return enders
+}
+
+// mayEnd reports whether any of some frames has the object of a wait at hand, and one of some calls ahead of it.
+func (o *observer) mayEnd(frames []runtime.Frame, w *look.Wait, calls []string, near nearObjects) bool {
+	fields := strings.FieldsFunc(w.On.Name, func(r rune) bool { return r == '.' || r == '[' })
+	for i := range frames {
+		f := &frames[i]
+		if !look.IsOwn(*f) && (w.For != look.Result || !isPlumbing(f.Class)) || !callsAny(o.ahead(*f), calls) {
+			continue
+		}
+		if near[f] == nil {
+			near[f] = o.nearFrame(*f)
+		}
+		named := w.On.Static && slices.ContainsFunc(o.ahead(*f).Fields,
+			func(name string) bool { return slices.Contains(fields, name) })
+		if named || near[f][w.On.Address] {
+			return true
+		}
+	}
+	return false
 }
 
 // endingsOf adds the methods of the waiter's own class that make such a call, since others use the object through them.

@@ -183,7 +183,8 @@ func (o *observer) mark(t thread, inTask bool) uint64 {
 		(state != runtime.StateRunnable || t.Mode == string(look.InNative)) {
 		return 0
 	}
-	if need, _ := look.JavaNeed(frames); !inTask && need != look.Room && !need.IsLock() && !look.Borrows(frames) {
+	if need, _ := look.JavaNeed(frames); !inTask && need != look.Room && !need.IsLock() && !look.Borrows(frames) &&
+		!look.Stops(frames) {
 		return 0
 	}
 	buffer, err := heap.ReadTLAB(o.model.Universe, t.Address)

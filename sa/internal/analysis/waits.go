@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
@@ -49,6 +50,11 @@ func (o *observer) waitOf(t thread) *look.Wait {
 		w.EndedOwner = o.text(owned.ended.GetFrom("java.lang.Thread", "name"))
 	}
 	o.addTimeLeft(w, t)
+	// Long.MAX_VALUE is a common way to ask for no timeout.
+	const forEver = 365 * 24 * time.Hour
+	if w.Left > forEver && t.Status.Reason() != "sleeping" {
+		w.Timed, w.Left = false, 0
+	}
 	o.addObject(w, t, owned.object)
 	return w
 }
@@ -120,6 +126,12 @@ func (o *observer) ownedWait(t thread, recorded *runtime.Wait) ownedWait {
 	case recorded.State == runtime.WaitingOn:
 		if object.Is("java.lang.Thread") && look.In(o.frames(t), "java.lang.Thread", "join") {
 			w.need, owner = look.End, o.vm.ThreadOf(object.Address)
+			// Thread.currentThread().join() is an idiom that keeps main alive.
+			if owner == t && t.Name == "main" {
+				owner = nil
+			}
+		} else if object.Is(awtInvocationLock) {
+			w.need, owner = look.Dispatch, o.awtThread()
 		}
 	case object.Is("java.util.concurrent.FutureTask"):
 		w.need, owner = look.Result, o.vm.ThreadOf(o.object(object.Get("runner")).Address)

@@ -14,8 +14,8 @@ type Future struct {
 	Calls, Fields []string
 	// OnNewObject means that the present call is on an object that has just been made, and stored nowhere.
 	OnNewObject bool
-	// Repeats means that the present call is in a loop.
-	Repeats bool
+	// Repeats means that the present call is in a loop, and Loops that it is in one or leads to one.
+	Repeats, Loops bool
 }
 
 // Ahead follows the jumps and exception handlers from the instruction at bci, which itself counts as yet to come.
@@ -32,7 +32,10 @@ func Ahead(m *oops.Method, bci int) (Future, error) {
 	}
 	var future Future
 	for _, i := range reachable(code, tables.Handlers, bci) {
-		future.Repeats = future.Repeats || slices.ContainsFunc(code[i].Targets, func(target int) bool { return target <= bci })
+		for _, target := range code[i].Targets {
+			future.Repeats = future.Repeats || target <= bci
+			future.Loops = future.Loops || target <= code[i].BCI
+		}
 		switch in := code[i]; {
 		case in.Op == getstatic || in.Op == getfield:
 			future.Fields = append(future.Fields, member(in))

@@ -23,7 +23,7 @@ var barePhrases = map[Need]string{
 	Room: "waits for room in a queue", Item: "waits to take from a queue", Unpark: "is parked", Sleep: "is sleeping",
 	Events: "waits for events on its channels", Collection: "waits inside the VM for a garbage collection",
 	AtSafepoint: "waits inside the VM for a safepoint to end", Exit: "is held by the VM, which is exiting",
-	InsideVM: "waits inside the VM",
+	InsideVM: "waits inside the VM", Dispatch: "waits in invokeAndWait for the event thread",
 }
 
 // String is as in "Shop.pool.permits (Semaphore, 0 free)".
@@ -69,6 +69,8 @@ func (t *Thread) DoingBehind(owner *Thread, k *debugger.Kernel) string {
 		return what + ", of which it is a worker itself"
 	case End:
 		return fmt.Sprintf(phrases[End], who)
+	case Dispatch:
+		return what + " " + who
 	case WriteLock:
 		return what + ", whose read lock is held by " + who
 	case ReadLock:

@@ -13,6 +13,14 @@ func HasAnyPrefix(text string, prefixes ...string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(text, prefix) })
 }
 
+// StartsWithWord is HasAnyPrefix for whole words of a name in camel case: "readLine" starts with "read", but not "ready".
+func StartsWithWord(name string, words ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool {
+		rest, found := strings.CutPrefix(name, word)
+		return found && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
+	})
+}
+
 // IsJDKClass goes by the package.
 func IsJDKClass(class string) bool {
 	return HasAnyPrefix(class, "java.", "javax.", "jdk.", "sun.", "com.sun.")
@@ -40,4 +48,19 @@ func (t *Thread) Quoted() string {
 		return fmt.Sprintf(`"#%d"`, t.ID)
 	}
 	return `"` + t.Name + `"`
+}
+
+// CallDepth counts the frames that are the application's.
+func CallDepth(frames []Frame) (depth int) {
+	for _, f := range frames {
+		if IsCaller(f) {
+			depth++
+		}
+	}
+	return depth
+}
+
+// IsCaller is IsOwn, but for the frames of a library's futures.
+func IsCaller(f Frame) bool {
+	return IsOwn(f) && !strings.Contains(f.Class, "Future") && !strings.Contains(f.Class, "Promise")
 }

@@ -120,6 +120,8 @@ const (
 	Carriers
 	// A Finalizer's queue has dead objects, which stay on the heap meanwhile.
 	Finalizer
+	// Consumers are threads that the program has itself set to take from a queue. One may rest for long between batches.
+	Consumers
 )
 
 // A Crew is the threads that serve one queue.

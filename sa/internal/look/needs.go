@@ -1,7 +1,6 @@
 package look
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -77,7 +76,7 @@ func JavaNeed(frames []Frame) (Need, int) {
 	if outer, at := match(javaCalls, frames[min(depth+1, own):own]); need == Item && outer == Result {
 		return outer, depth + 1 + at
 	}
-	if need == "" && own < len(frames) {
+	if need == "" && own < len(frames) && !AwaitsAnswer(frames) {
 		need, depth = match(homeMadeCalls, frames[own:min(len(frames), own+libraryFrames)])
 		return need, own + depth
 	}
@@ -113,51 +112,4 @@ func match(table []blockingCall, frames []Frame) (Need, int) {
 		}
 	}
 	return "", 0
-}
-
-// borrowers are the starts of the names that pools of connections and other things give to the method that lends one.
-var borrowers = []string{
-	"borrow", "lease", "checkout", "checkOut", "acquire", "getConnection", "obtainConnection", "takeConnection",
-	"getResource", "getPoolEntry", "allocate",
-}
-
-// Borrows reports whether a thread waits to be lent something. That tells it from a consumer on an empty queue.
-func Borrows(frames []Frame) bool {
-	const poolFrames = 4
-	own := OwnDepth(frames)
-	return slices.ContainsFunc(frames[own:min(len(frames), own+poolFrames)], func(f Frame) bool {
-		return IsOwn(f) && HasAnyPrefix(f.Method, borrowers...)
-	})
-}
-
-// Handshakes reports whether a thread reads what ought to come at once, and so is no long poll:
-// the first answer on a new connection, or random bytes.
-func Handshakes(frames []Frame) bool {
-	return slices.ContainsFunc(frames, func(f Frame) bool {
-		return HasAnyPrefix(f.Method, "startHandshake", "performInitialHandshake", "doTunneling", "readSocksReply") ||
-			f.Class == "java.sql.DriverManager" || f.Class == "java.security.SecureRandom" ||
-			f.Method == "connect" && strings.HasSuffix(f.Class, "Driver")
-	})
-}
-
-var (
-	// deed matches the names of methods that hand something over, or finish it.
-	deed = regexp.MustCompile(`^(blocking|do|sync)?(?i:send|write|flush|commit|queue|submit|close)([A-Z]|$)`)
-	// lookout matches those of methods that wait for something to do, such as writeLoop and waitForFrames.
-	lookout = regexp.MustCompile(`(?i:loop|next|pending|queued|forever|work|task|idle|take|poll|^waitFor|^run|^main)`)
-)
-
-// Delivers reports whether a thread waits in the midst of a call that ought to be brief, as the names of its methods tell.
-func Delivers(frames []Frame) bool {
-	const libraryFrames = 4
-	own := frames[OwnDepth(frames):]
-	for _, f := range own[:min(len(own), libraryFrames)] {
-		if !IsOwn(f) || lookout.MatchString(f.Method) {
-			return false
-		}
-		if deed.MatchString(f.Method) {
-			return true
-		}
-	}
-	return false
 }

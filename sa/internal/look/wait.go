@@ -1,6 +1,7 @@
 package look
 
 import (
+	"slices"
 	"time"
 
 	"example.com/jvmsa/sa/debugger"
@@ -18,6 +19,7 @@ const (
 	NativeLock Need = "native-lock"
 	Class      Need = "class"
 	End        Need = "thread"
+	Dispatch   Need = "event-thread"
 )
 
 // The other needs of Java code.
@@ -62,6 +64,11 @@ func (n Need) IsLock() bool {
 	return n == Monitor || n == Lock || n == WriteLock || n == ReadLock || n == NativeLock
 }
 
+// IsOfKernel reports whether something outside the JVM may meet the need.
+func (n Need) IsOfKernel() bool {
+	return slices.Contains([]Need{Input, Output, Connect, Accept, Events, Child, Lookup, FileLock, Open, System}, n)
+}
+
 // IsOfVM reports whether the VM itself holds the thread, which Java code takes for runnable.
 func (n Need) IsOfVM() bool { return n == Collection || n == AtSafepoint || n == Exit || n == InsideVM }
 
@@ -79,6 +86,12 @@ type Wait struct {
 	// Abandoned means that an owner has ended. EndedOwner is its name, where that is known.
 	Abandoned  bool
 	EndedOwner string
+	// OneOff means that a thread other than main waits for one thing to happen, in no loop that would look for more work.
+	OneOff bool
+	// Throttles means that a permit is wanted in order to start some work, and not as a sign that there is some.
+	Throttles bool
+	// Nested means that an outer call of the same thread would end the wait, as by releasing a lock.
+	Nested bool
 	// Enders seem able to end the wait: each has the object at hand, and a call ahead of it that would do so.
 	Enders []*Thread
 	// QueuedIn has in its queue the Task that would end the wait.
@@ -105,6 +118,8 @@ type Object struct {
 	State string
 	// Static means that a static field leads to it. Private means that the waiter made it for this wait, and told nobody.
 	Static, Private bool
+	// Unstarted is set for a task that is due, and that no thread has begun.
+	Unstarted bool
 	// ShutDown is set for an executor that takes no more tasks.
 	ShutDown bool
 }

@@ -10,18 +10,30 @@ import (
 // endOfLife are in the names of what a thread waits on to keep a server alive.
 var endOfLife = []string{"close", "terminat", "shutdown", "stop", "exit", "quit", "keepalive", "forever"}
 
+func namesTheEnd(name string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(endOfLife, func(word string) bool { return strings.Contains(name, word) })
+}
+
+// inTheEnd reports whether a thread is in a method that is named for the program's end.
+func inTheEnd(t thread) bool {
+	return slices.ContainsFunc(t.Frames, func(f look.Frame) bool { return look.IsOwn(f) && namesTheEnd(f.Method) })
+}
+
 // idles reports whether a thread waits for work to arrive, or for the program's end.
 func (q *inquiry) idles(t thread) bool {
 	switch w := t.Wait; t.Need() {
 	case look.Accept, look.Events:
 		return true
+	case look.End:
+		return len(w.Owners) == 0 && t.Name == "main"
 	case look.Input:
 		return w.FD == 0
 	case look.Item:
-		return q.idle[t] || !look.Borrows(t.Frames)
+		return q.idle[t] || !look.Borrows(t.Frames) && !look.Streams(t.Frames) && !look.AwaitsAnswer(t.Frames)
 	case look.Count, look.Result, look.Notify, look.Signal, look.Permit, look.Unpark:
-		name := strings.ToLower(w.On.Name[strings.Index(w.On.Name, ".")+1:] + " " + look.SimpleName(w.On.Class))
-		return q.idle[t] || slices.ContainsFunc(endOfLife, func(word string) bool { return strings.Contains(name, word) })
+		return q.idle[t] ||
+			namesTheEnd(w.On.Name[strings.Index(w.On.Name, ".")+1:]+" "+look.SimpleName(w.On.Class)) && !look.Stops(t.Frames)
 	}
 	return q.idle[t]
 }

@@ -18,7 +18,12 @@ func (q *inquiry) midWork() [][]thread {
 			return ""
 		}
 		inTask := q.crewOf[t] != nil
-		if q.watched() && !q.standing[t] && (!inTask || !q.polls(t)) || !inTask && (q.idles(t) || t.Need() == look.Sleep) {
+		if t.Need() == look.Sleep && !inTask {
+			if inTask = look.Expects(t.Frames); !inTask {
+				return ""
+			}
+		}
+		if q.watched() && !q.standing[t] && (!inTask || !q.polls(t)) || !inTask && q.idles(t) {
 			return ""
 		}
 		return q.reason(t)

@@ -45,5 +45,43 @@ func (q *inquiry) isStalled(crew *look.Crew) bool {
 	return !slices.ContainsFunc(crew.Workers, moves) && q.getsNothingDone(crew)
 }
 
+// pileUp counts, at each look, the workers of a thread's crew that wait where it does.
+func (q *inquiry) pileUp(t thread) (counts []int) {
+	crew := q.crewOf[t]
+	for _, l := range q.looks {
+		n := 0
+		for _, then := range l.Crews {
+			if then.Name == crew.Name {
+				n += len(slices.DeleteFunc(slices.Clone(then.Busy), func(worker thread) bool { return !samePlace(worker, t) }))
+			}
+		}
+		counts = append(counts, n)
+	}
+	return counts
+}
+
+// pilesUp reports whether one task after another comes to wait where a worker does, with no timeout, and none goes on.
+// A pool with threads to spare queues nothing, so this is how it shows a stall.
+func (q *inquiry) pilesUp(t thread) bool {
+	const minPile, minSteps = 3, 2
+	if q.crewOf[t] == nil || t.Wait.Timed || t.Need().IsOfKernel() || q.idles(t) {
+		return false
+	}
+	counts := q.pileUp(t)
+	steps := len(slices.Compact(slices.Clone(counts))) - 1
+	if !slices.IsSorted(counts) || steps == 0 {
+		return false
+	}
+	if steps < minSteps && q.window() < Patience {
+		q.lookAgain(lookGap)
+	}
+	return steps >= minSteps && counts[len(counts)-1] >= minPile
+}
+
+// anyQueued reports whether some crew has tasks, and may yet get to them.
+func (q *inquiry) anyQueued() bool {
+	return slices.ContainsFunc(q.last.Crews, func(crew *look.Crew) bool { return crew.Queued != 0 })
+}
+
 // stands reports whether a thread is known to get nowhere.
 func (q *inquiry) stands(t thread) bool { return q.standing[t] || q.stalled[q.crewOf[t]] }

@@ -3,6 +3,7 @@ package rules
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"example.com/jvmsa/sa/internal/look"
 )
@@ -29,6 +30,9 @@ func (q *inquiry) shutdownHooks() {
 		}
 		f.Kind = ExitBlocked
 		f.Summary = fmt.Sprintf("the JVM cannot exit: it waits for the shutdown hook %s, which %s", hook.Quoted(), q.doing(hook))
+		if hook.Need() == look.Sleep || hook.Wait == nil {
+			f.Summary += strings.TrimSuffix(within(hook), ",")
+		}
 		if root != hook {
 			f.Summary += fmt.Sprintf("; %s %s", root.Quoted(), q.doing(root))
 		}
@@ -85,7 +89,7 @@ func (q *inquiry) nativeExit() {
 // lingering is for a JVM whose main has returned. The launcher then attaches again under this name, to wait for the others.
 func (q *inquiry) lingering() {
 	isLauncher := func(t thread) bool { return t.Name == "DestroyJavaVM" && len(t.Frames) == 0 }
-	if q.worldStopped || !slices.ContainsFunc(q.last.Threads, isLauncher) {
+	if q.worldStopped || q.has(ExitBlocked) || !slices.ContainsFunc(q.last.Threads, isLauncher) {
 		return
 	}
 	keepers := slices.DeleteFunc(slices.Clone(q.last.Threads),

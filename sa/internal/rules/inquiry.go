@@ -27,6 +27,8 @@ type inquiry struct {
 	behind map[thread][]thread
 	// explained has the threads that are part of a finding, and noted those of a note.
 	explained, noted map[thread]bool
+	// standstill means that no thread of the program will ever wake by itself, or from outside.
+	standstill bool
 	// worldStopped means that the VM holds every thread, so that no other lack of progress tells anything.
 	worldStopped bool
 }
@@ -52,7 +54,8 @@ func newInquiry(looks []*look.Look) *inquiry {
 	q.findStanding()
 	for _, crew := range q.last.Crews {
 		for _, t := range crew.Workers {
-			q.idle[t] = true
+			// A consumer that is not busy may yet be in the middle of something else.
+			q.idle[t] = crew.Kind != look.Consumers
 		}
 		for _, t := range crew.Busy {
 			q.crewOf[t], q.idle[t] = crew, false
@@ -64,6 +67,7 @@ func newInquiry(looks []*look.Look) *inquiry {
 			q.behind[ahead] = append(q.behind[ahead], t)
 		}
 	}
+	q.standstill = q.isStandstill()
 	return q
 }
 

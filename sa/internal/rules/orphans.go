@@ -73,11 +73,18 @@ func (q *inquiry) loneOrphans() {
 		f.Kind, f.Severity = OrphanedWait, Note
 		f.Summary += ", which nothing can " + endingVerb(threads[0])
 		// An exception shows that the wait was meant to end.
-		if q.swallowed(threads[0]) != nil && !q.idles(threads[0]) {
+		if t := threads[0]; !q.idles(t) && (q.swallowed(t) != nil || q.isMeantToEnd(t)) {
 			f.Severity = Critical
 		}
 		q.add(f)
 	}
+}
+
+// isMeantToEnd tells a wait of main or of a task from the idiom that keeps a thread alive, which needs no future or field.
+func (q *inquiry) isMeantToEnd(t thread) bool {
+	on := t.Wait.On
+	inField := on.Name != "" && !strings.HasPrefix(on.Name, "the variable ")
+	return (t.Name == "main" || q.crewOf[t] != nil) && !on.Private && (t.Need() == look.Result || inField) && !inTheEnd(t)
 }
 
 // swallowed returns an exception that may have ended what was to end a thread's wait, or nil.
@@ -96,6 +103,9 @@ func (q *inquiry) swallowed(t thread) *look.Throwable {
 	}
 	// One whose thread is still in the task that it was thrown in has been handled.
 	running := map[string]bool{}
+	task := func(frames []look.Frame) string {
+		return outermostCalls(slices.DeleteFunc(slices.Clone(frames), func(f look.Frame) bool { return !look.IsOwn(f) || !classes[outermost(f)] }))
+	}
 	for _, other := range q.last.Threads {
 		running[task(other.Frames)] = true
 	}
@@ -109,9 +119,8 @@ func (q *inquiry) swallowed(t thread) *look.Throwable {
 	return nil
 }
 
-// task names the two outermost of the program's own methods in a stack. The first may only be how all its threads start.
-func task(frames []look.Frame) string {
-	own := slices.DeleteFunc(slices.Clone(frames), func(f look.Frame) bool { return !look.IsOwn(f) })
+// outermostCalls names two, since the first may only be how all of a program's threads start.
+func outermostCalls(own []look.Frame) string {
 	var name string
 	for _, f := range own[max(0, len(own)-2):] {
 		name += f.Class + "." + f.Method + " "
@@ -120,9 +129,14 @@ func task(frames []look.Frame) string {
 }
 
 // isRoutine knows what the JDK throws and catches itself, while it loads and links classes.
+// So do libraries, which probe the platform in their static initialisers.
 func isRoutine(e *look.Throwable) bool {
+	initialises := slices.ContainsFunc(e.Frames, func(f look.Frame) bool { return f.Method == "<clinit>" })
+	if initialises && e.Class != "java.lang.ExceptionInInitializerError" {
+		return true
+	}
 	return slices.ContainsFunc(e.Frames[:look.OwnDepth(e.Frames)], func(f look.Frame) bool {
-		return f.Method == "<clinit>" || f.Method == "loadClass" || f.Method == "doPrivileged" ||
+		return f.Method == "loadClass" || f.Method == "doPrivileged" ||
 			look.HasAnyPrefix(f.Class, "java.lang.invoke.", "java.lang.Class", "java.util.ServiceLoader", "java.util.ResourceBundle")
 	})
 }

@@ -33,7 +33,11 @@ func (q *inquiry) unmoved(t thread) bool {
 }
 
 func (q *inquiry) inOnePlace(t thread) bool {
-	return q.always(t, func(then thread) bool { return slices.EqualFunc(then.Frames, t.Frames, runtime.Frame.SamePlace) })
+	return q.always(t, func(then thread) bool { return samePlace(then, t) })
+}
+
+func samePlace(a, b thread) bool {
+	return slices.EqualFunc(a.Frames, b.Frames, runtime.Frame.SamePlace)
 }
 
 // slept reports whether a thread stayed in one wait all the time, as far as can be known.
@@ -43,7 +47,19 @@ func (q *inquiry) slept(t thread) bool {
 		justWoke := task.Asleep > 0 && task.Asleep < lately && task.Asleep < q.horizon/2
 		return t.Wait != nil && (!justWoke || task.Rests < manyRests && task.Asleep > lately/10)
 	}
-	return t.Wait != nil && q.unmoved(t) && !q.run(t).Woke
+	return t.Wait != nil && q.unmoved(t) && !q.run(t).Woke && !q.changedObject(t)
+}
+
+// changedObject catches a thread that went on to its next wait during a look, when its wakes are not counted.
+// Objects keep their addresses while nothing is collected.
+func (q *inquiry) changedObject(t thread) bool {
+	return q.last.Memory.HeapLimit > 0 && !t.Wait.On.Static &&
+		q.throughout(func(l *look.Look) bool {
+			return l.Memory.Collections == q.last.Memory.Collections && !l.Memory.Collecting
+		}) &&
+		!q.always(t, func(then thread) bool {
+			return then.Wait == nil || then.Wait.On.Class != t.Wait.On.Class || then.Wait.On.Address == t.Wait.On.Address
+		})
 }
 
 // polls reports whether a thread keeps waking from a timed wait, only to wait at the same place again.
@@ -78,7 +94,8 @@ func (q *inquiry) circles(t thread) bool {
 // mayRetry reports whether a thread loops for something that its work needs.
 func (q *inquiry) mayRetry(t thread) bool {
 	need := t.Need()
-	return isTimed(t) && q.loops(t) && (need == look.Room || need.IsLock() || need != look.Sleep && look.Borrows(t.Frames))
+	return isTimed(t) && q.loops(t) &&
+		(need == look.Room || need.IsLock() || need != look.Sleep && look.Borrows(t.Frames) || look.Stops(t.Frames))
 }
 
 // doubtLoops asks for enough looks to tell whether the threads that loop get anywhere.
@@ -129,9 +146,9 @@ func (q *inquiry) findStanding() {
 	}
 	// A thread far back in a line may sleep for long, while those at the front get through.
 	moving := map[int64]bool{}
-	for _, l := range q.looks {
+	for i, l := range q.looks {
 		for _, line := range linesOf(l) {
-			if q.advances(line) {
+			if q.advances(line, i) {
 				for _, then := range line {
 					moving[then.ID] = true
 				}
@@ -154,14 +171,22 @@ func linesOf(l *look.Look) map[look.Address][]thread {
 	return lines
 }
 
-// advances reports whether any of a line of threads, from any look, has left it other than by a timeout.
-func (q *inquiry) advances(line []thread) bool {
+// advances reports whether any of a line of threads, seen at one look, has left it other than by a timeout.
+func (q *inquiry) advances(line []thread, seenAt int) bool {
 	if !q.watched() && slices.ContainsFunc(line, func(t thread) bool { return q.stillFor(t) >= Patience }) {
 		return false
 	}
 	return slices.ContainsFunc(line, func(then thread) bool {
 		timedOut := then.Wait.Left > 0 && then.Wait.Left <= q.window()
 		now := q.byID[len(q.byID)-1][then.ID]
-		return !timedOut && (now == nil || !q.standing[now] && !q.circles(now))
+		return !timedOut && (now == nil || !q.standing[now] && !q.circles(now) && !q.staysFrom(seenAt, then))
+	})
+}
+
+// staysFrom reports whether a thread that joined a line after the first look has slept there since.
+func (q *inquiry) staysFrom(seenAt int, then thread) bool {
+	return seenAt > 0 && !slices.ContainsFunc(q.byID[seenAt+1:], func(threads map[int64]thread) bool {
+		later := threads[then.ID]
+		return later == nil || later.Wait == nil || later.Run.Woke || !samePlace(later, then)
 	})
 }

@@ -123,6 +123,9 @@ func (q *inquiry) rank(f Finding) int {
 	switch {
 	case f.Kind == OutOfMemory && q.last.Death.OutOfMemory() != "":
 		return -1
+	case f.Kind == ExitBlocked && f.Severity == Note:
+		// Most servers get this one.
+		return 2 * len(causeFirst)
 	case f.Severity == Critical:
 		return place
 	}

@@ -124,6 +124,12 @@ func (q *inquiry) hotCallee(t thread) string {
 			}
 		}
 	}
+	// If the call into the JDK never returned, the loop is in there.
+	if own := look.OwnDepth(shared); own > 0 && !isGlue(shared[own-1]) {
+		if entry := shared[own-1].Class + "." + shared[own-1].Method; !strings.HasSuffix(hot, " "+entry) {
+			hot = ", within " + entry + hot
+		}
+	}
 	return hot
 }
 

@@ -80,6 +80,8 @@ func (q *inquiry) stalls() {
 	}
 	for _, h := range q.holdups() {
 		root := h.roots[0]
+		// Who could complete a future is read only on request, and may show that these threads wait behind another.
+		q.Depth.Links = q.Depth.Links || q.awaitsResult(root) || len(h.roots) == 1 && q.awaitsLatch(root)
 		switch {
 		case q.explained[root]:
 		case q.isContention(h):
@@ -88,78 +90,6 @@ func (q *inquiry) stalls() {
 			q.addStall(h)
 		}
 	}
-}
-
-func (q *inquiry) holdsUpWork(h *holdup) bool {
-	root := h.roots[0]
-	if len(h.crews) > 0 || q.isOrphan(root) && (len(h.held) > 0 || root.Need() == look.Room) {
-		return true
-	}
-	wanting, requests := 0, 0
-	for i, t := range h.all() {
-		if q.wants(t, h) && !q.takesTurns(t, root) || t != root && q.awaitsWork(t, root, i < len(h.roots)) {
-			wanting++
-		}
-		if crew := q.crewOf[t]; crew != nil && crew.Kind == look.Server {
-			requests++
-		}
-	}
-	// A request may be a long poll, but that has a timeout.
-	if requests > 1 && q.knowsDuration(root) && !q.idles(root) && (!root.Wait.Timed || root.Need() == look.Input) {
-		return true
-	}
-	// A working JVM often has a thread that waits for a moment, so one look must have a clock or a crowd.
-	return wanting > 0 && (q.knowsDuration(root) || wanting > 1)
-}
-
-// wants reports whether a thread's own wait shows that it has work in hand, and lacks something to go on with it.
-func (q *inquiry) wants(t thread, h *holdup) bool {
-	w := t.Wait
-	switch w.For {
-	case look.Class, look.Output, look.Connect, look.Lookup, look.FileLock, look.Open:
-		return true
-	case look.Input, look.Child:
-		return look.Handshakes(t.Frames) || w.AwaitsTheJVM(q.last.Kernel) && slices.ContainsFunc(t.Frames, look.IsOwn)
-	case look.Termination:
-		return w.On.ShutDown && !slices.ContainsFunc(w.Enders,
-			func(e thread) bool { return !q.standing[e] || q.idles(e) || q.passes(e) })
-	case look.Sleep, look.Accept, look.Events, look.System, look.End:
-		return false
-	}
-	if w.For.IsLock() || look.Borrows(t.Frames) && !q.idles(t) {
-		return true
-	}
-	// A producer may run ahead of a consumer that is idle, and workers may wait at a barrier for their next round.
-	if q.idles(t) || slices.ContainsFunc(w.Enders, q.idles) {
-		return false
-	}
-	if !w.Timed && w.For != look.Item && look.Delivers(t.Frames) {
-		return true
-	}
-	// A lone thread on a semaphore may use it as a doorbell.
-	return w.For == look.Room || w.For == look.Parties ||
-		w.For == look.Permit && (len(h.roots)+len(h.held) > 1 || q.crewOf[t] != nil)
-}
-
-// awaitsWork reports whether a thread waits for another to finish work that is at a standstill, and not for a server to end.
-func (q *inquiry) awaitsWork(t, root thread, alongside bool) bool {
-	if q.idles(root) || root.Need() == look.Sleep {
-		return false
-	}
-	// Threads that each wait for a future of their own may be long polls, but those that share one wait behind its first.
-	if alongside {
-		return t.Need() == look.Result && t.Wait.On.Address == root.Wait.On.Address && !t.Wait.Timed
-	}
-	return t.Need() == look.Result || root.Need() == look.Result && !root.Wait.Timed
-}
-
-// takesTurns knows the idle threads that queue up to be the one that accepts, selects or takes.
-func (q *inquiry) takesTurns(t, root thread) bool {
-	if t == root || !t.Need().IsLock() || !q.idles(root) {
-		return false
-	}
-	own := t.Frames[min(look.OwnDepth(t.Frames), len(t.Frames)):]
-	return len(own) == 0 || look.In(root.Frames, own[0].Class, own[0].Method)
 }
 
 // passes reports whether a thread is in one sleep that will end before long, or may.
@@ -187,6 +117,11 @@ func (q *inquiry) addStall(h *holdup) {
 	default:
 		q.doubt(h.roots...)
 		q.askOrphans(h.roots, false)
+	}
+	// That a lone thread has work in hand is a guess, unless it waits for a lock or for the kernel.
+	if f.Severity == Critical && f.Kind == Stall && len(f.Threads) == 1 && len(h.crews) == 0 && !q.standstill &&
+		!root.Need().IsLock() && (!root.Need().IsOfKernel() || root.Need() == look.Input && root.Wait.Peer != "") {
+		f.Severity = Warning
 	}
 	if f.Severity != Note && f.Kind == Stall {
 		f.Summary += q.heldUp(h)

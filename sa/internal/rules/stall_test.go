@@ -177,7 +177,7 @@ func TestWhatIsNoStall(t *testing.T) {
 func TestOrphans(t *testing.T) {
 	private := look.Object{Address: 0x2000, Class: "java.util.concurrent.CountDownLatch", Private: true}
 	lost := func(s scene, name string) thread {
-		t := s.waits(name, look.Result, future, "Shop.lookup")
+		t := s.waits(name, look.Result, future, "Shop.run")
 		s.Heap = &look.HeapAnswers{Orphans: map[int64]bool{t.ID: true}}
 		return t
 	}
@@ -185,7 +185,11 @@ func TestOrphans(t *testing.T) {
 		{name: "the idiom in main", looks: 2, notes: "orphaned-wait", play: func(s scene) { s.waits("main", look.Count, private, "Shop.main") }},
 		{name: "one that holds up a queue", looks: 2, findings: "orphaned-wait", phrases: []string{"which nothing can complete"},
 			play: func(s scene) { s.pool(5, 0, lost(s, "web")) }},
-		{name: "one that holds up nothing", looks: 2, notes: "orphaned-wait", play: func(s scene) { lost(s, "leaked") }},
+		{name: "one that holds up nothing", looks: 2, notes: "orphaned-wait",
+			play: func(s scene) {
+				s.reads("server", "client:1", "Shop.serve").Wait.For = look.Accept
+				lost(s, "leaked")
+			}},
 		{name: "one that an exception explains", looks: 2, findings: "orphaned-wait", phrases: []string{"java.io.IOException: refused"},
 			play: func(s scene) {
 				lost(s, "main")

@@ -32,6 +32,14 @@ func (q *inquiry) describe(h *holdup) Finding {
 			f.Next = append(f.Next, "pools TARGET")
 		}
 	}
+	if len(h.crews) == 0 && q.pilesUp(root) {
+		counts := q.pileUp(root)
+		f.Evidence = append(f.Evidence, fmt.Sprintf("The workers that wait there grew from %d to %d in %s.",
+			counts[0], counts[len(counts)-1], seconds(q.window())))
+	}
+	if q.isLastHope(root) {
+		f.Evidence = append(f.Evidence, "Every thread of the program waits, and none has a timeout or listens to anything outside.")
+	}
 	if swallowed := q.swallowed(root); swallowed != nil {
 		f.Evidence, f.Next = append(f.Evidence, thrown(swallowed)...), append(f.Next, "exceptions TARGET")
 	}
@@ -64,6 +72,12 @@ func (q *inquiry) hopes(root thread) []string {
 	switch {
 	case q.isOrphan(root):
 		return []string{"No other thread can reach that object, so only an interrupt would end the wait."}
+	case awaitsResponse(root):
+		return []string{"The request has no read timeout. A long poll would look the same."}
+	case w.Nested:
+		return []string{"An outer call of the same thread would end the wait, so the thread may be waiting for itself."}
+	case w.On.Unstarted && w.QueuedIn == nil && !q.anyQueued():
+		return []string{"No pool has that task in its queue. It may have been discarded, or left behind by a shutdown."}
 	case w.QueuedIn != nil:
 		return []string{fmt.Sprintf("The %s that would end the wait is in the queue of %s.", w.Task, w.QueuedIn.Name)}
 	case len(w.Enders) > 0:

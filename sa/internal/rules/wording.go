@@ -103,6 +103,7 @@ func (q *inquiry) who(threads []thread) string {
 	crew := q.crewOf[threads[0]]
 	switch {
 	case crew == nil || slices.ContainsFunc(threads, func(t thread) bool { return q.crewOf[t] != crew }):
+	case crew.Kind == look.Consumers:
 	case !isPool(crew) && len(crew.Workers) == 1:
 		return crew.Name
 	case len(threads) == 1:
@@ -142,8 +143,12 @@ func (q *inquiry) load(crew *look.Crew) string {
 	switch {
 	case crew.Kind == look.Finalizer:
 		text = fmt.Sprintf("%s has %s queued", name, count(crew.Queued, "object"))
+	case crew.Kind == look.Consumers:
+		text = fmt.Sprintf("%s has %s busy, and %s queued", name, count(len(crew.Busy), "thread"), count(crew.Queued, "item"))
+	case crew.Kind == look.EventLoop && crew.Queued <= 0:
+		text = name + " serves none of its channels or events meanwhile"
 	case crew.Kind == look.EventLoop:
-		text = fmt.Sprintf("%s serves none of its channels meanwhile, and has %s queued", name, count(max(0, crew.Queued), "task"))
+		text = fmt.Sprintf("%s serves none of its channels meanwhile, and has %s queued", name, count(crew.Queued, "task"))
 	case crew.Overruns && crew.Queued == 0:
 		text = name + " is still running a periodic task that is due again"
 	case !isPool(crew):
@@ -197,7 +202,16 @@ func within(t thread) string {
 	if i < 0 {
 		return ""
 	}
+	// A library's future says less than who waits for it.
+	if t.Need() == look.Result {
+		i = max(i, slices.IndexFunc(t.Frames, look.IsCaller))
+	}
 	method := func(f look.Frame) string { return look.SimpleName(f.Class) + "." + f.Method }
+	// A method that only wraps a sleep says less than its caller.
+	if i+1 < len(t.Frames) && t.Need() == look.Sleep && look.IsOwn(t.Frames[i+1]) &&
+		look.StartsWithWord(t.Frames[i].Method, "sleep", "nap", "pause", "delay") {
+		i++
+	}
 	if client := clientDepth(t.Frames); client > i {
 		return fmt.Sprintf(", in %s from %s,", method(t.Frames[client-1]), method(t.Frames[client]))
 	}
