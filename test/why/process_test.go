@@ -22,7 +22,7 @@ import (
 func oldestAndNewest(t *testing.T, test func(*testing.T, jdktest.JDK)) {
 	t.Helper()
 	t.Parallel()
-	for _, release := range []jdktest.Release{8, 25} {
+	for _, release := range []jdktest.Release{8, jdktest.Newest} {
 		t.Run(fmt.Sprint("jdk", release), func(t *testing.T) {
 			t.Parallel()
 			test(t, jdktest.Require(t, release))
@@ -145,8 +145,11 @@ func TestTheLimitOnDescriptors(t *testing.T) {
 
 func TestAFullCodeCache(t *testing.T) {
 	t.Parallel()
-	p := jdktest.Require(t, 17).Start(t, "-Xcomp", "-XX:TieredStopAtLevel=3", "-XX:ReservedCodeCacheSize=3m", "-XX:-UseCodeCacheFlushing", "Stuck")
-	liveAndSaved(t, p, "limit", "the code cache is full", "3.0 MiB")
+	// Adapters have a segment of their own, since a JVM that has no room for one dies.
+	p := jdktest.Require(t, 17).Start(t, "-Xcomp", "-XX:-UseCodeCacheFlushing", "-XX:+SegmentedCodeCache",
+		"-XX:ReservedCodeCacheSize=8704k", "-XX:NonNMethodCodeHeapSize=8m",
+		"-XX:ProfiledCodeHeapSize=256k", "-XX:NonProfiledCodeHeapSize=256k", "Idle")
+	liveAndSaved(t, p, "limit", "the code cache is full", "8.5 MiB")
 }
 
 // ownGroup moves a process to a new cgroup that has a file, in either version, and returns the file's path.

@@ -91,15 +91,24 @@ func (s *Subject) pendingFor() time.Duration {
 	return max(s.uptime()-time.Duration(began), 1)
 }
 
-// inCriticalRegion reads JavaThread::_jni_active_critical, which is not exported. It is the int that follows
-// _is_method_handle_return (javaThread.hpp). It must be small, and the thread in a native method.
+// criticalCountOffset finds JavaThread::_jni_active_critical, which is not exported. It is the int that follows
+// _is_method_handle_return, or _exception_pc and _exception_handler_pc where that is gone (javaThread.hpp).
+func (s *Subject) criticalCountOffset() (offset int, known bool) {
+	if before, exported := s.model.DB.Field("JavaThread::_is_method_handle_return"); exported {
+		return before.Offset + 4, true
+	}
+	before, exported := s.model.DB.Field("JavaThread::_exception_pc")
+	return before.Offset + 2*debugger.WordSize, exported
+}
+
+// inCriticalRegion believes the count only if it is small, and the thread is in a native method.
 func (s *Subject) inCriticalRegion(t thread) bool {
 	const maxNesting = 64
-	before, exported := s.model.DB.Field("JavaThread::_is_method_handle_return")
-	if !exported || t.Mode != string(look.InNative) || s.model.IsOwnVM() {
+	offset, known := s.criticalCountOffset()
+	if !known || t.Mode != string(look.InNative) || s.model.IsOwnVM() {
 		return false
 	}
-	nesting, err := s.model.Memory.Int(t.Address.Plus(before.Offset+4), 4)
+	nesting, err := s.model.Memory.Int(t.Address.Plus(offset), 4)
 	s.gap("some threads", err)
 	return nesting > 0 && nesting <= maxNesting
 }

@@ -14,6 +14,7 @@ import (
 // This is the audit of what is silent: a name that a binding needs and 27 has lost must be known to be harmless.
 func TestWhatTheNewestJDKHasLost(t *testing.T) {
 	harmless := []string{
+		"JavaThread::_is_method_handle_return: another layout",                    // _exception_pc leads to the same field
 		"ObjectMonitor::_stack_locker: taken as zero",                             // it went with stack locking
 		"ThreadLocalAllocBuffer::_reserve_for_allocation_prefetch: taken as zero", // nothing is reserved for that
 		"UseCompressedClassPointers: flag taken as off",                           // oopDesc's fields tell instead
