@@ -60,9 +60,11 @@ type ThreadDump struct {
 	// VM is as in "OpenJDK 64-Bit Server VM (25.0.2+10 mixed mode, sharing)".
 	VM string `json:"vm"`
 	// Feature is the JDK's release, such as 8 or 25.
-	Feature   int           `json:"feature"`
-	Threads   []ThreadStack `json:"threads"`
-	Deadlocks []Deadlock    `json:"deadlocks"`
+	Feature int `json:"feature"`
+	// IgnoresPriorities is HotSpot's default, under which its own dump has 0 for each thread's nice value.
+	IgnoresPriorities bool          `json:"-"`
+	Threads           []ThreadStack `json:"threads"`
+	Deadlocks         []Deadlock    `json:"deadlocks"`
 	// JNI is nil where the handles could not be counted.
 	JNI    *runtime.HandleCounts `json:"jni,omitempty"`
 	Groups []StackGroup          `json:"groups,omitempty"`
@@ -176,6 +178,8 @@ func (j *JVM) dumpThreads(m *moment, options StackOptions, dump *ThreadDump) err
 	// The rest only adorns the dump, which is whole without it.
 	properties, _ := m.vm.Properties()
 	dump.VM = j.version.Name + " (" + strings.TrimSpace(j.version.Release+" "+properties["java.vm.info"]) + ")"
+	policy, _ := m.db.SizeFlag("ThreadPriorityPolicy")
+	dump.IgnoresPriorities = int32(policy) == 0 // in newer VMs it is an int
 	if counts, err := m.vm.CountHandles(); err == nil {
 		dump.JNI = &counts
 	}

@@ -10,7 +10,7 @@ func Deadlocks(p *Printer, list *sa.DeadlockList) {
 		p.Printf("No deadlocks found.\n")
 		return
 	}
-	dumpLayout{p, list.Feature}.deadlocks(list.Deadlocks)
+	dumpLayout{Printer: p, feature: list.Feature}.deadlocks(list.Deadlocks)
 }
 
 func (p dumpLayout) deadlocks(deadlocks []sa.Deadlock) {

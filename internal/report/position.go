@@ -45,10 +45,10 @@ func CurrentFrame(p *Printer, at *Position) {
 
 func (at *Position) heading(p *Printer) {
 	t := &at.Thread
-	p.Printf("%s %s\n", p.paint(bold, `"`+t.Name+`"`), dumpLayout{p, at.Feature}.heading(t))
+	p.Printf("%s %s\n", p.paint(bold, `"`+t.Name+`"`), dumpLayout{Printer: p, feature: at.Feature}.heading(t))
 }
 
 func (at *Position) frame(p *Printer, i int, mark string) {
 	p.Printf("%s#%d", mark, i)
-	dumpLayout{p, at.Feature}.frames(at.Thread.Frames[i : i+1])
+	dumpLayout{Printer: p, feature: at.Feature}.frames(at.Thread.Frames[i : i+1])
 }

@@ -12,7 +12,8 @@ import (
 // A dumpLayout is that of jcmd's Thread.print in a JDK release. People's analysers depend on it.
 type dumpLayout struct {
 	*Printer
-	feature int
+	feature           int
+	ignoresPriorities bool
 }
 
 // Stack prints a thread dump.
@@ -20,7 +21,7 @@ func Stack(printer *Printer, dump *sa.ThreadDump) {
 	for _, earlier := range dump.Earlier {
 		Stack(printer, earlier)
 	}
-	p := dumpLayout{printer, dump.Feature}
+	p := dumpLayout{Printer: printer, feature: dump.Feature, ignoresPriorities: dump.IgnoresPriorities}
 	p.Printf("%s\nFull thread dump %s:\n\n", dump.Time.Local().Format(time.DateTime), dump.VM)
 	if dump.Groups != nil {
 		p.groups(dump.Groups)
@@ -106,7 +107,11 @@ func (p dumpLayout) heading(t *sa.ThreadStack) string {
 		}
 		add("prio=%d", t.Priority)
 	}
-	add("os_prio=%d", t.Nice)
+	if p.ignoresPriorities {
+		add("os_prio=0")
+	} else {
+		add("os_prio=%d", t.Nice)
+	}
 	if p.feature > 8 && t.Age > 0 {
 		add("cpu=%.2fms elapsed=%.2fs", t.CPU.Seconds()*1000, t.Age.Seconds())
 	}

@@ -3,6 +3,7 @@ package targets
 
 import (
 	"bytes"
+	"debug/elf"
 	"fmt"
 	"io"
 	"os"
@@ -49,8 +50,8 @@ func idle(t *testing.T, env ...string) *jdktest.Process {
 
 func TestWrongTargets(t *testing.T) {
 	t.Parallel()
-	arm := recorded(t, 21)[:1<<20]
-	arm[18] = 183
+	foreign := recorded(t, 21)[:1<<20]
+	foreign[18] = byte(elf.EM_RISCV)
 	pipe := filepath.Join(t.TempDir(), "pipe")
 	jdktest.Check(t, syscall.Mkfifo(pipe, 0o600))
 	j9 := filepath.Join(t.TempDir(), "libj9vm29.so")
@@ -67,7 +68,7 @@ func TestWrongTargets(t *testing.T) {
 		{idle(t).Target(), "not-a-jvm", "has no libjvm.so"},
 		{idle(t).Abort(t), "not-a-jvm", "not the core of a JVM"},
 		{idle(t, "LD_PRELOAD="+j9).Target(), "unsupported", "OpenJ9"},
-		{write(t, arm), "unsupported", "EM_AARCH64"},
+		{write(t, foreign), "unsupported", "EM_RISCV"},
 		{write(t, []byte("hello")), "not-a-core", "not a core file"},
 		{write(t, nil), "not-a-core", "is empty"},
 		{write(t, []byte("\x1f\x8bdamaged, as an archive can be")), "not-a-core", "cannot decompress"},
