@@ -18,7 +18,7 @@ type note struct{}
 
 func (*note) Close() error { return nil }
 
-func (*note) properties(context.Context) (*PropertyList, error) {
+func (*note) properties(context.Context) (*PropertyList, error) { //nolint:unparam // as propertySource has it
 	return &PropertyList{Properties: map[string]string{"read": "yes"}}, nil
 }
 

@@ -86,7 +86,7 @@ func (w *wakeSearch) mark() error {
 			err = debugger.Errorf(debugger.Corrupt, "a reference leads to %v, where there is no object", object)
 		}
 		if err == nil {
-			err = w.tracer.Each(w.reader, header, w.reach)
+			err = w.tracer.Each(w.reader, header, func(_ graph.Slot, target Address) { w.reach(target) })
 		}
 		if err = cmp.Or(err, w.tracer.Problem); err != nil {
 			return err

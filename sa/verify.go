@@ -61,7 +61,7 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 		}
 		tracer.Problem, tracer.Problems, v.Objects = nil, 0, live.Count
 		err = heap.Each(m.model.Universe, live, j.progress("checking references"), func(r *heap.Reader, o heap.Header) error {
-			return tracer.Each(r, o, func(target Address) {
+			return tracer.Each(r, o, func(_ graph.Slot, target Address) {
 				if v.References++; isObject(target) {
 					return
 				}

@@ -38,7 +38,7 @@ func (l *Live) edges(a *arena) (adjacency, error) {
 		tracer := l.tracer.fork()
 		return func(r *heap.Reader, o heap.Header, c *chunk, n node) error {
 			g.first[n] = node(c.nextEdge)
-			return tracer.Each(r, o, func(addr Address) {
+			return tracer.Each(r, o, func(_ Slot, addr Address) {
 				if c.nextEdge < c.endEdge {
 					g.targets[c.nextEdge] = l.nodeOf(addr)
 					c.nextEdge++

@@ -1,48 +1,78 @@
 package graph
 
 import (
-	"slices"
 	"strconv"
 
-	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
 )
 
+// A Slot is where an object has a reference: a field's offset, an array's index, or one of those below.
+type Slot int
+
+const (
+	classSlot Slot = -1 - iota
+	vmSlot
+	frameSlot
+	// The static fields of a class count down from here.
+	firstStaticSlot
+)
+
+// Name is that of the field, or the index, or something in angle brackets.
+func (s Slot) Name(of oops.Object) string {
+	name, _ := s.field(of)
+	return name
+}
+
+// field also returns the class that declares an instance field.
+func (s Slot) field(of oops.Object) (string, *oops.Klass) {
+	switch {
+	case s == classSlot:
+		return "<class>", nil
+	case s == vmSlot:
+		return "<held by the VM>", nil
+	case s == frameSlot:
+		return "<frame>", nil
+	case s <= firstStaticSlot:
+		// These were read to find the slot.
+		class, _ := of.Mirrored()
+		if class == nil {
+			return "", nil
+		}
+		fields, _ := class.Fields()
+		return fields[firstStaticSlot-s].Name, nil
+	case of.Klass.IsArray():
+		return strconv.Itoa(int(s)), nil
+	}
+	for k := of.Klass; k != nil; k = k.Super {
+		fields, _ := k.Fields()
+		for _, field := range fields {
+			if !field.Static() && field.Offset == int(s) {
+				return field.Name, k
+			}
+		}
+	}
+	return "", nil
+}
+
 // FieldTo names the field or index by which one object refers to another, or
 // returns "". It reads only what has been traced, whose problems are noted already.
 func (t *Tracer) FieldTo(from oops.Object, to Address) string {
-	c, _ := t.class(from.Klass)
-	var found string
-	match := func(name string, target Address) {
-		if target == to && found == "" {
-			found = name
+	if t.namer == nil {
+		t.namer = heap.NewReader(t.model.Universe)
+	}
+	problem, problems := t.Problem, t.Problems
+	defer func() { t.Problem, t.Problems = problem, problems }()
+	found := classSlot
+	var refers bool
+	_ = t.Each(t.namer, heap.Header{Object: from}, func(slot Slot, target Address) {
+		// A field says more than what the VM holds.
+		if target == to && (!refers || found == classSlot || found == vmSlot) {
+			found, refers = slot, true
 		}
+	})
+	if !refers {
+		return ""
 	}
-	if from.Klass.Element == oops.Reference {
-		r := heap.NewReader(t.model.Universe)
-		length, _ := from.Length()
-		start, index := from.Address.Plus(from.Klass.Base), 0
-		_ = r.Stream(debugger.Range{Start: start, End: start.Plus(length * t.model.RefSize)}, func(elements []byte) error {
-			for ; len(elements) > 0 && found == ""; elements, index = elements[t.model.RefSize:], index+1 {
-				if target, _ := t.model.Decode(elements); target == to {
-					found = strconv.Itoa(index)
-				}
-			}
-			return nil
-		})
-	}
-	for k := from.Klass; k != nil; k = k.Super {
-		fields, _ := k.Fields()
-		for _, field := range fields {
-			if !field.Static() && slices.Contains(c.Offsets, field.Offset) {
-				if data, err := t.model.Memory.Bytes(from.Address.Plus(field.Offset), t.model.RefSize); err == nil {
-					_ = t.follow(data, func(target Address) { match(field.Name, target) })
-				}
-			}
-		}
-	}
-	_ = t.eachUnusual(from, c, match)
-	match("<class>", c.mirror)
-	return found
+	return found.Name(from)
 }

@@ -41,13 +41,13 @@ func (l *Live) isSound(r *heap.Reader, guess Address) bool {
 	tracer.Problem, tracer.followFinal = nil, nil
 	seen := map[Address]bool{}
 	var pending []Address
-	reach := func(addr Address) {
+	reach := func(_ Slot, addr Address) {
 		if !l.Has(addr) && !seen[addr] && len(seen) < maxProbed {
 			seen[addr] = true
 			pending = append(pending, addr)
 		}
 	}
-	for reach(guess); len(pending) > 0; pending = pending[1:] {
+	for reach(0, guess); len(pending) > 0; pending = pending[1:] {
 		h, err := r.Header(pending[0])
 		if err != nil || !h.Live || h.Size == 0 || !l.hasRoomFor(r, h, h.Address == guess) {
 			return false

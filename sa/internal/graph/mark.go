@@ -3,6 +3,7 @@ package graph
 import (
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/oops"
 )
 
 // worthAWindow is how many objects in a chunk make one large read cheaper than small ones.
@@ -30,10 +31,7 @@ type marker struct {
 // Mark finds what is reachable. It drops the guessed roots that prove wrong.
 func (t *Tracer) Mark() (*Live, error) {
 	m := marker{Live: &Live{Set: &Set{}, tracer: t}, reader: heap.NewReader(t.model.Universe), progress: t.Progress("marking")}
-	spaces, _ := t.model.Heap.Spaces() // only for the progress
-	for _, space := range spaces {
-		m.used += int64(space.Used)
-	}
+	m.used = t.model.Used()
 	var finalizable []Address
 	t.followFinal = func(referent Address) bool {
 		finalizable = append(finalizable, referent)
@@ -51,13 +49,13 @@ func (t *Tracer) Mark() (*Live, error) {
 		return nil, err
 	}
 	m.number()
-	return m.Live, t.model.Memory.Err()
+	return m.Live, t.model.Err()
 }
 
 func (m *marker) markRoots(guessed bool) error {
 	for _, root := range m.tracer.roots.Roots {
 		if root.Guessed == guessed {
-			m.reach(root.Object)
+			m.reach(0, root.Object)
 		}
 	}
 	return m.drain()
@@ -77,7 +75,7 @@ func (m *marker) markDying(finalizable *[]Address) error {
 			if dying == nil {
 				dying = &Set{}
 			}
-			m.reach(referent)
+			m.reach(0, referent)
 			if m.Has(referent) {
 				dying.Add(referent)
 			}
@@ -90,18 +88,18 @@ func (m *marker) markDying(finalizable *[]Address) error {
 	return nil
 }
 
-func (m *marker) reach(addr Address) {
+func (m *marker) reach(_ Slot, addr Address) {
 	m.references++
 	c, word, bit := m.locate(addr, false)
 	if c == nil {
 		// A wrong reference must not cost a chunk.
-		if _, err := m.tracer.model.Memory.Bytes(addr, 1); err == nil {
+		if m.tracer.model.MayHold(addr) {
 			c, word, bit = m.locate(addr, true)
 		}
 	}
 	switch {
 	case c == nil:
-		_ = m.tracer.note(noObject(addr)) // it is no interruption
+		_ = m.tracer.note(m.tracer.noObject(addr)) // it is no interruption
 	case c.bits[word]&bit == 0:
 		if c.bits[word] |= bit; len(c.pending) == 0 && c != m.current {
 			m.queue = append(m.queue, c)
@@ -133,22 +131,28 @@ func (m *marker) drain() error {
 		current.references += m.references - before
 		current.pending, m.current = nil, nil
 		m.progress(m.marked, m.used)
+		if err := m.tracer.model.Err(); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-func (l *Live) trace(r *heap.Reader, addr Address, reach func(Address)) (int, error) {
+func (l *Live) trace(r *heap.Reader, addr Address, reach Visit) (int, error) {
 	h, err := r.Header(addr)
 	if err == nil && h.Size > 0 {
 		return h.Size, l.tracer.Each(r, h, reach)
 	}
 	c, word, bit := l.locate(addr, false)
 	if c.bits[word] &^= bit; err == nil {
-		err = noObject(addr)
+		err = l.tracer.noObject(addr)
 	}
 	return 0, l.tracer.note(err)
 }
 
-func noObject(addr Address) error {
+func (t *Tracer) noObject(addr Address) error {
+	if t.model.Store != nil {
+		return oops.ErrAbsent
+	}
 	return debugger.Errorf(debugger.Corrupt, "a reference leads to %v, where there is no object", addr)
 }

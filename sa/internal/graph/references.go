@@ -3,7 +3,7 @@ package graph
 
 import (
 	"cmp"
-	"encoding/binary"
+	"errors"
 	"maps"
 	"slices"
 
@@ -28,6 +28,8 @@ type Tracer struct {
 	classes     []*tracedClass
 	// suspended has what the frames of each continuation hold.
 	suspended map[Address][]Address
+	// namer is the reader of FieldTo.
+	namer *heap.Reader
 	// Progress is told of each stage of long work.
 	Progress func(task string) heap.Progress
 	// Problem is the first reference that could not be followed, of Problems in all.
@@ -52,6 +54,7 @@ func NewTracer(m *model.Model, set *roots.Set, weakest oops.Strength, progress f
 // fork returns a tracer for another goroutine, and for objects that this one has traced.
 func (t *Tracer) fork() *Tracer {
 	fork := *t
+	fork.namer = nil
 	fork.classes, fork.suspended = slices.Clone(t.classes), maps.Clone(t.suspended)
 	return &fork
 }
@@ -60,6 +63,10 @@ func (t *Tracer) fork() *Tracer {
 func (t *Tracer) note(err error) error {
 	if err == nil || debugger.KindOf(err) == debugger.Interrupted {
 		return err
+	}
+	// HotSpot's own dumps refer to archived objects that they leave out. One that is cut short says so itself.
+	if errors.Is(err, oops.ErrAbsent) {
+		return nil
 	}
 	t.Problem = cmp.Or(t.Problem, err)
 	t.Problems++
@@ -73,7 +80,9 @@ func (t *Tracer) class(k *oops.Klass) (*tracedClass, error) {
 	layout, err := k.RefLayout()
 	c := &tracedClass{
 		RefLayout: layout, mirror: t.roots.Unloadable[k],
-		linked: k.Variable == oops.Mirror || k.Extends("java.lang.ClassLoader"), continuation: k.Extends("jdk.internal.vm.Continuation"),
+		linked: k.Variable == oops.Mirror || k.Extends("java.lang.ClassLoader"),
+		// A heap dump has what those frames hold among its roots.
+		continuation: t.model.Store == nil && k.Extends("jdk.internal.vm.Continuation"),
 	}
 	if layout.Referent != 0 && layout.Strength <= t.weakest {
 		c.Offsets = append([]int{layout.Referent}, layout.Offsets...)
@@ -84,71 +93,72 @@ func (t *Tracer) class(k *oops.Klass) (*tracedClass, error) {
 	return c, t.note(err)
 }
 
+// A Visit is given each reference of an object.
+type Visit func(from Slot, target Address)
+
 // Each calls visit with every object that one refers to. It fails only if it is interrupted.
-func (t *Tracer) Each(r *heap.Reader, o heap.Header, visit func(Address)) error {
+func (t *Tracer) Each(r *heap.Reader, o heap.Header, visit Visit) error {
 	c, err := t.class(o.Klass)
 	if err != nil {
 		return err
 	}
 	if c.mirror != 0 {
-		visit(c.mirror)
+		visit(classSlot, c.mirror)
 	}
 	if o.Klass.Element == oops.Reference {
 		return t.note(t.eachElement(r, o, visit))
 	}
-	if len(c.Offsets) == 0 {
-		return nil
-	}
-	fields, err := r.Bytes(o.Address, o.Klass.Base)
-	offsets := c.Offsets
-	if c.final && t.followFinal != nil && err == nil {
-		var referent Address
-		if referent, err = t.model.Decode(fields[offsets[0]:]); referent != 0 && t.followFinal(referent) {
-			visit(referent)
-		}
-		offsets = offsets[1:]
-	}
-	for i := 0; i < len(offsets) && err == nil; i++ {
-		err = t.follow(fields[offsets[i]:], visit)
+	if len(c.Offsets) > 0 {
+		err = t.eachField(r, o, c, visit)
 	}
 	if err == nil && (c.linked || c.continuation) {
-		err = t.eachUnusual(o.Object, c, func(_ string, target Address) { visit(target) })
+		err = t.eachUnusual(o.Object, c, visit)
 	}
 	return t.note(err)
 }
 
-func (t *Tracer) follow(field []byte, visit func(Address)) error {
-	target, err := t.model.Decode(field)
-	if target != 0 {
-		visit(target)
+func (t *Tracer) eachField(r *heap.Reader, o heap.Header, c *tracedClass, visit Visit) error {
+	fields, err := r.Fields(o)
+	if err != nil || fields.Absent() {
+		return err
 	}
-	return err
+	for i, offset := range c.Offsets {
+		target, err := t.model.Decode(fields.At(offset))
+		if err != nil {
+			return err
+		}
+		if target != 0 && (i > 0 || !c.final || t.followFinal == nil || t.followFinal(target)) {
+			visit(Slot(offset), target)
+		}
+	}
+	return nil
 }
 
-func (t *Tracer) eachElement(r *heap.Reader, o heap.Header, visit func(Address)) error {
-	front, err := r.Bytes(o.Address, o.Klass.Base)
-	if err != nil {
-		return err
-	}
-	start, step := o.Address.Plus(o.Klass.Base), t.model.RefSize
-	length := int(binary.LittleEndian.Uint32(front[t.model.HeaderSize:]))
-	return r.Stream(debugger.Range{Start: start, End: start.Plus(length * step)}, func(elements []byte) (err error) {
-		for ; len(elements) > 0 && err == nil; elements = elements[step:] {
-			err = t.follow(elements, visit)
+func (t *Tracer) eachElement(r *heap.Reader, o heap.Header, visit Visit) error {
+	step, index := t.model.Width(oops.Reference), Slot(0)
+	return r.Elements(o, func(elements []byte) error {
+		for ; len(elements) > 0; elements, index = elements[step:], index+1 {
+			target, err := t.model.Decode(elements)
+			if err != nil {
+				return err
+			}
+			if target != 0 {
+				visit(index, target)
+			}
 		}
-		return err
+		return nil
 	})
 }
 
-// eachUnusual visits, with their names, the references that are not in an instance's fields.
-func (t *Tracer) eachUnusual(o oops.Object, c *tracedClass, visit func(string, Address)) error {
+// eachUnusual visits the references that are not in an instance's fields.
+func (t *Tracer) eachUnusual(o oops.Object, c *tracedClass, visit Visit) error {
 	for _, target := range t.roots.Links[o.Address] {
-		visit("<held by the VM>", target)
+		visit(vmSlot, target)
 	}
 	if c.continuation {
 		held, err := t.inFrames(o)
 		for _, target := range held {
-			visit("<frame>", target)
+			visit(frameSlot, target)
 		}
 		return err
 	}
@@ -160,11 +170,11 @@ func (t *Tracer) eachUnusual(o oops.Object, c *tracedClass, visit func(string, A
 		return err
 	}
 	fields, err := k.Fields()
-	for _, field := range fields {
+	for i, field := range fields {
 		if field.Static() && field.Type == oops.Reference && err == nil {
-			var data []byte
-			if data, err = t.model.Memory.Bytes(o.Address.Plus(field.Offset), t.model.RefSize); err == nil {
-				err = t.follow(data, func(target Address) { visit(field.Name, target) })
+			var target Address
+			if target, err = o.Target(field); target != 0 {
+				visit(firstStaticSlot-Slot(i), target)
 			}
 		}
 	}

@@ -52,7 +52,9 @@ func Each(u *oops.Universe, objects Objects, progress Progress, visitors ...Visi
 			}()
 			r := NewReader(u)
 			for i := int(next.Add(1)) - 1; i < len(parts) && err == nil; i = int(next.Add(1)) - 1 {
-				err = objects.Walk(i, r, visit)
+				if err = objects.Walk(i, r, visit); u.Store != nil && err == nil {
+					err = u.Err()
+				}
 				progress(done.Add(int64(parts[i].Size())), total)
 			}
 			if errors.Is(err, ErrEnough) {

@@ -22,6 +22,9 @@ type Reader struct {
 	window  []byte
 	scratch []byte
 	classes [classCacheSize]cachedClass
+	// record is that of the object at recordAt, in a stored heap.
+	record   oops.Record
+	recordAt Address
 	// prefetched keeps the compiler from dropping the reads of Prefetch.
 	prefetched byte
 }
@@ -35,10 +38,16 @@ type cachedClass struct {
 }
 
 // NewReader returns one with an empty window.
-func NewReader(u *oops.Universe) *Reader { return &Reader{U: u, scratch: make([]byte, WindowSize)} }
+func NewReader(u *oops.Universe) *Reader { return &Reader{U: u} }
 
 // Fill moves the window to the front of a range. If that cannot be read whole, Bytes reads each piece by itself.
 func (r *Reader) Fill(span debugger.Range) {
+	if r.U.Store != nil {
+		return
+	}
+	if r.scratch == nil {
+		r.scratch = make([]byte, WindowSize)
+	}
 	r.start = span.Start
 	r.window, _ = r.U.Memory.Bulk(span.Start, r.scratch[:min(span.Size(), WindowSize)])
 }
@@ -127,6 +136,9 @@ func (r *Reader) usual(addr Address) (*oops.Klass, int) {
 }
 
 func (r *Reader) anyHeader(addr Address) (Header, error) {
+	if r.U.Store != nil {
+		return r.storedHeader(addr)
+	}
 	front, err := r.Bytes(addr, r.U.HeaderSize)
 	if err != nil {
 		return Header{}, err

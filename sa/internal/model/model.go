@@ -14,6 +14,7 @@ import (
 // A Model is the objects, heap and stacks of a JVM at one moment.
 type Model struct {
 	*oops.Universe
+	// Heap and Walker are nil for a stored heap.
 	Heap *heap.Heap
 	// Walker is made when first asked for, so that a damaged code cache costs only the stacks.
 	Walker func() (frames.Walker, error)
@@ -35,4 +36,12 @@ func build(db *types.Database) (*Model, error) {
 		return nil, err
 	}
 	return &Model{Universe: u, Heap: h, Walker: sync.OnceValues(func() (frames.Walker, error) { return frames.NewWalker(u) })}, nil
+}
+
+// Used is how many bytes the heap holds, or 0 if that is not known.
+func (m *Model) Used() int64 {
+	if m.Heap == nil {
+		return 0
+	}
+	return m.Heap.Used()
 }

@@ -82,6 +82,10 @@ func (p *ConstantPool) uncachedObject(index int) (int, error) {
 
 // ResolvedConstants returns the array of the strings, method handles and call sites that the class has resolved.
 func (k *Klass) ResolvedConstants() (Object, error) {
+	// A heap dump has them in a made-up static field.
+	if k.u.Store != nil {
+		return Object{}, nil
+	}
 	pool, err := k.Constants()
 	if err != nil {
 		return Object{}, err

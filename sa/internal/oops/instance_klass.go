@@ -30,6 +30,9 @@ func (k *Klass) instance() (instanceKlass, error) {
 	if k.IsArray() {
 		return instanceKlass{}, corrupt("%s is an array type, which has no members", k.Name)
 	}
+	if k.u.Store != nil {
+		return instanceKlass{}, errNotStored
+	}
 	return types.Read[instanceKlass](k.u.DB, k.Address)
 }
 
@@ -132,20 +135,15 @@ func (k *Klass) Bottom() (*Klass, error) {
 
 // Loader returns the class's loader, which is null for the boot loader.
 func (k *Klass) Loader() (Object, error) {
-	bottom, err := k.Bottom()
-	if bottom == nil {
-		return Object{}, err
-	}
-	raw, err := bottom.instance()
+	loader, err := k.LoaderAddress()
 	if err != nil {
 		return Object{}, err
 	}
-	data, err := types.Read[loaderData](k.u.DB, raw.LoaderData)
-	if err != nil {
-		return Object{}, err
-	}
-	return k.u.Held(data.Loader, k.u.loaderHandles)
+	return k.u.Object(loader)
 }
+
+// LoaderAddress is Loader, for where the object itself is not needed.
+func (k *Klass) LoaderAddress() (Address, error) { return k.u.backing.loader(k) }
 
 // A Module is a named module. The zero value is none.
 type Module struct{ Name, Version string }

@@ -121,12 +121,17 @@ func (l *Layout) shapeOf(helper int32, name string) (shape Shape, valid bool) {
 // hiddenSuffix is what the VM appends to the name of a hidden class.
 var hiddenSuffix = regexp.MustCompile(`\+(0x[0-9a-f]{16};?)$`)
 
-func (k *Klass) externalName(internal string) string {
+func externalName(internal string) string {
 	name := strings.ReplaceAll(internal, "/", ".")
 	if strings.Contains(name, "+0x") {
 		return hiddenSuffix.ReplaceAllString(name, "/$1")
 	}
-	if !k.isAnonymous() {
+	return name
+}
+
+func (k *Klass) externalName(internal string) string {
+	name := externalName(internal)
+	if strings.Contains(internal, "+0x") || !k.isAnonymous() {
 		return name
 	}
 	// The forerunner of hidden classes was told apart by its address, and at first by its mirror's hash.
@@ -167,6 +172,9 @@ func (k *Klass) Access() (AccessFlags, error) {
 	if k.IsArray() {
 		return 0, nil
 	}
+	if k.u.Store != nil {
+		return 0, errNotStored
+	}
 	raw, err := types.Read[struct {
 		Flags uint16 `vm:"InstanceKlass::_access_flags"`
 	}](k.u.DB, k.Address)
@@ -184,4 +192,4 @@ func (k *Klass) Extends(name string) bool {
 }
 
 // Mirror returns the class's java.lang.Class object. It is null while the class is being loaded.
-func (k *Klass) Mirror() (Object, error) { return k.u.Held(k.raw.Mirror, k.u.mirrorHandles) }
+func (k *Klass) Mirror() (Object, error) { return k.u.backing.mirror(k) }

@@ -1,7 +1,6 @@
 package oops
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 
@@ -19,18 +18,7 @@ func (u *Universe) Object(addr Address) (Object, error) {
 	if addr == 0 {
 		return Object{}, nil
 	}
-	header, err := u.Memory.Bytes(addr, u.HeaderSize)
-	if err != nil {
-		return Object{}, err
-	}
-	k, err := u.Klass(u.KlassAddress(u.KlassWord(header)))
-	if debugger.KindOf(err) == debugger.Interrupted {
-		return Object{}, err
-	}
-	if err != nil || addr%debugger.WordSize != 0 {
-		return Object{}, cmp.Or(u.Memory.RequireWritten(addr), corrupt("there is no object at %v", addr))
-	}
-	return Object{addr, k}, nil
+	return u.backing.object(addr)
 }
 
 // IsNull reports whether there is no object.
@@ -80,7 +68,14 @@ func (o Object) GetAs(k *Klass, name string) Value {
 
 // Read reads a field of the object, which for a static field is the class's mirror.
 func (o Object) Read(field Field) Value {
-	return o.Klass.u.valueAt(o.Address.Plus(field.Offset), field.Type)
+	bits, err := o.Klass.u.backing.field(o, field)
+	return o.Klass.u.value(field.Type, bits, err)
+}
+
+// Target reads a reference field, and not the object that it leads to.
+func (o Object) Target(field Field) (Address, error) {
+	bits, err := o.Klass.u.backing.field(o, field)
+	return Address(bits), err
 }
 
 // Static reads a static field.
@@ -107,11 +102,7 @@ func (o Object) Length() (int, error) {
 	if o.IsNull() || !o.Klass.IsArray() {
 		return 0, corrupt("there is no array at %v", o.Address)
 	}
-	length, err := o.Klass.u.Memory.Int(o.Address.Plus(o.Klass.u.HeaderSize), 4)
-	if length < 0 {
-		return 0, corrupt("the array at %v has a length of %d", o.Address, length)
-	}
-	return length, err
+	return o.Klass.u.backing.length(o)
 }
 
 // At reads an element of an array.
@@ -123,7 +114,8 @@ func (o Object) At(index int) Value {
 	if err != nil {
 		return Value{err: err}
 	}
-	return o.Klass.u.valueAt(o.Address.Plus(o.Klass.Base+index<<o.Klass.ElementShift), o.Klass.Element)
+	bits, err := o.Klass.u.backing.element(o, index)
+	return o.Klass.u.value(o.Klass.Element, bits, err)
 }
 
 // Elements returns the bytes of an array's first elements, at most limit of them.
@@ -132,7 +124,7 @@ func (o Object) Elements(limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return o.Klass.u.Memory.Bytes(o.Address.Plus(o.Klass.Base), min(length, limit)<<o.Klass.ElementShift)
+	return o.Klass.u.backing.elements(o, min(length, limit))
 }
 
 // Mirrored returns the class that a java.lang.Class stands for, which is nil for a primitive type.
@@ -140,25 +132,11 @@ func (o Object) Mirrored() (*Klass, error) {
 	if o.IsNull() || o.Klass.Variable != Mirror {
 		return nil, corrupt("there is no java.lang.Class at %v", o.Address)
 	}
-	u := o.Klass.u
-	addr, err := u.Memory.Pointer(o.Address.Plus(u.KlassOffset))
-	if addr == 0 {
-		return nil, err
-	}
-	return u.Klass(addr)
+	return o.Klass.u.backing.mirrored(o)
 }
 
 // Size returns the bytes that the object takes in the heap.
-func (o Object) Size() (int, error) {
-	front, err := o.Klass.u.Memory.Bytes(o.Address, o.Klass.Base)
-	if err != nil {
-		return 0, err
-	}
-	if size := o.Klass.SizeOf(front); size > 0 {
-		return size, nil
-	}
-	return 0, corrupt("the size of the object at %v makes no sense", o.Address)
-}
+func (o Object) Size() (int, error) { return o.Klass.u.backing.size(o) }
 
 // SizeOf returns an instance's size from its first Base bytes, or 0 if they make no sense.
 func (k *Klass) SizeOf(front []byte) int {

@@ -51,7 +51,8 @@ func (k *Klass) readRefLayout() (layout RefLayout, err error) {
 			layout.Offsets = append(layout.Offsets, field.Offset)
 		}
 	}
-	if slices.ContainsFunc(layout.Offsets, func(offset int) bool { return offset+k.u.RefSize > k.Base }) || layout.Referent+k.u.RefSize > k.Base {
+	outside := func(offset int) bool { return offset+k.u.RefSize > k.Base }
+	if k.u.Store == nil && (slices.ContainsFunc(layout.Offsets, outside) || outside(layout.Referent)) {
 		return RefLayout{}, corrupt("%s is smaller than its superclass", k.Name)
 	}
 	return layout, cmp.Or(err, fieldsErr)

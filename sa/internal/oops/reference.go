@@ -6,6 +6,9 @@ import (
 
 // Decode turns the bytes of a reference field into the object that it means.
 func (u *Universe) Decode(field []byte) (Address, error) {
+	if u.Store != nil {
+		return u.IDs.Decode(field), nil
+	}
 	var reference Address
 	if u.RefSize == 4 {
 		reference = u.Widen(binary.LittleEndian.Uint32(field))
@@ -33,19 +36,6 @@ func (u *Universe) ResolveFromStack(place StackPlace, reference Address) (Addres
 		return reference, nil
 	}
 	return u.barrier.LoadFromStack(place, reference)
-}
-
-// RefAt reads the reference in an object's field or an array's element.
-func (u *Universe) RefAt(addr Address) (Object, error) {
-	field, err := u.Memory.Bytes(addr, u.RefSize)
-	if err != nil {
-		return Object{}, err
-	}
-	target, err := u.Decode(field)
-	if err != nil {
-		return Object{}, err
-	}
-	return u.Object(target)
 }
 
 // InHandle reads the reference in a handle's slot, which is never compressed. A null handle holds null.

@@ -34,10 +34,14 @@ type StackPlace struct {
 
 // A Universe is the classes and objects of one moment. It is safe for concurrent use.
 type Universe struct {
+	// DB, Memory and Arch are set for a VM's memory, and Store and IDs otherwise.
 	DB     *types.Database
 	Memory *debugger.Memory
 	Arch   *arch.Arch
+	Store  Store
+	IDs    IDs
 	Layout
+	backing  backing
 	barrier  Barrier
 	encoding stream.Encoding
 
@@ -53,6 +57,7 @@ type Universe struct {
 // NewUniverse reads how objects are laid out. A nil barrier is for collectors that leave no stale references.
 func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
 	u := &Universe{DB: db, Memory: db.Memory(), barrier: barrier, encoding: stream.EncodingOf(db)}
+	u.backing = inMemory{u}
 	u.loaded = sync.OnceValues(u.loadedKlasses)
 	var err error
 	if u.Arch, err = ArchOf(db); err != nil {
@@ -63,7 +68,7 @@ func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
 }
 
 // IsOwnVM reports whether the target is this project's jvm, by a type that HotSpot does not have.
-func (u *Universe) IsOwnVM() bool { return u.DB.Has("FrameAnchor") }
+func (u *Universe) IsOwnVM() bool { return u.Store == nil && u.DB.Has("FrameAnchor") }
 
 // A cache remembers what was built from an address.
 type cache[T any] struct {

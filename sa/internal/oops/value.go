@@ -30,14 +30,6 @@ func ValueOf(o Object, err error) Value { return Value{Type: Reference, object: 
 // Unreadable makes a value that could not be read.
 func Unreadable(err error) Value { return Value{err: err} }
 
-func (u *Universe) valueAt(addr Address, t BasicType) Value {
-	if t == Reference {
-		return ValueOf(u.RefAt(addr))
-	}
-	bits, err := u.Memory.Uint(addr, u.SizeOf(t))
-	return Value{Type: t, bits: bits, err: err}
-}
-
 // Err reports why there is no value.
 func (v Value) Err() error { return v.err }
 
