@@ -141,6 +141,7 @@ linters:
             - example.com/jvmsa/sa/internal/model
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/roots
+            - example.com/jvmsa/sa/internal/graph
         look:
           list-mode: lax
           files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "!$test"]

@@ -19,7 +19,7 @@ type Class struct {
 	Address Address `json:"address"`
 	Mirror  Address `json:"mirror"`
 	Module  string  `json:"module,omitempty"`
-	// State is "loaded", "initializing", "initialized" or "failed".
+	// State is "loaded", "initializing", "initialized" or "failed". A heap dump says only "loaded".
 	State string `json:"state"`
 }
 
@@ -43,7 +43,7 @@ type ClassList struct {
 // contains it, or matches it as a regular expression.
 func (j *JVM) Classes(ctx context.Context, pattern string) (*ClassList, error) {
 	if j.file != nil {
-		return nil, j.lacks("classes")
+		return fromObjects(j, func(j *JVM) (*ClassList, error) { return j.Classes(ctx, pattern) })
 	}
 	// A name with a dollar sign is a poor regular expression, and one with a bracket may be none.
 	expression, _ := regexp.Compile(pattern)
@@ -63,7 +63,7 @@ func (j *JVM) Classes(ctx context.Context, pattern string) (*ClassList, error) {
 				continue
 			}
 			loader, loaderErr := k.Loader()
-			class, classErr := describeClass(k)
+			class, classErr := m.describeClass(k)
 			if err = cmp.Or(err, loaderErr, classErr); loaderErr != nil {
 				continue
 			}
@@ -83,7 +83,10 @@ func (j *JVM) Classes(ctx context.Context, pattern string) (*ClassList, error) {
 	}))
 }
 
-func describeClass(k *oops.Klass) (Class, error) {
+func (m *moment) describeClass(k *oops.Klass) (Class, error) {
+	if m.dump != nil {
+		return Class{Name: k.Name, Address: k.Address, Mirror: k.Address, State: string(oops.Loaded)}, nil
+	}
 	mirror, err1 := k.Mirror()
 	module, err2 := k.Module()
 	state, _, err3 := k.InitState()

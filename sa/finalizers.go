@@ -16,7 +16,7 @@ type FinalizerQueue struct {
 // Finalizers counts the dead objects that wait for their finalize method to be called.
 func (j *JVM) Finalizers(ctx context.Context) (*FinalizerQueue, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*FinalizerQueue, error) { return j.Finalizers(ctx) })
 	}
 	queue := &FinalizerQueue{Pending: map[string]int{}}
 	return whole(queue, j.examine(ctx, &queue.Partial, func(m *moment) error {

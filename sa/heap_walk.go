@@ -2,6 +2,7 @@ package sa
 
 import (
 	"fmt"
+	"slices"
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/graph"
@@ -20,9 +21,15 @@ func (j *JVM) progress(task string) heap.Progress {
 
 // roots finds them once for a moment.
 func (m *moment) roots() *roots.Set {
-	if m.rootSet == nil {
+	switch {
+	case m.rootSet != nil:
+	case m.dump != nil:
+		m.rootSet = roots.Recorded(m.model, m.dump.Roots(m.vm.ThreadOf))
+	default:
 		m.rootSet = roots.Find(m.model, m.vm)
-		for _, err := range m.rootSet.Gaps {
+	}
+	for _, err := range m.rootSet.Gaps {
+		if !slices.Contains(m.Gaps, err.Error()) {
 			m.Gaps = append(m.Gaps, err.Error())
 		}
 	}
@@ -34,18 +41,32 @@ func (j *JVM) mark(m *moment, weakest oops.Strength) (*graph.Live, *graph.Tracer
 	if err := m.allow(marking); err != nil {
 		return nil, nil, err
 	}
-	tracer := graph.NewTracer(m.model, m.roots(), weakest, j.progress)
-	live, err := tracer.Mark()
-	if err == nil {
-		m.gap(fmt.Sprintf("%d references cannot be followed, the first", tracer.Problems), tracer.Problem)
+	set, live := m.roots(), m.graphs.marked[weakest]
+	if live == nil {
+		var err error
+		if live, err = graph.NewTracer(m.model, set, weakest, j.progress).Mark(); err != nil {
+			return nil, nil, err
+		}
+		m.graphs.marked[weakest] = live
 	}
-	return live, tracer, err
+	m.noteProblems(live.Tracer())
+	return live, live.Tracer(), nil
+}
+
+func (m *moment) noteProblems(tracer *graph.Tracer) {
+	m.gap(fmt.Sprintf("%d references cannot be followed, the first", tracer.Problems), tracer.Problem)
 }
 
 // objects returns the live objects, or all. A collector whose heap cannot be parsed has only the live ones to give.
 func (j *JVM) objects(m *moment, onlyLive bool) (heap.Objects, error) {
-	parsable, ok := m.model.Heap.Collector.(heap.Parsable)
-	if onlyLive || !ok {
+	if m.dump != nil && !onlyLive {
+		return m.dump.Objects(), nil
+	}
+	var parsable heap.Parsable
+	if m.dump == nil {
+		parsable, _ = m.model.Heap.Collector.(heap.Parsable)
+	}
+	if onlyLive || parsable == nil {
 		// Without a collection to clear them, weak references still lead to objects.
 		weakest := oops.Weak
 		if onlyLive {

@@ -25,18 +25,30 @@ type Histogram struct {
 	Classes   []ClassCount `json:"classes"`
 	Instances int64        `json:"instances"`
 	Bytes     int64        `json:"bytes"`
-	// Feature is the JDK's release, such as 8 or 25.
+	// Feature is the JDK's release, such as 8 or 25. It may be 0 for a heap dump.
 	Feature int `json:"feature"`
+	// Layout is as in Info.
+	Layout string `json:"layout,omitempty"`
 	Partial
 }
 
 // Histogram counts objects by class. With live, it counts those that a full collection would keep.
 func (j *JVM) Histogram(ctx context.Context, live bool) (*Histogram, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*Histogram, error) { return j.Histogram(ctx, live) })
 	}
 	h := &Histogram{Feature: j.version.Feature}
-	return whole(h, j.examineFor(ctx, &h.Partial, listing(live), func(m *moment) error { return j.count(m, live, h) }))
+	if j.dump != nil {
+		if h.Layout = j.dump.Assumed; !live {
+			return whole(h, j.dump.histogram(ctx, h))
+		}
+	}
+	return whole(h, j.examineGraph(ctx, &h.Partial, listing(live), func(m *moment) error {
+		counter := newCounter()
+		err := j.eachObject(m, live, counter.visitors()...)
+		counter.fill(h)
+		return err
+	}))
 }
 
 type tally struct {
@@ -44,16 +56,19 @@ type tally struct {
 	instances, bytes int64
 }
 
-func (j *JVM) count(m *moment, live bool, h *Histogram) error {
-	// Each walker has its own tallies, by Klass.Index.
-	tallies := make([][]tally, heap.Walkers())
-	visitors := make([]heap.Visitor, len(tallies))
+// A counter has tallies for each walker, by Klass.Index.
+type counter [][]tally
+
+func newCounter() counter { return make(counter, heap.Walkers()) }
+
+func (c counter) visitors() []heap.Visitor {
+	visitors := make([]heap.Visitor, len(c))
 	for i := range visitors {
 		visitors[i] = func(_ *heap.Reader, o heap.Header) error {
-			if index := o.Klass.Index; index >= len(tallies[i]) {
-				tallies[i] = append(tallies[i], make([]tally, index+1)...)
+			if index := o.Klass.Index; index >= len(c[i]) {
+				c[i] = append(c[i], make([]tally, index+1)...)
 			}
-			t := &tallies[i][o.Klass.Index]
+			t := &c[i][o.Klass.Index]
 			if t.instances == 0 {
 				t.klass = o.Klass
 			}
@@ -61,11 +76,14 @@ func (j *JVM) count(m *moment, live bool, h *Histogram) error {
 			return nil
 		}
 	}
-	if err := j.eachObject(m, live, visitors...); err != nil {
-		return err
-	}
+	return visitors
+}
+
+// fill replaces a histogram's counts.
+func (c counter) fill(h *Histogram) {
+	h.Classes, h.Instances, h.Bytes = nil, 0, 0
 	rows := map[*oops.Klass]int{}
-	for _, t := range slices.Concat(tallies...) {
+	for _, t := range slices.Concat(c...) {
 		if t.klass == nil {
 			continue
 		}
@@ -79,12 +97,11 @@ func (j *JVM) count(m *moment, live bool, h *Histogram) error {
 	slices.SortFunc(h.Classes, func(a, b ClassCount) int {
 		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Loader, b.Loader))
 	})
-	return nil
 }
 
 // emptyCount does without a module or loader that cannot be read, since the counts are right all the same.
 func emptyCount(k *oops.Klass) ClassCount {
 	module, _ := k.Module()
-	loader, _ := k.Loader()
-	return ClassCount{Class: k.Name, Module: module.String(), Loader: loader.Address}
+	loader, _ := k.LoaderAddress()
+	return ClassCount{Class: k.Name, Module: module.String(), Loader: loader}
 }

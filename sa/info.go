@@ -29,6 +29,8 @@ type Info struct {
 	// Started is unknown where the VM keeps no counters.
 	Started time.Time `json:"started,omitzero"`
 	Threads int       `json:"threads"`
+	// Layout says, for a heap dump, what the sizes of objects rest on.
+	Layout string `json:"layout,omitempty"`
 	// Death is set for the core of a process that a signal ended, and for a JVM that is reporting a fatal error.
 	Death *Death `json:"death,omitempty"`
 	Partial

@@ -63,7 +63,7 @@ type Inspection struct {
 // Inspect reads the value at an address, or at a path such as com.x.Main.cache["key"].items[3].
 func (j *JVM) Inspect(ctx context.Context, path string, options InspectOptions) (*Inspection, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*Inspection, error) { return j.Inspect(ctx, path, options) })
 	}
 	result := &Inspection{}
 	return whole(result, j.examine(ctx, &result.Partial, func(m *moment) error {
@@ -143,7 +143,7 @@ func (p *opener) open(v *Value, o oops.Object, depth int) error {
 		return p.openCollection(v, o, depth)
 	}
 	if class, _ := o.Mirrored(); class != nil {
-		if err := p.addFields(v, o, class, true, depth); err != nil || !p.Raw {
+		if err := p.addFields(v, o, class, true, depth); err != nil || !p.Raw || o.Klass.IsStored() {
 			return err
 		}
 	}

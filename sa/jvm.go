@@ -48,6 +48,11 @@ type JVM struct {
 	version runtime.Version
 	// frozen is the stop that Freeze holds.
 	frozen *debugger.Stop
+	// dump is set, and the target is only a stand-in, for the JVM through which a heap dump is read.
+	dump *heapDump
+	// kept is a file's moment, once examineGraph has made it.
+	kept *moment
+	call currentCall
 }
 
 // Open opens a process if target is all digits, and a file otherwise, whose kind is told by its content.
@@ -61,6 +66,9 @@ func Open(ctx context.Context, target string, options Options) (_ *JVM, err erro
 	}()
 	defer contain(&err)()
 	if j.fileKind, j.file, err = openFile(ctx, target); j.file != nil || err != nil {
+		if s, has := j.file.(objectSource); has {
+			s.objects().Options.OnProgress = func(task string, done, total int64) { j.progress(task)(done, total) }
+		}
 		return whole(j, err)
 	}
 	if j.target, err = debugger.Open(ctx, target, debugger.Options{Sysroot: options.Sysroot, JDK: options.JDK}); err != nil {
@@ -94,6 +102,7 @@ func (j *JVM) Close() error {
 		return j.file.Close()
 	}
 	j.Thaw()
+	j.forget()
 	return j.target.Close()
 }
 

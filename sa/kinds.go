@@ -34,7 +34,7 @@ type fileKind struct {
 }
 
 // fileKinds are tried in order. What none recognises is opened as a core.
-var fileKinds = []*fileKind{}
+var fileKinds = []*fileKind{heapDumpKind}
 
 // headSize lets a text start with some lines of something else.
 const headSize = 1 << 20

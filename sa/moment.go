@@ -21,6 +21,9 @@ type moment struct {
 	vm    *runtime.VM
 	*Partial
 	rootSet *roots.Set
+	graphs  graphs
+	// dump is set if that is what the moment is.
+	dump *heapDump
 	// brief is set during a stop that must not grow long, and refused is the first job that would have made it so.
 	brief   bool
 	refused *job
@@ -29,6 +32,9 @@ type moment struct {
 // examine runs read with the target stopped. It is for what takes milliseconds, and read must not block.
 // For longer work there are examineBriefly, examineThreads and examineHeap.
 func (j *JVM) examine(ctx context.Context, result *Partial, read func(*moment) error) error {
+	if j.dump != nil {
+		return j.dump.examine(ctx, result, read)
+	}
 	return j.whileStopped(ctx, result, asMoment(result, read))
 }
 
@@ -41,10 +47,15 @@ func asMoment(result *Partial, read func(*moment) error) reading {
 		if err != nil {
 			return err
 		}
-		if m.model.Heap.Collecting {
-			m.Gaps = append(m.Gaps, "the JVM is in the middle of a garbage collection, so objects may be wrong or missing")
-		}
+		defer m.graphs.close()
+		m.noteCollection()
 		return read(m)
+	}
+}
+
+func (m *moment) noteCollection() {
+	if m.model.Collecting() {
+		m.Gaps = append(m.Gaps, "the JVM is in the middle of a garbage collection, so objects may be wrong or missing")
 	}
 }
 

@@ -2,6 +2,7 @@ package sa
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"example.com/jvmsa/sa/internal/inspect"
@@ -38,10 +39,10 @@ const previewLength = 80
 // Objects lists the instances of a class, by address.
 func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*ObjectList, error) { return j.Objects(ctx, options) })
 	}
 	list := &ObjectList{}
-	return whole(list, j.examineFor(ctx, &list.Partial, listing(options.Live), func(m *moment) error {
+	return whole(list, j.examineGraph(ctx, &list.Partial, listing(options.Live), func(m *moment) error {
 		wanted, err := m.findClass(options.Class)
 		if err != nil {
 			return err
@@ -63,6 +64,9 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 func (m *moment) subtypesOf(wanted *oops.Klass) (isSubtype func(*oops.Klass) bool) {
 	answers := map[*oops.Klass]bool{wanted: true, nil: false}
 	access, err := wanted.Access()
+	if m.dump != nil {
+		err = m.doubtInterface(wanted)
+	}
 	m.gap("whether "+wanted.Name+" is an interface", err)
 	isSubtype = func(k *oops.Klass) bool {
 		if answer, known := answers[k]; known {
@@ -80,6 +84,18 @@ func (m *moment) subtypesOf(wanted *oops.Klass) (isSubtype func(*oops.Klass) boo
 		return answers[k]
 	}
 	return isSubtype
+}
+
+// doubtInterface is for a heap dump, which has no interfaces. A class that has a field or a subclass is none.
+func (m *moment) doubtInterface(k *oops.Klass) error {
+	fields, _ := k.Fields()
+	classes, _ := m.model.Loaded()
+	if k.IsArray() || k.Super == nil || k.Super.Super != nil ||
+		slices.ContainsFunc(fields, func(f oops.Field) bool { return !f.Static() }) ||
+		slices.ContainsFunc(classes, func(other *oops.Klass) bool { return other.Super == k }) {
+		return nil
+	}
+	return errors.New("a heap dump does not say, nor which classes implement one")
 }
 
 func instance(o oops.Object, size int) Instance {

@@ -62,10 +62,10 @@ type PathOptions struct {
 // PathWith is Path with options.
 func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) (*Path, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*Path, error) { return j.PathWith(ctx, object, options) })
 	}
 	path := &Path{}
-	return whole(path, j.examineFor(ctx, &path.Partial, graphing, func(m *moment) error {
+	return whole(path, j.examineGraph(ctx, &path.Partial, graphing, func(m *moment) error {
 		value, err := m.evaluate(object, options.Loader)
 		goal, goalErr := value.Object()
 		if err := cmp.Or(err, goalErr); err != nil {

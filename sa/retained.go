@@ -33,13 +33,22 @@ type RetainerList struct {
 // leaves out those that an object of their own class retains directly, such as the later nodes of a list.
 func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
 	if j.file != nil {
-		return nil, j.lacks("objects")
+		return fromObjects(j, func(j *JVM) (*RetainerList, error) { return j.Retained(ctx, limit) })
 	}
 	if limit < 1 {
 		return nil, debugger.Errorf(debugger.Usage, "the limit must be at least 1")
 	}
 	list := &RetainerList{}
-	return whole(list, j.examineFor(ctx, &list.Partial, graphing, func(m *moment) error { return j.retained(m, limit, list) }))
+	return whole(list, j.examineGraph(ctx, &list.Partial, graphing, func(m *moment) error { return j.retained(m, limit, list) }))
+}
+
+// dominators finds them once for a moment.
+func (j *JVM) dominators(m *moment) (*graph.Tree, error) {
+	live, _, err := j.mark(m, oops.Final)
+	if err == nil && m.graphs.dominators == nil {
+		m.graphs.dominators, err = live.Dominators()
+	}
+	return m.graphs.dominators, err
 }
 
 func (j *JVM) retained(m *moment, limit int, list *RetainerList) error {
@@ -47,11 +56,12 @@ func (j *JVM) retained(m *moment, limit int, list *RetainerList) error {
 	if err != nil {
 		return err
 	}
-	var found []graph.Retainer
-	if found, list.Live, err = live.Retainers(min(limit, live.Count+1)); err != nil {
+	tree, err := j.dominators(m)
+	if err != nil {
 		return err
 	}
-	for _, r := range found {
+	list.Live = tree.Bytes()
+	for _, r := range tree.Retainers(min(limit, live.Count+1)) {
 		retainer := Retainer{Retained: r.Retained, Dominator: r.Dominator}
 		if _, retainer.Instance, err = m.instanceAt(r.Object); err != nil {
 			return err

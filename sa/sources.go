@@ -45,7 +45,16 @@ type (
 	exceptionSource interface {
 		exceptions(context.Context) (*ExceptionList, error)
 	}
+	// An objectSource has a JVM that answers every call that reads only classes and objects.
+	objectSource interface {
+		objects() *JVM
+	}
 	heapUsageSource interface {
 		heapUsage(context.Context) (*HeapUsage, error)
 	}
 )
+
+// fromObjects is fromFile for a call that reads only classes and objects.
+func fromObjects[R any](j *JVM, call func(*JVM) (*R, error)) (*R, error) {
+	return fromFile(j, "objects", func(s objectSource) (*R, error) { return call(s.objects()) })
+}

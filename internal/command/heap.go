@@ -32,6 +32,9 @@ Under ZGC and Shenandoah only reachable objects can be counted.`,
 		limit := countFlag(flags, "limit", 0, "show only the `N` largest classes")
 		return func(ctx context.Context, call *Call) (Result, error) {
 			h, err := call.JVM.Histogram(ctx, *live)
+			if err == nil && h.Layout != "" {
+				call.Warn("sizes assume " + h.Layout)
+			}
 			if err == nil && *limit > 0 {
 				h.Classes = h.Classes[:min(*limit, len(h.Classes))]
 			}

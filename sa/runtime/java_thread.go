@@ -5,6 +5,7 @@ import (
 
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/frames"
+	"example.com/jvmsa/sa/internal/model"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -30,6 +31,8 @@ type JavaThread struct {
 	raw    javaThread
 	object oops.Object
 	walked *frames.Stack
+	// recorded is set for a thread of a heap dump.
+	recorded *model.RecordedThread
 	// passing marks a virtual thread that is forgotten after its visit.
 	passing bool
 }

@@ -22,6 +22,9 @@ var unnamed = map[string]string{"WatcherThread": "VM Periodic Task Thread", "Asy
 // pointer to its Thread, at a place that a Java thread reveals. Each one found
 // is checked, by its OSThread leading back to the same OS thread.
 func (vm *VM) NonJavaThreads() ([]Thread, error) {
+	if vm.model.Store != nil {
+		return nil, nil
+	}
 	if vm.model.IsOwnVM() {
 		return nil, nil // the other threads of this project's own VM are Go's
 	}

@@ -43,7 +43,8 @@ type Frame struct {
 	// SP and PC are those of the machine frame, which inlined calls share.
 	SP, PC Address `json:"-"`
 
-	source *frames.Frame
+	source   *frames.Frame
+	recorded *recordedFrame
 }
 
 // String formats the frame as stack traces do.
@@ -75,6 +76,9 @@ func (f Frame) SamePlace(other Frame) bool {
 // Frames returns the thread's stack, innermost first. With an error, it returns what could be read.
 // The frames of a mounted virtual thread are its own, and not its carrier's.
 func (t *JavaThread) Frames() ([]Frame, error) {
+	if t.vm.model.Store != nil {
+		return t.recordedFrames()
+	}
 	walked, walkErr := t.ownFrames()
 	result := make([]Frame, len(walked))
 	var firstErr error

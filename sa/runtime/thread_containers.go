@@ -54,6 +54,10 @@ func (vm *VM) listVirtualThreads() ([]listedThread, error) {
 // What cannot be read counts as none.
 func (vm *VM) EstimateVirtualThreads() int {
 	const sample = 200
+	if vm.model.Store != nil {
+		listed, _ := vm.virtualThreads()
+		return len(listed)
+	}
 	containers, _ := vm.threadContainers() // listing them reports it
 	if containers == nil {
 		return 0

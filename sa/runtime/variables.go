@@ -38,6 +38,9 @@ type declared struct {
 // them, they are the parameters and any other slot that holds an object.
 // With an error, some are unreadable. It reads the target, so it is for use during the stop that the frame is from.
 func (f Frame) Variables() ([]Variable, error) {
+	if f.recorded != nil {
+		return f.recorded.variables(), nil
+	}
 	if f.source == nil {
 		return nil, nil
 	}
@@ -91,6 +94,9 @@ func parameters(method *oops.Method) []declared {
 
 // Objects returns those that the frame refers to, as far as they can be read: first its variables', then any others.
 func (f Frame) Objects() []Address {
+	if f.recorded != nil {
+		return f.recorded.Held
+	}
 	if f.source == nil {
 		return nil
 	}

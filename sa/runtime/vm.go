@@ -38,6 +38,10 @@ func New(db *types.Database, osThreads []debugger.Thread) (*VM, error) {
 	vm := &VM{db: db, model: m, osThreads: osThreads, byObject: map[Address]*JavaThread{}, callSites: map[callSite]Frame{}}
 	vm.javaThreads = sync.OnceValues(vm.readJavaThreads)
 	vm.virtualThreads = sync.OnceValues(vm.listVirtualThreads)
+	if m.Store != nil {
+		vm.javaThreads = sync.OnceValues(vm.readRecordedThreads)
+		vm.virtualThreads = sync.OnceValues(vm.listRecordedVirtualThreads)
+	}
 	vm.monitorsInUse = sync.OnceValues(vm.readMonitorsInUse)
 	return vm, nil
 }

@@ -3,6 +3,7 @@
 package types
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
 	"slices"
@@ -47,6 +48,9 @@ type tables struct {
 	plans     sync.Map // reflect.Type to *plan
 }
 
+// noTables are those of the zero Database, which describes nothing.
+var noTables = &tables{}
+
 // A Database is the VM's tables, with the memory to apply them to. It is safe for concurrent use.
 type Database struct {
 	*tables
@@ -56,7 +60,7 @@ type Database struct {
 
 // At returns the database for another moment of the same target.
 func (db *Database) At(memory *debugger.Memory) *Database {
-	return &Database{tables: db.tables, memory: memory}
+	return &Database{tables: cmp.Or(db.tables, noTables), memory: memory}
 }
 
 // Memory is the target's, at this database's moment.

@@ -13,6 +13,9 @@ type Variables map[string]Address
 
 // ReadVariables reads libjvm's symbol table, without which there are none. That opens a file, so it is not for a stopped process.
 func ReadVariables(target debugger.Target, db *types.Database) Variables {
+	if db.Module() == nil {
+		return Variables{}
+	}
 	variables, _ := db.Module().DataSymbols(target, "_Z")
 	return variables
 }

@@ -156,9 +156,13 @@ func (r traceReader) frameAt(site traceSite) runtime.Frame {
 	if known {
 		return frame
 	}
+	frame = runtime.Frame{Class: site.class.Name, Method: "<unknown>"}
+	// A heap dump has no methods.
+	if r.model.Store != nil {
+		return frame
+	}
 	methods, err := site.class.Methods()
 	r.gap(tracesGap, err)
-	frame = runtime.Frame{Class: site.class.Name, Method: "<unknown>"}
 	if i := slices.IndexFunc(methods, func(m *oops.Method) bool { return m.Number == site.method }); i >= 0 {
 		frame = r.frameOf(methods[i], site.bci)
 	}

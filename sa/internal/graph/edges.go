@@ -25,7 +25,7 @@ func (l *Live) edges(a *arena) (adjacency, error) {
 	// Each chunk gets room for the references that the marking counted in it. What is left over leads to node 0.
 	count := 0
 	for _, root := range l.tracer.roots.Roots {
-		g.targets[count] = l.nodeOf(root.Object)
+		g.targets[count] = l.NodeOf(root.Object)
 		count++
 	}
 	for _, c := range l.chunks {
@@ -40,7 +40,7 @@ func (l *Live) edges(a *arena) (adjacency, error) {
 			g.first[n] = node(c.nextEdge)
 			return tracer.Each(r, o, func(_ Slot, addr Address) {
 				if c.nextEdge < c.endEdge {
-					g.targets[c.nextEdge] = l.nodeOf(addr)
+					g.targets[c.nextEdge] = l.NodeOf(addr)
 					c.nextEdge++
 				}
 			})
@@ -64,7 +64,7 @@ func (l *Live) eachNode(task string, newVisitor func() nodeVisitor) error {
 		visitors[i] = func(r *heap.Reader, o heap.Header) error {
 			if at.node++; at.chunk == nil || o.Address-at.chunk.start >= chunkSize {
 				at.chunk, _, _ = l.locate(o.Address, false)
-				at.node = l.nodeOf(o.Address)
+				at.node = l.NodeOf(o.Address)
 			}
 			return visit(r, o, at.chunk, at.node)
 		}

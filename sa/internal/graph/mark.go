@@ -156,3 +156,6 @@ func (t *Tracer) noObject(addr Address) error {
 	}
 	return debugger.Errorf(debugger.Corrupt, "a reference leads to %v, where there is no object", addr)
 }
+
+// Tracer returns the one that found the objects.
+func (l *Live) Tracer() *Tracer { return l.tracer }

@@ -7,7 +7,7 @@ import (
 
 // Path returns a shortest chain of objects from a root's to the one at addr, or nil if there is none.
 func (l *Live) Path(addr Address) ([]Address, error) {
-	goal := l.nodeOf(addr)
+	goal := l.NodeOf(addr)
 	if goal == 0 {
 		return nil, nil
 	}

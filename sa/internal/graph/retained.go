@@ -16,50 +16,80 @@ type Retainer struct {
 	Dominator, Referrer Address
 }
 
-// Retainers returns the largest, up to a positive limit, and the size of all that is live. An object
-// is left out if one of its own class dominates it, or one list would fill the answer.
-func (l *Live) Retainers(limit int) ([]Retainer, int64, error) {
+// A Tree says which live object retains which. Its arrays are by the numbers of its own order.
+type Tree struct {
+	live  *Live
+	arena arena
+	dominatorTree
+	retained []uint64
+	// class has the Index of each object's.
+	class []node
+}
+
+// Dominators returns a tree that must be closed.
+func (l *Live) Dominators() (*Tree, error) {
 	// The peak is in dominators: seven arrays of nodes, the edges, and those reversed that are not in its tree.
 	if err := fits(6*l.Count+2*l.references, fmt.Sprintf("the graph of %d objects", l.Count)); err != nil {
-		return nil, 0, err
+		return nil, err
 	}
-	var a arena
-	defer a.close()
-	g, err := l.edges(&a)
+	t := &Tree{live: l}
+	if err := t.build(); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+func (t *Tree) build() error {
+	g, err := t.live.edges(&t.arena)
 	if err != nil {
-		return nil, 0, err
+		return err
 	}
-	tree, err := dominators(&a, g)
-	if err != nil {
-		return nil, 0, err
+	if t.dominatorTree, err = dominators(&t.arena, g); err != nil {
+		return err
 	}
-	retained, class := allocate[uint64](&a, l.Count+1), allocate[node](&a, l.Count+1)
-	if a.err != nil {
-		return nil, 0, a.err
+	t.retained, t.class = allocate[uint64](&t.arena, t.live.Count+1), allocate[node](&t.arena, t.live.Count+1)
+	if t.arena.err != nil {
+		return t.arena.err
 	}
-	err = l.eachNode("weighing", func() nodeVisitor {
+	err = t.live.eachNode("weighing", func() nodeVisitor {
 		return func(_ *heap.Reader, o heap.Header, _ *chunk, n node) error {
-			if v := tree.order[n]; v != 0 {
-				retained[v], class[v] = uint64(o.Size), node(o.Klass.Index)
+			if v := t.order[n]; v != 0 {
+				t.retained[v], t.class[v] = uint64(o.Size), node(o.Klass.Index)
 			}
 			return nil
 		}
 	})
-	if err != nil {
-		return nil, 0, err
+	// A dominator comes before all that it dominates.
+	for w := len(t.dominator) - 1; w > 0; w-- {
+		t.retained[t.dominator[w]] += t.retained[w]
 	}
+	return err
+}
+
+// Close may be called on nil.
+func (t *Tree) Close() {
+	if t != nil {
+		t.arena.close()
+	}
+}
+
+// Bytes is the size of all that is live.
+func (t *Tree) Bytes() int64 { return int64(t.retained[0]) }
+
+// Retainers returns the largest, up to a positive limit. An object
+// is left out if one of its own class dominates it, or one list would fill the answer.
+func (t *Tree) Retainers(limit int) []Retainer {
 	var best []node
 	var threshold uint64
 	keepBest := func() {
-		slices.SortFunc(best, func(v, w node) int { return cmp.Or(cmp.Compare(retained[w], retained[v]), cmp.Compare(v, w)) })
+		slices.SortFunc(best, func(v, w node) int { return cmp.Or(cmp.Compare(t.retained[w], t.retained[v]), cmp.Compare(v, w)) })
 		if len(best) >= limit {
-			best, threshold = best[:limit], retained[best[limit-1]]
+			best, threshold = best[:limit], t.retained[best[limit-1]]
 		}
 	}
-	// A dominator comes before all that it dominates.
-	for w := node(len(tree.dominator) - 1); w > 0; w-- {
-		d := tree.dominator[w]
-		if retained[d] += retained[w]; retained[w] >= threshold && class[d] != class[w] {
+	for w := node(len(t.dominator) - 1); w > 0; w-- {
+		if t.retained[w] >= threshold && t.class[t.dominator[w]] != t.class[w] {
 			if best = append(best, w); len(best) >= 2*limit+1024 {
 				keepBest()
 				threshold++
@@ -67,7 +97,7 @@ func (l *Live) Retainers(limit int) ([]Retainer, int64, error) {
 		}
 	}
 	keepBest()
-	return l.describe(tree, best, retained), int64(retained[0]), nil
+	return t.live.describe(t.dominatorTree, best, t.retained)
 }
 
 func (l *Live) describe(tree dominatorTree, best []node, retained []uint64) []Retainer {

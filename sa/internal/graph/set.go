@@ -118,8 +118,8 @@ func (s *Set) number() {
 	}
 }
 
-// nodeOf returns 0 for what is not in the set.
-func (s *Set) nodeOf(addr Address) node {
+// NodeOf returns 0 for what is not in the set.
+func (s *Set) NodeOf(addr Address) node {
 	c, word, bit := s.locate(addr, false)
 	if c == nil || c.bits[word]&bit == 0 {
 		return 0

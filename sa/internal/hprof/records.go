@@ -1,4 +1,4 @@
-// Package hprof writes a heap in the HPROF 1.0.2 format, which heap analysers read.
+// Package hprof writes and reads heap dumps in the HPROF format.
 package hprof
 
 import (
@@ -24,22 +24,26 @@ const (
 	tagLoadClass  tag = 0x02
 	tagFrame      tag = 0x04
 	tagTrace      tag = 0x05
+	tagWholeHeap  tag = 0x0c
 	tagSegment    tag = 0x1c
 	tagSegmentEnd tag = 0x2c
 )
 
 // The tags of what is in a segment.
 const (
-	tagRootUnknown   tag = 0xff
-	tagRootJNIGlobal tag = 0x01
-	tagRootJNILocal  tag = 0x02
-	tagRootFrame     tag = 0x03
-	tagRootClass     tag = 0x05
-	tagRootThread    tag = 0x08
-	tagClass         tag = 0x20
-	tagInstance      tag = 0x21
-	tagObjectArray   tag = 0x22
-	tagValueArray    tag = 0x23
+	tagRootUnknown     tag = 0xff
+	tagRootJNIGlobal   tag = 0x01
+	tagRootJNILocal    tag = 0x02
+	tagRootFrame       tag = 0x03
+	tagRootNativeStack tag = 0x04
+	tagRootThreadBlock tag = 0x06
+	tagRootMonitor     tag = 0x07
+	tagRootClass       tag = 0x05
+	tagRootThread      tag = 0x08
+	tagClass           tag = 0x20
+	tagInstance        tag = 0x21
+	tagObjectArray     tag = 0x22
+	tagValueArray      tag = 0x23
 )
 
 var typeCodes = [128]byte{

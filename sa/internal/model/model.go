@@ -14,8 +14,9 @@ import (
 // A Model is the objects, heap and stacks of a JVM at one moment.
 type Model struct {
 	*oops.Universe
-	// Heap and Walker are nil for a stored heap.
-	Heap *heap.Heap
+	// Heap is nil for a stored heap, and only that has Recorded threads.
+	Heap     *heap.Heap
+	Recorded []RecordedThread
 	// Walker is made when first asked for, so that a damaged code cache costs only the stacks.
 	Walker func() (frames.Walker, error)
 }
@@ -45,3 +46,6 @@ func (m *Model) Used() int64 {
 	}
 	return m.Heap.Used()
 }
+
+// Collecting reports whether objects are being moved, so that none can be trusted.
+func (m *Model) Collecting() bool { return m.Heap != nil && m.Heap.Collecting }

@@ -41,13 +41,18 @@ type IDs struct {
 	Shift uint8
 }
 
-// Decode drops the bits that only some systems set in an address, and that are the same in all of a heap.
+// Decode reads a reference.
 func (ids IDs) Decode(field []byte) Address {
-	const addressBits = 47
 	if ids.Size == 4 {
-		return Address(binary.BigEndian.Uint32(field)) << (ids.Shift & 3)
+		return ids.Address(uint64(binary.BigEndian.Uint32(field)))
 	}
-	return Address(binary.BigEndian.Uint64(field)) << (ids.Shift & 3) & (1<<addressBits - 1)
+	return ids.Address(binary.BigEndian.Uint64(field))
+}
+
+// Address drops the bits that only some systems set in an address, and that are then the same in all of a heap.
+func (ids IDs) Address(id uint64) Address {
+	const addressBits = 47
+	return Address(id) << (ids.Shift & 3) & (1<<addressBits - 1)
 }
 
 // A Definition is a class as a store has it.

@@ -193,3 +193,6 @@ func (k *Klass) Extends(name string) bool {
 
 // Mirror returns the class's java.lang.Class object. It is null while the class is being loaded.
 func (k *Klass) Mirror() (Object, error) { return k.u.backing.mirror(k) }
+
+// IsStored reports whether the class is from a heap dump.
+func (k *Klass) IsStored() bool { return k.u.Store != nil }

@@ -18,6 +18,12 @@ type loaderData struct {
 
 // WellKnown returns one of the few classes that the VM exports, such as "Thread".
 func (u *Universe) WellKnown(name string) (*Klass, error) {
+	if u.Store != nil {
+		if k, _ := u.BootClass("java.lang." + name); k != nil {
+			return k, nil
+		}
+		return nil, ErrAbsent
+	}
 	field, ok := u.DB.Field("vmClasses::_klasses[static_cast<int>(vmClassID::" + name + "_klass_knum)]")
 	if !ok {
 		field, ok = u.DB.Field("SystemDictionary::_well_known_klasses[SystemDictionary::" + name + "_klass_knum]")

@@ -15,6 +15,10 @@ func hashTable(o Object, visit func(Entry) bool) error {
 }
 
 func linkedMap(o Object, visit func(Entry) bool) error {
+	// Up to JDK 7 the list is a ring, and the table is simpler to read.
+	if !o.Has("head") {
+		return hashTable(o, visit)
+	}
 	_, err := eachNode(o.Get("head"), "after", visitNode("value", visit))
 	return err
 }
@@ -33,6 +37,9 @@ func properties(o Object, visit func(Entry) bool) error {
 
 func concurrentTable(o Object, visit func(Entry) bool) error {
 	const prefix = "java.util.concurrent.ConcurrentHashMap$"
+	if o.Has("segments") {
+		return segmentedTable(o, visit)
+	}
 	var readBin func(index int, bin Value, resizes int) (bool, error)
 	readBin = func(index int, bin Value, resizes int) (bool, error) {
 		switch node := bin.object; {
@@ -56,6 +63,18 @@ func concurrentTable(o Object, visit func(Entry) bool) error {
 		return eachNode(bin, "next", visitNode("val", visit))
 	}
 	return eachElement(o.Get("table"), 0, func(i int, bin Value) (bool, error) { return readBin(i, bin, 0) })
+}
+
+// segmentedTable reads a ConcurrentHashMap of JDK 7 or before.
+func segmentedTable(o Object, visit func(Entry) bool) error {
+	more := true
+	return eachElement(o.Get("segments"), 0, func(_ int, segment Value) (bool, error) {
+		err := hashTable(segment.object, func(e Entry) bool {
+			more = visit(e)
+			return more
+		})
+		return more, err
+	})
 }
 
 func treeMap(o Object, visit func(Entry) bool) error {

@@ -26,13 +26,13 @@ func (u *Universe) SymbolBytes(addr Address) ([]byte, error) {
 func (u *Universe) Symbol(addr Address) (string, error) {
 	return u.symbols.get(addr, func(addr Address) (string, error) {
 		data, err := u.SymbolBytes(addr)
-		return fromModifiedUTF8(data), err
+		return FromModifiedUTF8(data), err
 	})
 }
 
-// fromModifiedUTF8 differs from a plain conversion in NUL, which takes two
+// FromModifiedUTF8 differs from a plain conversion in NUL, which takes two
 // bytes, and in the characters that UTF-16 makes pairs of, which take six.
-func fromModifiedUTF8(data []byte) string {
+func FromModifiedUTF8(data []byte) string {
 	if utf8.Valid(data) {
 		return string(data)
 	}

@@ -34,7 +34,7 @@ type StackPlace struct {
 
 // A Universe is the classes and objects of one moment. It is safe for concurrent use.
 type Universe struct {
-	// DB, Memory and Arch are set for a VM's memory, and Store and IDs otherwise.
+	// Memory and Arch are set for a VM's memory. Otherwise Store and IDs are, and the DB is empty.
 	DB     *types.Database
 	Memory *debugger.Memory
 	Arch   *arch.Arch

@@ -1,6 +1,7 @@
 package oops
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -128,6 +129,10 @@ func (o Object) Text(limit int) (text string, length int, err error) {
 	if length, err = array.Length(); err != nil {
 		return "", 0, err
 	}
+	// Up to JDK 6, strings share their arrays.
+	if array != o && o.Klass.u.Store != nil && o.Has("offset") {
+		return o.sharedText(array, limit)
+	}
 	if array.Klass.Element == Byte {
 		if wide, err = o.Get("coder").Bool(); err != nil {
 			return "", 0, err
@@ -145,4 +150,12 @@ func (o Object) Text(limit int) (text string, length int, err error) {
 		latin1[i] = rune(b)
 	}
 	return string(latin1), length, err
+}
+
+func (o Object) sharedText(array Object, limit int) (text string, length int, err error) {
+	start, err1 := o.Get("offset").Int()
+	length, err2 := o.Get("count").Int()
+	data, err3 := array.Elements(max(0, start+min(length, limit)))
+	units := shorts(data)
+	return string(utf16.Decode(units[max(0, min(start, len(units))):])), length, cmp.Or(err1, err2, err3)
 }

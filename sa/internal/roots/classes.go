@@ -2,6 +2,7 @@ package roots
 
 import (
 	"cmp"
+	"errors"
 
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -18,6 +19,10 @@ func (s *Set) addClasses() error {
 func (s *Set) addClass(k *oops.Klass) error {
 	mirror, err := k.Mirror()
 	loader, loaderErr := k.Loader()
+	// A dump that is cut short may lack the loader, which then counts as one that stays.
+	if errors.Is(loaderErr, oops.ErrAbsent) {
+		loaderErr = nil
+	}
 	if err := cmp.Or(err, loaderErr); err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ type Set struct {
 
 // Find gathers the roots. One that cannot be read costs only itself.
 func Find(m *model.Model, vm *runtime.VM) *Set {
-	s := &Set{model: m, Links: map[Address][]Address{}, Unloadable: map[*oops.Klass]Address{}, Unsettled: map[Address]bool{}}
+	s := newSet(m)
 	s.findAllocated(vm)
 	s.gap("classes", s.addClasses())
 	handles, err := vm.Handles()
@@ -87,6 +87,10 @@ func Find(m *model.Model, vm *runtime.VM) *Set {
 	}
 	s.gap("the VM's own references", cmp.Or(s.addStorages(vm), s.addStatics()))
 	return s
+}
+
+func newSet(m *model.Model) *Set {
+	return &Set{model: m, Links: map[Address][]Address{}, Unloadable: map[*oops.Klass]Address{}, Unsettled: map[Address]bool{}}
 }
 
 func (s *Set) add(root Root) {
