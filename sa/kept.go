@@ -59,9 +59,11 @@ type graphs struct {
 	// marked is by the weakest kind of reference that was followed.
 	marked     [oops.Weak + 1]*graph.Live
 	dominators *graph.Tree
+	owners     *graph.Owners
 }
 
 func (g *graphs) close() {
 	g.dominators.Close()
+	g.owners.Close()
 	*g = graphs{}
 }

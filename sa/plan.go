@@ -50,6 +50,7 @@ const markingShare = 1.0 / 32
 var (
 	scanning = job{scans: true}
 	marking  = job{marks: true, memoryShare: markingShare}
+	owning   = job{graphs: true, memoryShare: 0.5}
 	graphing = job{graphs: true, memoryShare: 1}
 )
 

@@ -112,7 +112,7 @@ func All() []Command {
 	return []Command{
 		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
 		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
-		heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
+		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
 		handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
 		whatisCommand, peekCommand, disasmCommand, typesCommand,
 		replayCommand, reportCommand, snapshotCommand,

@@ -45,4 +45,5 @@ func (a *arena) close() {
 	for _, data := range a.mapped {
 		host.Free(data)
 	}
+	a.mapped = nil
 }

@@ -28,6 +28,8 @@ type Set struct {
 
 type chunk struct {
 	start Address
+	// index is the chunk's among the set's, once the objects are numbered.
+	index int
 	bits  [chunkWords]uint64
 	// before counts the objects below each word of bits, once they are numbered.
 	before *[chunkWords]uint32
@@ -109,7 +111,8 @@ type node = uint32
 
 func (s *Set) number() {
 	slices.SortFunc(s.chunks, func(a, b *chunk) int { return cmp.Compare(a.start, b.start) })
-	for _, c := range s.chunks {
+	for index, c := range s.chunks {
+		c.index = index
 		c.before = new([chunkWords]uint32)
 		for i, word := range c.bits {
 			c.before[i] = uint32(s.Count)

@@ -115,9 +115,18 @@ func flatTable(o Object, visit func(Entry) bool) error {
 
 // EachThreadLocal visits the entries of one of a java.lang.Thread's maps whose ThreadLocal is still alive.
 func (o Object) EachThreadLocal(field string, visit func(key Object, value Value)) error {
+	return o.EachThreadLocalEntry(field, func(key Object, value Value) {
+		if !key.IsNull() {
+			visit(key, value)
+		}
+	})
+}
+
+// EachThreadLocalEntry also visits those whose ThreadLocal has been collected, with a null key.
+func (o Object) EachThreadLocalEntry(field string, visit func(key Object, value Value)) error {
 	return eachElement(o.GetFrom("java.lang.Thread", field).Get("table"), 0, func(_ int, entry Value) (bool, error) {
 		key, err := entry.Get("referent").Object()
-		if !key.IsNull() {
+		if err == nil && !entry.object.IsNull() {
 			visit(key, entry.Get("value"))
 		}
 		return true, err
