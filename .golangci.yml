@@ -142,6 +142,13 @@ linters:
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/roots
             - example.com/jvmsa/sa/internal/graph
+        leak:
+          list-mode: lax
+          files: ["**/sa/internal/leak/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: suspects are judged from plain places}]
+          allow:
+            - example.com/jvmsa/sa/internal/oops
+            - example.com/jvmsa/sa/internal/graph
         look:
           list-mode: lax
           files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "!$test"]

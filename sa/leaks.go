@@ -31,6 +31,8 @@ type Suspect struct {
 	Added  int64 `json:"added"`
 	// HeldBy reads as source does, such as Shop.orders.byId.
 	HeldBy []string `json:"heldBy"`
+	// Collection is the class of the one that they are in, if they are in one.
+	Collection string `json:"collection,omitempty"`
 	// Example is one of the objects.
 	Example Address `json:"example"`
 	// Threads counts those that have a value of a ThreadLocal.
@@ -122,7 +124,7 @@ func (l *SuspectList) fill(report leak.Report, limit int) {
 		}
 		suspect := Suspect{
 			Kind: string(s.Kind), Class: s.Class, Count: s.Count, Bytes: s.Bytes, HeldBy: s.HeldBy,
-			Example: s.Example, Threads: s.Threads, Mostly: (*SuspectPart)(s.Mostly),
+			Collection: s.Collection, Example: s.Example, Threads: s.Threads, Mostly: (*SuspectPart)(s.Mostly),
 		}
 		if l.Compared {
 			suspect.Growth, suspect.Added = s.Growth.Bytes, s.Growth.Count

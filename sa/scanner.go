@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"example.com/jvmsa/sa/internal/heap"
+	"example.com/jvmsa/sa/internal/graph"
+	"example.com/jvmsa/sa/internal/leak"
 	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/oops"
 )
@@ -24,63 +25,26 @@ func (s scanner) Instances(class string) ([]oops.Object, error) {
 	return objects, err
 }
 
-// TopRetainer looks past the loaders, classes and threads that the largest retainer hangs from.
+// TopRetainer is the first suspect of Leaks.
 func (s scanner) TopRetainer() (*look.Retainer, error) {
-	const candidates = 10
-	var list RetainerList
-	if err := s.retained(s.moment, candidates, &list); err != nil || len(list.Objects) == 0 {
-		return nil, err
-	}
-	top := list.Objects[0]
-	for _, r := range list.Objects {
-		if r.Retained < top.Retained/2 {
-			break
-		}
-		if o, _ := s.model.Object(r.Address); !o.Is("java.lang.Class") && !o.Is("java.lang.ClassLoader") && !o.Is("java.lang.Thread") && s.isOwn(r) {
-			top = r
-			break
-		}
-	}
-	o, err := s.model.Object(top.Address)
+	owners, err := s.owners(s.moment)
 	if err != nil {
 		return nil, err
 	}
-	firm, err := s.firmBytes()
-	return &look.Retainer{Object: o.Identity(), Holder: s.holderOf(top), Retained: top.Retained, Live: list.Live, Firm: firm}, err
-}
-
-// firmBytes counts what strong references reach.
-func (s scanner) firmBytes() (bytes int64, err error) {
-	live, _, err := s.mark(s.moment, oops.Strong)
-	if err != nil {
-		return 0, err
+	report := leak.Find(owners.Top, nil)
+	if len(report.Suspects) == 0 {
+		return nil, nil
 	}
-	err = heap.Each(s.model.Universe, live, s.progress("reading objects"), func(_ *heap.Reader, o heap.Header) error {
-		bytes += int64(o.Size)
-		return nil
-	})
-	return bytes, err
-}
-
-// isOwn rules out the list in which a loader keeps its classes, and that list's array.
-func (s scanner) isOwn(r Retainer) bool {
-	return r.HeldBy == nil || r.HeldBy.Field != "classes" && r.HeldBy.Field != "elementData"
-}
-
-func (s scanner) holderOf(r Retainer) string {
-	// A thread may be using it too, but a static field is what keeps it for good.
-	for field, held := range s.model.StaticObjects {
-		if held.Address == r.Address {
-			return "the static field " + field.String()
-		}
+	top := report.Suspects[0]
+	r := &look.Retainer{Retained: top.Bytes, Live: report.Live.Bytes, Firm: report.Firm}
+	if r.Object = fmt.Sprintf("A group of %d %s", top.Count, graph.SourceName(top.Class)); top.Count == 1 {
+		r.Object = "One " + graph.SourceName(top.Class)
 	}
-	switch {
-	case r.Root != nil && r.Root.Thread != nil:
-		return strings.TrimSuffix(fmt.Sprintf("thread %q in %s", r.Root.Thread.Name, r.Root.Holder), " in ")
-	case r.Root != nil:
-		return "a " + r.Root.Kind + " root"
-	case r.HeldBy == nil:
-		return "several objects"
+	if top.Collection != "" {
+		r.Object += " in a " + graph.SourceName(top.Collection)
 	}
-	return r.HeldBy.Class + "." + r.HeldBy.Field
+	if r.Holder = strings.Join(top.HeldBy[:min(len(top.HeldBy), 3)], " and "); top.Static {
+		r.Holder = "the static field " + r.Holder
+	}
+	return r, nil
 }

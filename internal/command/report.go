@@ -66,7 +66,9 @@ func gather(ctx context.Context, jvm *sa.JVM, withHeap, withLocals bool) (p *pag
 		return jvm.Stack(ctx, sa.StackOptions{Selection: every, Locals: withLocals, Group: true, PerGroup: page.MostNamed})
 	})
 	p.Pools = part(p, "the pools", func() (*sa.PoolList, error) { return jvm.Pools(ctx) })
-	p.Memory = part(p, "the memory", func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })
+	if jvm.Kind() != sa.HeapDumpTarget {
+		p.Memory = part(p, "the memory", func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })
+	}
 	if list := part(p, "the properties", func() (*sa.PropertyList, error) { return jvm.Properties(ctx) }); list != nil {
 		p.Properties = list.Properties
 	}

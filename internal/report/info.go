@@ -14,6 +14,10 @@ import (
 // Info prints what a JVM is.
 func Info(p *Printer, info *sa.Info) {
 	t := newTable("", "")
+	if info.Layout != "" {
+		dumpInfo(t, info).print(p)
+		return
+	}
 	if info.Live {
 		t.row("Process", info.PID)
 	} else {
@@ -33,6 +37,16 @@ func Info(p *Printer, info *sa.Info) {
 		t.row("Died of", death.Summary)
 	}
 	t.print(p)
+}
+
+func dumpInfo(t *table, info *sa.Info) *table {
+	t.row("Heap dump", "written "+info.Time.Local().Format(time.DateTime))
+	t.row("Version", strings.TrimSpace(info.Version+" "+info.Vendor))
+	t.row("VM", info.VM)
+	t.row("Command", info.Command)
+	t.row("Java threads", info.Threads)
+	t.row("Sizes assume", info.Layout)
+	return t
 }
 
 // Flags prints a line for each flag.

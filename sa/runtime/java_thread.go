@@ -142,5 +142,9 @@ func (t *JavaThread) ParkBlocker() (Address, error) {
 }
 
 func (t *JavaThread) parkBlocker() (oops.Object, error) {
+	// A heap dump may be from JDK 5.
+	if t.recorded != nil && !t.object.Has("parkBlocker") {
+		return oops.Object{}, nil
+	}
 	return t.object.GetFrom(threadClass, "parkBlocker").Object()
 }

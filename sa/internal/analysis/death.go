@@ -12,6 +12,9 @@ import (
 
 // findDeath spares the time to read source lines for a JVM that was only ended from outside.
 func (s *Subject) findDeath() *look.Death {
+	if s.model.Store != nil {
+		return nil
+	}
 	if d := s.readDeath(false); d == nil || d.Sent {
 		return d
 	}

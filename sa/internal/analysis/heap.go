@@ -46,7 +46,7 @@ func (s *Subject) Answer(asked look.HeapQuestions) *look.HeapAnswers {
 	if asked.Errors {
 		answers.Loaders = s.loaders()
 	}
-	if asked.Retainer && !s.model.Heap.Collecting {
+	if asked.Retainer && !s.model.Collecting() {
 		answers.Retainer, err = s.scanner.TopRetainer()
 		s.gap("the heap's top retainer", err)
 	}

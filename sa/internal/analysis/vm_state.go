@@ -58,7 +58,7 @@ func (o *observer) describeVM(threads []*look.Thread) look.VM {
 	if vm.Safepoint.Pending {
 		vm.Safepoint.Age = o.pendingFor()
 	}
-	if vm.Safepoint.Pending || vm.Safepoint.Reached || o.model.Heap.Collecting {
+	if vm.Safepoint.Pending || vm.Safepoint.Reached || o.model.Collecting() {
 		vm.Blocked = o.blockedOwnThreads()
 	}
 	return vm

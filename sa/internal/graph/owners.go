@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -259,6 +260,9 @@ func (o *Owners) placeFor(s step, k *oops.Klass, strength oops.Strength) *Place 
 	const mixer = 0x9e3779b97f4a7c15
 	edge := s.edge(k.Name)
 	path := (s.parent.Path+uint64(strength))*mixer ^ edge
+	if s.kind == Other {
+		path ^= hashOf(s.label)
+	}
 	if p := o.byPath[path]; p != nil {
 		return p
 	}
@@ -273,9 +277,13 @@ func (o *Owners) placeFor(s step, k *oops.Klass, strength oops.Strength) *Place 
 		Kind: s.kind, Label: s.label, Class: k.Name, Traits: o.traitsOf(k), Parent: s.parent, Strength: strength,
 		Path: path, Edge: edge, id: uint32(len(o.places)), depth: s.parent.depth,
 	}
-	if s.kind.StartsName() {
+	switch {
+	case s.kind.StartsName():
 		p.depth = 0
-	} else if s.kind != Inside {
+	case strings.HasPrefix(s.label, "<"):
+		// What the VM keeps for a class explains less than any field does.
+		p.depth += longestName
+	case s.kind != Inside:
 		p.depth++
 	}
 	o.places, o.byPath[path] = append(o.places, p), p

@@ -154,7 +154,7 @@ func (o *Owners) offerThreads(threads []offer) {
 
 func (o *Owners) offerTheRest() {
 	for _, root := range slices.Backward(o.tracer.roots.Roots) {
-		s := step{o.Top, Other, "the VM's " + root.Holder}
+		s := step{o.Top, Other, "the VM"}
 		switch root.Kind {
 		case roots.Stack:
 			s.kind, s.label = Frame, root.Holder

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"container/heap"
+	"strings"
 	"sync/atomic"
 
 	objects "example.com/jvmsa/sa/internal/heap"
@@ -151,7 +152,7 @@ func (w *worker) claim(l *link, n node, h objects.Header) bool {
 	l.example = min(cmp.Or(l.example, h.Address), h.Address)
 	switch {
 	case l.place.leaf:
-	case l.place == w.from && !l.place.Kind.StartsName():
+	case l.place == w.from:
 		w.along = append(w.along, h.Address)
 	default:
 		if !l.held {
@@ -185,6 +186,10 @@ func (w *worker) stepOf(from *Place, source oops.Object, slot Slot, target *oops
 	field, declarer := slot.field(source)
 	if source.Klass.IsArray() && slot >= 0 {
 		field = ""
+	}
+	// A heap dump has in made-up fields what the VM holds for a class.
+	if strings.HasPrefix(field, "<") && slot <= firstStaticSlot {
+		field = vmSlot.Name(source)
 	}
 	return from.stepTo(target, w.traitsOf(target), field, declarer)
 }

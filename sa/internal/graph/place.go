@@ -98,9 +98,10 @@ type Traits struct {
 }
 
 var (
-	jdkClass      = regexp.MustCompile(`^(java|javax|jdk|sun|com\.sun)\.|^\[`)
-	jdkCollection = regexp.MustCompile(`^java\.util\..*(Map|List|Set|Queue|Deque|Collection|ReferenceArray)$`)
-	nodeClass     = regexp.MustCompile(`\$\w*(Node|Entry|Segment|TreeBin|Index|ValueReference|Bucket)$`)
+	jdkClass        = regexp.MustCompile(`^(java|javax|jdk|sun|com\.sun)\.|^\[`)
+	jdkCollection   = regexp.MustCompile(`^java\.util\..*(Map|List|Set|Queue|Deque|Collection|ReferenceArray)$`)
+	structuralClass = regexp.MustCompile(`\$\w*(Node|Entry|Segment|Reference|Bucket|Page|Leaf|Chunk)$`)
+	nodeClass       = regexp.MustCompile(`\$\w*(Node|Entry|Segment|TreeBin|Index|ValueReference|Bucket)$`)
 )
 
 func traitsOf(k *oops.Klass) Traits {
@@ -113,7 +114,7 @@ func traitsOf(k *oops.Klass) Traits {
 		return err == nil
 	}
 	t.text = k.Name == "java.lang.String" || k.Extends("java.lang.AbstractStringBuilder")
-	t.Wrapper = t.JDK || t.Collection || t.node || has("key") && has("value") || strings.Contains(k.Name, "$$Lambda")
+	t.Wrapper = t.JDK || t.Collection || structuralClass.MatchString(k.Name) || has("key") && has("value") || strings.Contains(k.Name, "$$Lambda")
 	return t
 }
 
@@ -175,8 +176,17 @@ func (s step) edge(class string) uint64 {
 	default:
 		from = s.parent.Class
 	}
+	label := s.label
+	// HotSpot's dumps call the VM's own references JNI handles.
+	if s.kind == Other {
+		label = ""
+	}
+	return hashOf(withoutSerial(from), s.kind, withoutSerial(label), withoutSerial(class))
+}
+
+func hashOf(parts ...any) uint64 {
 	hash := fnv.New64a()
-	fmt.Fprint(hash, withoutSerial(from), " ", s.kind, " ", withoutSerial(s.label), " ", withoutSerial(class))
+	fmt.Fprintln(hash, parts...)
 	return hash.Sum64()
 }
 

@@ -46,13 +46,31 @@ var hiddenFields = map[string][]oops.BasicType{
 	"java/lang/invoke/MethodHandleNatives$CallSiteContext": {word, oops.Long},
 }
 
-// contended classes have padding before and after their fields (JEP 142).
-var contended = map[string]bool{
-	"java/util/concurrent/ConcurrentHashMap$CounterCell": true,
-	"java/util/concurrent/atomic/Striped64$Cell":         true,
+// hiddenInThread came with virtual threads, whose JDKs keep the rest of a thread's fields in a holder.
+var hiddenInThread = []oops.BasicType{word, oops.Int, oops.Boolean, oops.Short}
+
+// contendedPadding is before and after the fields that are marked @Contended (JEP 142).
+const contendedPadding = 128
+
+// additions are what the VM has added to a class's fields.
+func (c *storedClass) additions() (hidden []oops.BasicType, padding int) {
+	switch c.name {
+	case "java/util/concurrent/ConcurrentHashMap$CounterCell", "java/util/concurrent/atomic/Striped64$Cell":
+		return nil, contendedPadding
+	case "java/lang/Thread":
+		if c.declares("holder") {
+			return slices.Clone(hiddenInThread), 0
+		}
+		if c.declares("threadLocalRandomSeed") {
+			return nil, contendedPadding
+		}
+	}
+	return slices.Clone(hiddenFields[c.name]), 0
 }
 
-const contendedPadding = 128
+func (c *storedClass) declares(name string) bool {
+	return slices.ContainsFunc(c.declared, func(field oops.Field) bool { return field.Name == name })
+}
 
 // place takes classes whose superclasses come before them.
 func (l layout) place(ordered []*storedClass) map[*storedClass]placement {
@@ -65,16 +83,15 @@ func (l layout) place(ordered []*storedClass) map[*storedClass]placement {
 		if p.holes = slices.Clone(p.holes); !l.fillsHoles {
 			p = placement{end: alignUp(p.end, l.RefSize)}
 		}
-		types := slices.Clone(hiddenFields[c.name])
+		types, padding := c.additions()
 		for _, field := range c.declared {
 			types = append(types, field.Type)
 		}
-		if contended[c.name] {
-			p = placement{end: p.end + contendedPadding}
+		if padding > 0 {
+			p = placement{end: p.end + padding}
 		}
-		if l.add(&p, types); contended[c.name] {
-			p.end += contendedPadding
-		}
+		l.add(&p, types)
+		p.end += padding
 		placed[c] = p
 	}
 	return placed

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"example.com/jvmsa/sa/debugger"
-	"example.com/jvmsa/sa/internal/oops"
 )
 
 // inferLayout takes the layouts that the constants of Unsafe allow, and of those the one under which most objects
@@ -38,7 +37,7 @@ func (f *File) inferLayout(ordered []*storedClass) layout {
 // possibleLayouts has the commonest first.
 func (f *File) possibleLayouts(samples []neighbour) (layouts []layout) {
 	base := layout{wordSize: f.ids.Size}
-	base.fillsHoles = slices.ContainsFunc(f.classClass.declared, func(field oops.Field) bool { return field.Name == "classData" })
+	base.fillsHoles = f.classClass.declares("classData")
 	const widestAlignment = 256
 	lowBits := id(widestAlignment)
 	for _, c := range f.classes.all {

@@ -29,6 +29,8 @@ type storedClass struct {
 	size, mirrorSize int
 }
 
+func (c *storedClass) isArray() bool { return c.name[0] == '[' }
+
 // A classTable is a hash table. It is asked once for each object, which a Go map is too slow for.
 type classTable struct {
 	slots []classSlot
@@ -166,7 +168,8 @@ func (f *File) supersFirst() (ordered []*storedClass) {
 	ordered = subclasses[0]
 	for i := 0; i < len(ordered); i++ {
 		for _, c := range subclasses[ordered[i].id] {
-			if c.parent, c.depth = ordered[i], ordered[i].depth+1; c.depth < maxInheritanceDepth && c.parent.name[0] != '[' {
+			c.parent, c.depth = ordered[i], ordered[i].depth+1
+			if c.depth < maxInheritanceDepth && (c.isArray() || !c.parent.isArray()) {
 				ordered = append(ordered, c)
 			}
 		}
@@ -192,7 +195,7 @@ func (f *File) define(ordered []*storedClass, layout layout) {
 		if d.Base = ends[c].end; c == f.classClass {
 			d.Variable = oops.Mirror
 		}
-		if c.name[0] == '[' {
+		if c.isArray() {
 			d.Shape = f.shapeArray(c, cmp.Or(oops.TypeOf(c.name[1:]), oops.Reference), layout)
 		} else {
 			d.Fields = append(c.declared, c.statics...) //nolint:gocritic // neither is appended to again

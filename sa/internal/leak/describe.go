@@ -41,7 +41,8 @@ func newDescriber(f *finder, top place) describer {
 	d := describer{f, map[place][]borrowing{}}
 	top.Each(func(p place) {
 		for _, r := range p.Referrers {
-			if r.Field == "" {
+			// The last of a list is often in a field of its own.
+			if r.Field == "" || r.From.Class == p.Class && r.Count == 1 {
 				d.borrowed[r.From] = append(d.borrowed[r.From], borrowing{p, min(r.Count, p.Count)})
 			}
 		}
@@ -52,27 +53,31 @@ func newDescriber(f *finder, top place) describer {
 func (d describer) describe(g *finding) Suspect {
 	lead := d.lead(g.at)
 	s := Suspect{
-		Kind: kindOf(g.at), Class: lead.Class, Example: lead.Example,
+		Kind: kindOf(g.at, lead), Class: lead.Class, Example: lead.Example,
 		Amount: Amount{lead.Count, g.bytes}, Growth: Amount{d.growth[lead].Count, g.grown},
 	}
-	if s.Kind == ClassLoader {
+	if g.at.Kind == graph.Loader {
 		s.HeldBy = keepers(g.at)
 		return s
 	}
+	if g.at.Kind == graph.Element {
+		s.Collection = g.at.Parent.Class
+	}
+	s.Static = g.at.Chain()[0].Kind == graph.Statics && !strings.Contains(g.at.Holder(), " ")
 	counted := []place{lead}
 	s.addHolder(g.at.Holder())
 	for _, other := range g.others {
 		if theirs := d.lead(other); theirs.Class == lead.Class {
 			s.Count += theirs.Count
 			s.Growth.Count += d.growth[theirs].Count
-			counted = append(counted, theirs)
+			counted = append(counted, theirs, other)
 		}
 		s.addHolder(other.Holder())
 	}
 	for _, b := range d.borrowed[holderOf(g.at)] {
-		if b.owner.Class == lead.Class && !slices.Contains(counted, b.owner) && g.at.Kind == graph.Element {
+		if b.owner.Class == g.at.Class && !slices.Contains(counted, b.owner) && lead.Count == g.at.Count {
 			s.Count += b.count
-			if s.Growth.Count += min(b.count, d.growth[b.owner].Count); isMuchOf(b.count, s.Count) {
+			if s.Growth.Count += min(b.count, max(d.growth[b.owner].Count, 0)); isMuchOf(b.count, s.Count) {
 				s.addHolder(b.owner.Holder())
 			}
 		}
@@ -107,7 +112,7 @@ func (d describer) addSharers(s *Suspect, g *finding, lead place) {
 
 // isThreadLocalEntry is for the way to a value through its thread, which has been named by its ThreadLocal already.
 func isThreadLocalEntry(p place) bool {
-	return p.Class == "java.lang.ThreadLocal$ThreadLocalMap$Entry"
+	return strings.Contains(p.Class, "java.lang.ThreadLocal$ThreadLocalMap$Entry")
 }
 
 func (d describer) mostly(g *finding, lead place) *Part {
@@ -119,7 +124,7 @@ func (d describer) mostly(g *finding, lead place) *Part {
 	return nil
 }
 
-// keepers names what refers to stale loaders from outside, the one that refers to most of them first.
+// keepers names what refers to loaders from outside, the one that refers to most of them first.
 func keepers(loader place) (names []string) {
 	counts := map[string]int64{}
 	for _, r := range outsideReferrers(loader) {
@@ -159,11 +164,11 @@ func keeper(r graph.Referrer) interface{ Holder() string } {
 	return r
 }
 
-func kindOf(p place) Kind {
+func kindOf(p, lead place) Kind {
 	switch holder := holderOf(p); {
 	case p.Stale:
 		return ClassLoader
-	case p.Strength == oops.Soft:
+	case lead.Strength == oops.Soft:
 		return Soft
 	case p.Strength == oops.Final:
 		return Finalizable

@@ -30,6 +30,10 @@ type Suspect struct {
 	Growth Amount
 	// HeldBy has the one that gave the objects their place first.
 	HeldBy []string
+	// Static means that the first of those starts with a static field.
+	Static bool
+	// Collection is the class of the one that they are in, if they are in one.
+	Collection string
 	// Threads counts those that have a value of a ThreadLocal.
 	Threads int64
 	// Mostly is what is most of the bytes, if that is many more objects of another class.
@@ -99,7 +103,7 @@ func Find(now, earlier *graph.Place) Report {
 	found, _ := f.visit(now)
 	found = f.mergeShared(f.mergeIntoLoaders(found))
 	rank := func(g *finding) int64 {
-		if g.at.Strength == oops.Soft {
+		if f.lead(g.at).Strength == oops.Soft {
 			return g.grown / softDiscount
 		}
 		return g.grown
@@ -203,9 +207,13 @@ func (f *finder) commonestElement(collection place) place {
 func (f *finder) absorb(p place, below []*finding, rest weight) (found []*finding, left weight) {
 	gained := f.growth[p].Count
 	absorbs := gained > 1 && p.Kind != graph.Thread && p.Kind != graph.Loader
+	most := gained * gained
+	if p.Wrapper {
+		most = 2 * gained
+	}
 	self := &finding{at: p, weight: rest, neck: p.Count, inCollection: true}
 	for _, g := range below {
-		if g.inCollection = false; !absorbs || f.growth[g.at].Count > gained*gained || g.neck*g.neck < gained {
+		if g.inCollection = false; !absorbs || f.growth[g.at].Count > most || g.neck*g.neck < gained {
 			found = append(found, g)
 			continue
 		}

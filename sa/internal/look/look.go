@@ -35,6 +35,8 @@ type Look struct {
 	Since Interval
 	// Depth says what more than the usual was read.
 	Depth Depth
+	// OfHeapDump means that there is nothing of the VM, the kernel or monitors.
+	OfHeapDump bool
 	// Heap has the answers that took a pass over the heap, if there was one.
 	Heap *HeapAnswers
 }

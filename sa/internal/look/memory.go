@@ -90,9 +90,9 @@ type Throwable struct {
 	Cause          *Throwable
 }
 
-// A Retainer is the object that is most to blame for the heap's size.
+// A Retainer is the objects that are most to blame for the heap's size.
 type Retainer struct {
-	// Object is its class and address, and Holder says what refers to it.
+	// Object says what they are, and Holder what refers to them.
 	Object, Holder string
 	// Retained is its share of Live. Firm is what is live without the soft references, which the VM clears at need.
 	Retained, Live, Firm int64

@@ -98,6 +98,9 @@ func (q *inquiry) findShortages() shortages {
 }
 
 func (q *inquiry) outOfMemory() {
+	if q.last.OfHeapDump {
+		return
+	}
 	found := q.findShortages()
 	for _, r := range slices.Sorted(maps.Keys(found)) {
 		f := q.describeShortage(r)
@@ -111,7 +114,7 @@ func (q *inquiry) outOfMemory() {
 	}
 }
 
-var heapCommands = []string{"retained TARGET", "histo TARGET --live"}
+var heapCommands = []string{"leaks TARGET", "histo TARGET --live"}
 
 func (q *inquiry) describeShortage(r resource) Finding {
 	switch m := q.last.Memory; {

@@ -102,7 +102,7 @@ func Judge(looks []*look.Look) Verdict {
 	for _, rule := range []func(){
 		q.crash, q.deadlocks, q.abandonedLocks, q.stuckInitialisers, q.starvedPools, q.pinnedCarriers,
 		q.nativeExit, q.criticalRegion, q.safepointStall, q.uninterruptible, q.heldByVM,
-		q.limits, q.outOfMemory, q.gcThrash, q.shutdownHooks, q.lingering, q.finalizers, q.heapFull,
+		q.limits, q.dumpedHeap, q.outOfMemory, q.gcThrash, q.shutdownHooks, q.lingering, q.finalizers, q.heapFull,
 		q.spins, q.doubtLoops, q.poolsInIO, q.stalls, q.convoys, q.longTasks, q.unaccepted, q.stopped, q.loneOrphans,
 		q.unmovedThreads,
 	} {
