@@ -124,7 +124,8 @@ linters:
             - example.com/jvmsa/sa/runtime
         graph:
           list-mode: lax
-          files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "**/sa/internal/footprint/*.go", "!$test"]
+          files: ["**/sa/internal/graph/*.go", "**/sa/internal/hprof/*.go", "**/sa/internal/footprint/*.go",
+            "**/sa/internal/query/*.go", "**/sa/internal/waste/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: it is not below this layer}]
           allow:
             - example.com/jvmsa/sa/internal/host

@@ -35,12 +35,7 @@ func (j *JVM) instances(m *moment, s search) ([]heap.Header, error) {
 	if m.brief {
 		wanted = min(wanted, fewInstances+1)
 	}
-	var oneAtATime sync.Mutex
-	matches := func(k *oops.Klass) bool {
-		oneAtATime.Lock()
-		defer oneAtATime.Unlock()
-		return s.matches(k)
-	}
+	matches := oneAtATime(s.matches)
 	// Each walker goes upwards. Once one has enough, nothing above its last can be among the lowest.
 	var ceiling atomic.Uint64
 	var total atomic.Int64
@@ -84,6 +79,16 @@ const roomCheckInterval = 1 << 16
 func roomForInstances(count int64) error {
 	const bytesEach = 200
 	return debugger.MemoryRoom().Fit(count*bytesEach, fmt.Sprintf("a list of %d objects or more", count))
+}
+
+// oneAtATime lets goroutines share a test.
+func oneAtATime(test func(*oops.Klass) bool) func(*oops.Klass) bool {
+	var mu sync.Mutex
+	return func(k *oops.Klass) bool {
+		mu.Lock()
+		defer mu.Unlock()
+		return test(k)
+	}
 }
 
 // byClass remembers a test's answers, for one goroutine.

@@ -2,6 +2,7 @@ package sa
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -16,6 +17,8 @@ type ObjectsOptions struct {
 	Subclasses, Live bool
 	// Limit is the most to list, unless it is 0.
 	Limit int
+	// Query chooses, orders and sums the objects, if it is set.
+	Query *Query
 }
 
 // An Instance is an object in the heap.
@@ -25,11 +28,22 @@ type Instance struct {
 	Size    int     `json:"size"`
 	// Text is the start of what a string, box, enum or class stands for.
 	Text string `json:"text,omitempty"`
+	// Values are those of a query's Show, in its order.
+	Values *[]Value `json:"values,omitempty"`
 }
 
 // An ObjectList is the result of Objects.
 type ObjectList struct {
 	Objects []Instance `json:"objects"`
+	// Count is of all that were found, listed or not. It is nil where a limit ended the search.
+	Count *int64 `json:"count,omitempty"`
+	// Skipped counts those for which a query met a null on the way.
+	Skipped int64 `json:"skipped,omitempty"`
+	// Columns are the expressions that each object's Values are of.
+	Columns []string    `json:"columns,omitempty"`
+	Sum     json.Number `json:"sum,omitempty"`
+	// Groups have the largest sum first, or else the largest count.
+	Groups []ObjectGroup `json:"groups,omitzero"`
 	Partial
 }
 
@@ -41,8 +55,12 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 	if j.file != nil {
 		return fromObjects(j, func(j *JVM) (*ObjectList, error) { return j.Objects(ctx, options) })
 	}
-	list := &ObjectList{}
-	return whole(list, j.examineGraph(ctx, &list.Partial, listing(options.Live), func(m *moment) error {
+	if err := options.Query.checkSyntax(); err != nil {
+		return nil, err
+	}
+	// A query jumps about the heap, as marking does.
+	list, work := &ObjectList{}, listing(options.Live || options.Query != nil)
+	return whole(list, j.examineGraph(ctx, &list.Partial, work, func(m *moment) error {
 		wanted, err := m.findClass(options.Class)
 		if err != nil {
 			return err
@@ -51,7 +69,13 @@ func (j *JVM) Objects(ctx context.Context, options ObjectsOptions) (*ObjectList,
 		if options.Subclasses {
 			matches = m.subtypesOf(wanted)
 		}
+		if options.Query != nil {
+			return j.query(m, wanted, matches, options, list)
+		}
 		found, err := j.instances(m, search{matches: matches, onlyLive: options.Live, limit: options.Limit})
+		if options.Limit == 0 || len(found) < options.Limit {
+			list.Count = new(int64(len(found)))
+		}
 		list.Objects = make([]Instance, len(found))
 		for i, o := range found {
 			list.Objects[i] = instance(o.Object, o.Size)

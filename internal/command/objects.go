@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -12,17 +13,33 @@ import (
 
 var objectsCommand = Command{
 	Name: "objects", Group: Heap, Args: "CLASS", Completes: ClassNames,
-	Summary:  "List the instances of a class",
-	Details:  "Outer.Inner may stand for Outer$Inner, and byte[] for [B.",
-	Examples: []string{"objects CORE com.example.Session --live", "objects TARGET java.lang.Thread --subclasses"},
+	Summary: "List the instances of a class, or query them",
+	Details: `Outer.Inner may stand for Outer$Inner, and byte[] for [B.
+EXPR has the object's fields by name, and the steps of inspect. Strings, boxes and enums are values.
+An object with a null on the way is skipped.`,
+	Examples: []string{
+		"objects CORE com.example.Session --live",
+		`objects CORE com.example.Session --where 'attributes["user"] == "alice"' --show id`,
+		"objects CORE com.example.Order --group-by customer.country --sum total",
+	},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.ObjectsOptions
 		flags.BoolVar(&options.Live, "live", false, liveUsage)
 		flags.BoolVar(&options.Subclasses, "subclasses", false, "add the instances of the classes that extend or implement it")
-		limit := countFlag(flags, "limit", 0, "stop after `N` objects")
+		limit := countFlag(flags, "limit", 0, "list only `N` objects, or groups")
 		loaderFlag(flags, &options.Class.Loader)
+		var query sa.Query
+		flags.StringVar(&query.Where, "where", "", "keep those for which `EXPR` is true")
+		flags.StringArrayVar(&query.Show, "show", nil, "add a column with `EXPR`; it may be repeated")
+		flags.StringVar(&query.Sum, "sum", "", "add up `EXPR`")
+		flags.StringVar(&query.GroupBy, "group-by", "", "count them by the value of `EXPR`")
+		flags.StringVar(&query.Sort, "sort", "", "order by `EXPR`: numbers from the largest, text from A")
 		return func(ctx context.Context, call *Call) (Result, error) {
 			options.Class.Name, options.Limit = call.Args[0], *limit
+			if slices.ContainsFunc([]string{"where", "show", "sum", "group-by", "sort"}, flags.Changed) {
+				options.Query = &query
+				return Show(report.Query)(call.JVM.Objects(ctx, options))
+			}
 			return Show(report.Objects)(call.JVM.Objects(ctx, options))
 		}
 	},

@@ -34,25 +34,6 @@ func Histogram(p *Printer, h *sa.Histogram) {
 	p.Printf("Total %13d %14d\n", h.Instances, h.Bytes)
 }
 
-// Objects prints a line for each. There may be millions, so the columns are fixed.
-func Objects(p *Printer, list *sa.ObjectList) {
-	p.Printf("%s\n", p.paint(bold, "ADDRESS                   SIZE  CLASS"))
-	for _, o := range list.Objects {
-		p.Printf("%v  %10d  %s\n", o.Address, o.Size, instanceName(o))
-	}
-}
-
-// instanceName names an object by its class, and by its value if it has a plain one.
-func instanceName(o sa.Instance) string {
-	switch {
-	case o.Class == "java.lang.String":
-		return fmt.Sprintf("%s %q", o.Class, o.Text)
-	case o.Class == "java.lang.Class" && o.Text != "":
-		return "class " + o.Text
-	}
-	return strings.TrimSpace(o.Class + " " + o.Text)
-}
-
 // Classes prints them under their loaders.
 func Classes(p *Printer, list *sa.ClassList) {
 	for i, loader := range list.Loaders {

@@ -2,6 +2,7 @@ package docs
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -104,7 +105,7 @@ func (p *jsonPage) keys(object reflect.Type, optional bool) {
 func (p *jsonPage) name(t reflect.Type) string {
 	special := map[reflect.Type]string{
 		reflect.TypeFor[sa.Address](): "address", reflect.TypeFor[time.Time](): "RFC 3339 time", reflect.TypeFor[time.Duration](): "nanoseconds",
-		reflect.TypeFor[netip.AddrPort](): "host:port", reflect.TypeFor[[]byte](): "base64 string",
+		reflect.TypeFor[netip.AddrPort](): "host:port", reflect.TypeFor[[]byte](): "base64 string", reflect.TypeFor[json.Number](): "number",
 	}
 	switch kind := t.Kind(); {
 	case special[t] != "":

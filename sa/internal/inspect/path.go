@@ -35,9 +35,9 @@ func Evaluate(u *oops.Universe, find Finder, path string) (oops.Value, error) {
 		case o.IsNull():
 			err = debugger.Errorf(debugger.NotFound, "%s is null", done)
 		case match[1] != "":
-			value = field(o, match[1])
+			value = Field(o, match[1])
 		default:
-			value = index(o, match[2])
+			value = Index(o, match[2])
 		}
 		done, rest, err = done+match[0], rest[len(match[0]):], cmp.Or(err, value.Err())
 	}
@@ -90,7 +90,8 @@ func ObjectAt(u *oops.Universe, addr debugger.Address) (oops.Object, error) {
 	return oops.Object{}, debugger.Errorf(debugger.NotFound, "there is no object at %v; a collection moves objects, so in a live JVM use the shell's `freeze`, or a snapshot", addr)
 }
 
-func field(o oops.Object, name string) oops.Value {
+// Field takes the step .name.
+func Field(o oops.Object, name string) oops.Value {
 	if o.Klass.IsArray() && name == "length" {
 		if length, err := o.Length(); err == nil {
 			return oops.Primitive(oops.Int, uint64(length))
@@ -105,7 +106,8 @@ func field(o oops.Object, name string) oops.Value {
 	return o.Get(name)
 }
 
-func index(o oops.Object, key string) oops.Value {
+// Index takes the step [key].
+func Index(o oops.Object, key string) oops.Value {
 	fail := func(format string, args ...any) oops.Value {
 		return oops.Unreadable(debugger.Errorf(debugger.NotFound, format, args...))
 	}

@@ -11,6 +11,9 @@ var boxes = []string{
 	"java.lang.Float", "java.lang.Double", "java.util.concurrent.atomic.AtomicInteger", "java.util.concurrent.atomic.AtomicLong",
 }
 
+// IsBox reports whether an instance stands for the primitive in its field "value".
+func IsBox(k *oops.Klass) bool { return slices.Contains(boxes, k.Name) }
+
 // Plain returns the value that a string, box, enum or class stands for. cut
 // says that a string has more than limit characters.
 func Plain(o oops.Object, limit int) (text string, cut, ok bool) {
@@ -20,7 +23,7 @@ func Plain(o oops.Object, limit int) (text string, cut, ok bool) {
 		var length int
 		text, length, err = o.Text(limit)
 		cut = length > limit
-	case slices.Contains(boxes, name):
+	case IsBox(o.Klass):
 		value := o.Get("value")
 		text, err = value.Literal(), value.Err()
 	case o.Is("java.lang.Enum"):

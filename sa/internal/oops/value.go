@@ -64,6 +64,15 @@ func (v Value) Int() (int, error) {
 	return int(v.bits), v.err
 }
 
+// Float returns a float or a double. A float has the value that its shortest spelling has, so 0.1f is 0.1.
+func (v Value) Float() (float64, error) {
+	if v.Type == Float {
+		f, _ := strconv.ParseFloat(v.Literal(), 64) // it reads all that Literal writes
+		return f, v.err
+	}
+	return math.Float64frombits(v.bits), v.err
+}
+
 // IsZero reports whether a value is null, or has no bit set within the width of its type.
 func (v Value) IsZero() bool {
 	bits := v.bits
