@@ -31,7 +31,8 @@ func TestAThreadThatSleepsInEachRoundDoesNotSpin(t *testing.T) {
 func TestASpinInsideALockLeads(t *testing.T) {
 	t.Parallel()
 	findings := diagnose(t, jdktest.Require(t, 21).Start(t, "Hot", "spinInLock").Target())
-	if first(t, findings, "spin", `"matcher" spins in Hot.matches, mostly in java.util.regex.`, "It holds up 3 other threads"); len(findings) > 1 {
+	if first(t, findings, "spin", `"matcher" spins in Hot.matches, within java.lang.String.matches, mostly in java.util.regex.`,
+		"It holds up 3 other threads"); len(findings) > 1 {
 		t.Errorf("symptoms: %+v", findings[1:])
 	}
 }

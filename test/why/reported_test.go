@@ -47,6 +47,7 @@ var reports = []reported{
 // lateReports are methods of ReportedLately.java.
 var lateReports = []reported{
 	{"connect", "stall", "SYN_SENT"},
+	{"noResponse", "stall", "The request has no read timeout"},
 	{"appenderLock", "pool-starvation", "every carrier is pinned"},
 	{"borrowLoop", "stall", "10 workers of the pool"},
 	{"stopWaitsForRing", "exit-blocked", `"generator" waits for room`},
@@ -106,7 +107,7 @@ func namesEach(t *testing.T, jdk jdktest.JDK, program string, reports []reported
 func TestReportedHangsAreNamed(t *testing.T) {
 	t.Parallel()
 	namesEach(t, jdktest.Require(t, 21), "Reported", reports)
-	namesEach(t, jdktest.Require(t, 21), "ReportedLately", lateReports[:4])
+	namesEach(t, jdktest.Require(t, 21), "ReportedLately", lateReports[:5])
 }
 
 func TestALogOfTheVMsThatNobodyReads(t *testing.T) {
@@ -116,15 +117,23 @@ func TestALogOfTheVMsThatNobodyReads(t *testing.T) {
 	settles(t, p, "stall", "is blocked writing to descriptor 1 (stdout), a full pipe")
 }
 
-// Nothing tells these from an idle thread, so they are only listed.
+// Nothing tells it from an idle thread, so it is only listed.
 func TestALoneWaitIsNoted(t *testing.T) {
 	t.Parallel()
-	for way, phrase := range map[string]string{"noResponse": "waits for 127.0.0.1:", "lostUnpark": `"drain" is parked`} {
-		p := jdktest.Require(t, 21).Start(t, "-Xint", "ReportedLately", way)
-		jdktest.Eventually(t, "the wait is noted", func() bool {
-			d := diagnosis(t, p.Target())
-			return len(d.Findings) == 0 && len(d.Notes) > 0 && strings.Contains(text(d.Notes[len(d.Notes)-1]), phrase)
-		})
+	p := jdktest.Require(t, 21).Start(t, "-Xint", "ReportedLately", "lostUnpark")
+	jdktest.Eventually(t, "the wait is noted", func() bool {
+		d := diagnosis(t, p.Target())
+		return len(d.Findings) == 0 && len(d.Notes) > 0 && strings.Contains(text(d.Notes[len(d.Notes)-1]), `"drain" is parked`)
+	})
+}
+
+func TestLongWaitsOfAHealthyProgramAreNoStall(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 25).Start(t, "-Xint", "Patient")
+	for _, target := range []string{satest.Snapshot(t, p), p.Target()} {
+		if findings := diagnosis(t, target).Findings; len(findings) > 0 {
+			t.Errorf("%+v", findings)
+		}
 	}
 }
 

@@ -47,7 +47,23 @@ func (o *observer) nativeWait(t thread) *look.Wait {
 		}
 	}
 	o.addPeer(w, frames)
+	w.Routine = o.isRoutine(t, w)
 	return w
+}
+
+func (o *observer) isRoutine(t thread, w *look.Wait) bool {
+	switch frames := o.frames(t); {
+	case t.Name == "main":
+	case w.For == look.Child:
+		return !slices.ContainsFunc(frames, func(f runtime.Frame) bool {
+			return look.IsOwn(f) && f.Method != "run" && !strings.HasPrefix(f.Method, "lambda$")
+		})
+	case w.For == look.Input && look.ReadsResponse(frames):
+		return slices.ContainsFunc(frames, func(f runtime.Frame) bool {
+			return look.IsOwn(f) && !look.IsHTTPClient(f) && o.ahead(f).Repeats
+		})
+	}
+	return false
 }
 
 func needOfCall(call *debugger.Call) look.Need {

@@ -56,6 +56,7 @@ func (o *observer) waitOf(t thread) *look.Wait {
 		w.Timed, w.Left = false, 0
 	}
 	o.addObject(w, t, owned.object)
+	w.Routine = o.isRoutine(t, w)
 	return w
 }
 

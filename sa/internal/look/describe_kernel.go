@@ -215,7 +215,7 @@ func (w *Wait) AwaitsTheJVM(kernel *debugger.Kernel) bool {
 	}
 	// A child that only waits for its next order is idle, unless the JVM waits for it to end.
 	other = k.lastInLine(other)
-	if other.Call == nil || other.Call.Name != "write" && (other.Call.Name != "read" || w.For != Child) {
+	if other.Call == nil || other.Call.Name != "write" && (other.Call.Name != "read" || w.For != Child || w.Routine) {
 		return false
 	}
 	end, _ := k.otherEnd(other.File, other.Call.Name == "write")

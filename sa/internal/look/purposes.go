@@ -125,13 +125,17 @@ func ReadsResponse(frames []Frame) bool {
 	return slices.ContainsFunc(frames, func(f Frame) bool { return slices.Contains(methods, f.Method) })
 }
 
+// IsHTTPClient reports whether a frame is of Apache's client or of OkHttp.
+func IsHTTPClient(f Frame) bool {
+	return HasAnyPrefix(f.Class, "org.apache.http.", "org.apache.hc.", "org.apache.commons.httpclient.", "okhttp3.", "okio.")
+}
+
 var watching = regexp.MustCompile(`(?i)poll|watch|subscri|listen|stream|event|update|follow|tail|comet|receive`)
 
 // Watches reports whether a thread, or a method of the program that it is in, is named for waiting on news.
 func Watches(t *Thread) bool {
 	return watching.MatchString(t.Name) || slices.ContainsFunc(t.Frames, func(f Frame) bool {
-		isClient := HasAnyPrefix(f.Class, "org.apache.http.", "org.apache.hc.", "org.apache.commons.httpclient.", "okhttp3.", "okio.")
-		return IsOwn(f) && !isClient && watching.MatchString(SimpleName(f.Class)+"."+f.Method)
+		return IsOwn(f) && !IsHTTPClient(f) && watching.MatchString(SimpleName(f.Class)+"."+f.Method)
 	})
 }
 

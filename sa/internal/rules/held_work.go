@@ -128,7 +128,7 @@ func (q *inquiry) stops(t thread) bool {
 func awaitsResponse(t thread) bool {
 	reads := t.Need() == look.Input && look.ReadsResponse(t.Frames) ||
 		t.Name == "main" && look.In(t.Frames, "jdk.internal.net.http.ResponseSubscribers$HttpResponseInputStream", "read")
-	return reads && !t.Wait.Timed && !look.Watches(t)
+	return reads && !t.Wait.Timed && !t.Wait.Routine && !look.Watches(t)
 }
 
 // awaitsWork reports whether a thread waits for another to finish work that is at a standstill, and not for a server to end.
