@@ -9,6 +9,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -102,7 +103,7 @@ func TestACopyHasWhatTheProcessHad(t *testing.T) {
 			}
 			if isThere(i) && isThere(i+1) {
 				got, err = memory.Bulk(pageAt(i+1)-2, make([]byte, 4))
-				if want := append(pages.contents(i)[:2], pages.contents(i + 1)[:2]...); !bytes.Equal(got, want) {
+				if want := slices.Concat(pages.contents(i)[:2], pages.contents(i + 1)[:2]); !bytes.Equal(got, want) {
 					t.Fatalf("across the end of page %d there is %v, %v", i, got, err)
 				}
 			}

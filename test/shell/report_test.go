@@ -57,7 +57,7 @@ func TestTheReportInABrowser(t *testing.T) {
 		b.open(file)
 		b.shows(".group:first-child .count", "2000")
 		b.shows("#findings p.card", "No fault was found, but these are worth a look.")
-		b.shows("#findings .finding .badge", "unmoved")
+		b.shows("#findings .finding .badge", "note: unmoved")
 		if count := b.texts("#count")[0]; !strings.HasPrefix(count, fmt.Sprintf("2,%03d threads in ", len(p.Facts["thread"])-2000)) {
 			t.Errorf("the JVM has %d threads, and the page %s", len(p.Facts["thread"]), count)
 		}

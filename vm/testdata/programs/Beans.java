@@ -37,6 +37,8 @@ public class Beans {
         show(new TreeSet<>(List.of(alarms.take().getType(), alarms.take().getType())), old.getUsageThresholdCount(), old.isCollectionUsageThresholdExceeded(), kept.length);
         kept = null;
         System.gc();
+        // HotSpot clears the alarm on a thread of its own.
+        while (old.isUsageThresholdExceeded()) Thread.sleep(1);
         show(old.getPeakUsage().getUsed() >> 22, old.isUsageThresholdExceeded(), collectors.get("MarkSweepCompact").getLastGcInfo().getId());
         old.resetPeakUsage();
         show(old.getPeakUsage().getUsed() < 15 << 20);
