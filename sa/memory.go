@@ -14,6 +14,7 @@ import (
 // A MemoryArea is one owner's share of the process. All are bytes, and 0 where unknown or without a limit.
 type MemoryArea struct {
 	// Name is "heap", "metaspace", "code", "stacks", "direct buffers", "files" or "other".
+	// That of a part of the last is "malloc, in use", "malloc, free", "collector's tables" or "unexplained".
 	Name     string `json:"name"`
 	Resident int64  `json:"resident"`
 	// Committed is what could be resident without the JVM asking for more.
@@ -22,11 +23,29 @@ type MemoryArea struct {
 	Limit     int64 `json:"limit,omitempty"`
 }
 
+// OwnedMemory is an estimate of the native memory that the instances of a class have yet to free.
+type OwnedMemory struct {
+	Class string `json:"class"`
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
+}
+
+// TrackedMemory is what the JVM has got from malloc for one purpose, by its own count.
+type TrackedMemory struct {
+	Name  string `json:"name"`
+	Bytes int64  `json:"bytes"`
+}
+
 // MemoryUse is the result of Memory.
 type MemoryUse struct {
 	// Resident is the sum over the Areas.
 	Resident int64        `json:"resident"`
 	Areas    []MemoryArea `json:"areas"`
+	// Other has the parts of the area of that name.
+	Other []MemoryArea `json:"other,omitzero"`
+	// Owned and Tracked explain some of what malloc has in use. Tracked needs -XX:NativeMemoryTracking.
+	Owned   []OwnedMemory   `json:"owned,omitzero"`
+	Tracked []TrackedMemory `json:"tracked,omitzero"`
 	// Estimated is true for a core that is not a snapshot. Pages that hold anything then stand for resident ones.
 	Estimated bool             `json:"estimated"`
 	Cgroup    *debugger.Cgroup `json:"cgroup,omitempty"`
@@ -49,9 +68,18 @@ func (j *JVM) Memory(ctx context.Context) (*MemoryUse, error) {
 			Target: j.target, Model: m.model, VM: m.vm, OSThreads: m.stop.Threads, Resources: resources, Gap: m.gap,
 			LiveInstances: func(class string) ([]oops.Object, error) { return j.liveInstances(m, class) },
 		}
-		areas, err := process.Areas()
+		areas, parts, err := process.Areas()
 		for _, area := range areas {
 			use.Areas, use.Resident = append(use.Areas, MemoryArea(area)), use.Resident+area.Resident
+		}
+		for _, part := range parts {
+			use.Other = append(use.Other, MemoryArea(part))
+		}
+		for _, owned := range process.Owned() {
+			use.Owned = append(use.Owned, OwnedMemory(owned))
+		}
+		for _, tracked := range process.Tracked() {
+			use.Tracked = append(use.Tracked, TrackedMemory(tracked))
 		}
 		return err
 	}))

@@ -19,6 +19,13 @@ func Size(bytes int64) string {
 	return fmt.Sprintf("%.1f %ciB", value, "KMGTP"[unit-1])
 }
 
+func sizeOrDash(bytes int64) string {
+	if bytes == 0 {
+		return "-"
+	}
+	return Size(bytes)
+}
+
 // Duration formats a time to three figures or so.
 func Duration(d time.Duration) string {
 	for _, unit := range []time.Duration{time.Second, 10 * time.Millisecond, time.Millisecond, 10 * time.Microsecond} {

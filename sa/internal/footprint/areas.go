@@ -49,13 +49,13 @@ const (
 	inOther
 )
 
-// Areas splits the process's memory by owner.
-func (p *Process) Areas() ([]Area, error) {
+// Areas splits the process's memory by owner, and the last of those into parts.
+func (p *Process) Areas() (areas, parts []Area, err error) {
 	mappings, err := p.Target.Mappings()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	areas := []Area{
+	areas = []Area{
 		{Name: "heap"},
 		// No limit is nearly the largest unsigned number.
 		{Name: "metaspace", Used: p.metaspaceUse(), Limit: max(0, p.sizeFlag("MaxMetaspaceSize"))},
@@ -94,7 +94,11 @@ func (p *Process) Areas() ([]Area, error) {
 	direct.Limit = cmp.Or(p.sizeFlag("MaxDirectMemorySize"), areas[inHeap].Limit)
 	direct.Resident, direct.Committed = min(direct.Used, other.Resident), min(direct.Used, other.Committed)
 	other.Resident, other.Committed = other.Resident-direct.Resident, other.Committed-direct.Committed
-	return areas, p.Model.Memory.Err()
+	// This project's own VM has Go's allocator.
+	if !p.Model.IsOwnVM() {
+		parts = p.splitOther(mappings, areas)
+	}
+	return areas, parts, p.Model.Memory.Err()
 }
 
 // resident counts a part of a mapping. The kernel counts only whole ones, so a part gets its share.
