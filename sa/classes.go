@@ -31,6 +31,8 @@ type Loader struct {
 	Name    string  `json:"name,omitempty"`
 	Parent  Address `json:"parent"`
 	Classes []Class `json:"classes"`
+	// Use is of all its classes, whatever the pattern. Only Loaders sets it.
+	Use *LoaderUse `json:"use,omitempty"`
 }
 
 // A ClassList is the result of Classes.
@@ -45,42 +47,44 @@ func (j *JVM) Classes(ctx context.Context, pattern string) (*ClassList, error) {
 	if j.file != nil {
 		return fromObjects(j, func(j *JVM) (*ClassList, error) { return j.Classes(ctx, pattern) })
 	}
+	list := &ClassList{}
+	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error { return m.listClasses(pattern, list) }))
+}
+
+func (m *moment) listClasses(pattern string, list *ClassList) error {
 	// A name with a dollar sign is a poor regular expression, and one with a bracket may be none.
 	expression, _ := regexp.Compile(pattern)
 	dotted := strings.NewReplacer("$", ".")
 	matches := func(name string) bool {
 		return strings.Contains(dotted.Replace(name), dotted.Replace(pattern)) || expression != nil && expression.MatchString(name)
 	}
-	list := &ClassList{}
-	return whole(list, j.examine(ctx, &list.Partial, func(m *moment) error {
-		classes, err := m.model.Loaded()
-		if len(classes) == 0 {
-			return err
+	classes, err := m.model.Loaded()
+	if len(classes) == 0 {
+		return err
+	}
+	rows := map[Address]int{}
+	for _, k := range classes {
+		if k.IsArray() || !matches(k.Name) {
+			continue
 		}
-		rows := map[Address]int{}
-		for _, k := range classes {
-			if k.IsArray() || !matches(k.Name) {
-				continue
-			}
-			loader, loaderErr := k.Loader()
-			class, classErr := m.describeClass(k)
-			if err = cmp.Or(err, loaderErr, classErr); loaderErr != nil {
-				continue
-			}
-			if _, ok := rows[loader.Address]; !ok {
-				rows[loader.Address], list.Loaders = len(list.Loaders), append(list.Loaders, describeLoader(loader))
-			}
-			row := &list.Loaders[rows[loader.Address]]
-			row.Classes = append(row.Classes, class)
+		loader, loaderErr := k.Loader()
+		class, classErr := m.describeClass(k)
+		if err = cmp.Or(err, loaderErr, classErr); loaderErr != nil {
+			continue
 		}
-		m.gap("some classes", err)
-		for _, loader := range list.Loaders {
-			slices.SortFunc(loader.Classes, func(a, b Class) int { return cmp.Compare(a.Name, b.Name) })
+		if _, ok := rows[loader.Address]; !ok {
+			rows[loader.Address], list.Loaders = len(list.Loaders), append(list.Loaders, describeLoader(loader))
 		}
-		// The VM lists the newest loader first.
-		slices.Reverse(list.Loaders)
-		return nil
-	}))
+		row := &list.Loaders[rows[loader.Address]]
+		row.Classes = append(row.Classes, class)
+	}
+	m.gap("some classes", err)
+	for _, loader := range list.Loaders {
+		slices.SortFunc(loader.Classes, func(a, b Class) int { return cmp.Compare(a.Name, b.Name) })
+	}
+	// The VM lists the newest loader first.
+	slices.Reverse(list.Loaders)
+	return nil
 }
 
 func (m *moment) describeClass(k *oops.Klass) (Class, error) {

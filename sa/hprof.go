@@ -192,6 +192,6 @@ func (d *heapDump) histogram(ctx context.Context, h *Histogram) error {
 	d.Context = ctx
 	counter := newCounter()
 	err := heap.Each(d.Universe, d.InFileOrder(), d.reader.progress("reading objects"), counter.visitors()...)
-	counter.fill(h)
+	counter.fill(h, nil)
 	return d.finish(ctx, &h.Partial, err)
 }

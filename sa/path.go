@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/graph"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/internal/roots"
 )
@@ -28,7 +30,11 @@ func (m *moment) rootOf(object Address) *Root {
 	if i < 0 {
 		return nil
 	}
-	return &Root{Kind: string(all[i].Kind), Thread: refTo(all[i].Thread), Holder: all[i].Holder, Handle: all[i].Handle}
+	return new(publicRoot(all[i]))
+}
+
+func publicRoot(r roots.Root) Root {
+	return Root{Kind: string(r.Kind), Thread: refTo(r.Thread), Holder: r.Holder, Handle: r.Handle}
 }
 
 // A Step is an object on a path.
@@ -44,11 +50,24 @@ type Path struct {
 	Steps []Step `json:"steps"`
 	// Finalizing means that no strong path leads to the object, and it is kept until a finalizer on this one has run.
 	Finalizing bool `json:"finalizing,omitempty"`
+	// Routes are for the instances of a class, the most used first. Root and Steps are then those of the first.
+	Routes []Route `json:"routes,omitzero"`
+	// Instances counts those that strong references lead to, by any route.
+	Instances int64 `json:"instances,omitempty"`
 	Partial
 }
 
+// A Route is the instances whose paths pass the same classes and fields, with the path to one of them.
+type Route struct {
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
+	Root  Root   `json:"root"`
+	Steps []Step `json:"steps"`
+}
+
 // Path finds a shortest chain of strong references from a root to an object,
-// which is given by its address, or by a path as for Inspect. Without one, it finds a chain through a finalizer.
+// which is given by its address, or by a path as for Inspect. It starts at a frame only if no other root leads there.
+// Without such a chain, it finds one through a finalizer.
 func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
 	return j.PathWith(ctx, object, PathOptions{})
 }
@@ -57,6 +76,9 @@ func (j *JVM) Path(ctx context.Context, object string) (*Path, error) {
 type PathOptions struct {
 	// Loader chooses among classes of one name, as in ClassName.
 	Loader *Address
+	// Routes makes a class stand for its instances, if it has any, and is the most routes to return.
+	// The class itself is then named as in com.x.Main.class.
+	Routes int
 }
 
 // PathWith is Path with options.
@@ -66,13 +88,14 @@ func (j *JVM) PathWith(ctx context.Context, object string, options PathOptions) 
 	}
 	path := &Path{}
 	return whole(path, j.examineGraph(ctx, &path.Partial, graphing, func(m *moment) error {
-		value, err := m.evaluate(object, options.Loader)
-		goal, goalErr := value.Object()
-		if err := cmp.Or(err, goalErr); err != nil {
-			return err
+		if class, err := m.findClass(ClassName{object, options.Loader}); err == nil && options.Routes > 0 {
+			if err := j.ways(m, class, options.Routes, path); err != nil || len(path.Routes) > 0 {
+				return err
+			}
 		}
-		if goal.IsNull() {
-			return debugger.Errorf(debugger.NotFound, "%s is null", object)
+		goal, err := m.objectAtPath(strings.TrimSuffix(object, ".class"), options.Loader)
+		if err != nil {
+			return err
 		}
 		if err := j.chain(m, goal, oops.Strong, path); err != nil || len(path.Steps) > 0 {
 			return err
@@ -95,19 +118,54 @@ func (j *JVM) chain(m *moment, goal oops.Object, weakest oops.Strength, path *Pa
 		return err
 	}
 	path.Root = *m.rootOf(chain[0])
+	path.Steps, path.Finalizing, err = m.steps(tracer, chain)
+	return err
+}
+
+func (j *JVM) ways(m *moment, class *oops.Klass, limit int, path *Path) error {
+	live, tracer, err := j.mark(m, oops.Strong)
+	if err != nil {
+		return err
+	}
+	ways, instances, err := live.Ways(class, limit)
+	if err != nil || len(ways) == 0 {
+		return err
+	}
+	for _, way := range ways {
+		steps, _, err := m.steps(tracer, way.Example)
+		if err != nil {
+			return err
+		}
+		path.Routes = append(path.Routes, Route{Count: way.Count, Bytes: way.Bytes, Root: *m.rootOf(way.Example[0]), Steps: steps})
+	}
+	path.Root, path.Steps, path.Instances = path.Routes[0].Root, path.Routes[0].Steps, instances
+	return nil
+}
+
+func (m *moment) steps(tracer *graph.Tracer, chain []Address) (steps []Step, finalizing bool, err error) {
 	var previous oops.Object
 	for _, addr := range chain {
 		var step Step
 		if !previous.IsNull() {
 			step.Field = tracer.FieldTo(previous, addr)
-			path.Finalizing = path.Finalizing || step.Field == "referent" && previous.Is("java.lang.ref.FinalReference")
+			finalizing = finalizing || step.Field == "referent" && previous.Is("java.lang.ref.FinalReference")
 		}
 		if previous, step.Instance, err = m.instanceAt(addr); err != nil {
-			return err
+			return nil, false, err
 		}
-		path.Steps = append(path.Steps, step)
+		steps = append(steps, step)
 	}
-	return nil
+	return steps, finalizing, nil
+}
+
+// objectAtPath fails for null.
+func (m *moment) objectAtPath(path string, loader *Address) (oops.Object, error) {
+	value, err := m.evaluate(path, loader)
+	o, objectErr := value.Object()
+	if err = cmp.Or(err, objectErr); err == nil && o.IsNull() {
+		err = debugger.Errorf(debugger.NotFound, "%s is null", path)
+	}
+	return o, err
 }
 
 func (m *moment) instanceAt(addr Address) (oops.Object, Instance, error) {

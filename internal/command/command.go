@@ -112,8 +112,8 @@ func All() []Command {
 	return []Command{
 		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
 		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
-		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, objectsCommand, inspectCommand,
-		handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
+		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, refsCommand, objectsCommand, inspectCommand,
+		wasteCommand, handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
 		whatisCommand, peekCommand, disasmCommand, typesCommand,
 		replayCommand, reportCommand, snapshotCommand,
 	}

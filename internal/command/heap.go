@@ -26,19 +26,28 @@ var histoCommand = Command{
 	Summary: "Count objects by class",
 	Details: `The layout is that of jcmd's GC.class_histogram. No collection is run.
 Under ZGC and Shenandoah only reachable objects can be counted.`,
-	Examples: []string{"histo TARGET --limit 20", "histo CORE --live"},
+	Examples: []string{"histo TARGET --limit 20", "histo CORE --retained", "histo TARGET --live --since morning.core"},
 	Prepare: func(flags *pflag.FlagSet) Run {
-		live := flags.Bool("live", false, liveUsage)
+		var options sa.HistogramOptions
+		flags.BoolVar(&options.Live, "live", false, liveUsage)
+		flags.BoolVar(&options.Retained, "retained", false, "rank the live objects' classes by what their instances keep alive")
 		limit := countFlag(flags, "limit", 0, "show only the `N` largest classes")
+		since := sinceFlag(flags, "show the change since `EARLIER`, a core or heap dump of the same JVM")
 		return func(ctx context.Context, call *Call) (Result, error) {
-			h, err := call.JVM.Histogram(ctx, *live)
-			if err == nil && h.Layout != "" {
-				call.Warn("sizes assume " + h.Layout)
-			}
-			if err == nil && *limit > 0 {
-				h.Classes = h.Classes[:min(*limit, len(h.Classes))]
-			}
-			return Show(report.Histogram)(h, err)
+			return since(ctx, call, func(earlier *sa.JVM) (Result, error) {
+				options.Since = earlier
+				h, err := call.JVM.HistogramWith(ctx, options)
+				if err == nil && h.Layout != "" {
+					call.Warn("sizes assume " + h.Layout)
+				}
+				if err == nil && *limit > 0 {
+					h.Classes = h.Classes[:min(*limit, len(h.Classes))]
+				}
+				if options.Retained || earlier != nil {
+					return Show(report.ClassTable)(h, err)
+				}
+				return Show(report.Histogram)(h, err)
+			})
 		}
 	},
 }
@@ -59,14 +68,34 @@ class retains directly, such as a later node of a list, is left out.`,
 
 var pathCommand = Command{
 	Name: "path", Group: Heap, Args: "ADDRESS", Completes: Paths,
-	Summary:  "Show why an object is alive",
-	Details:  "It finds a shortest chain of strong references from a GC root. A path, as for inspect, may stand for the address.",
-	Examples: []string{"path CORE 0x7ff012340"},
+	Summary: "Show why an object is alive, or the instances of a class",
+	Details: `It finds a shortest chain of strong references from a GC root, and starts at a frame only if it must.
+A path, as for inspect, may stand for the address. A class means its instances, whose chains
+are merged; the class itself is com.example.Main.class.`,
+	Examples: []string{"path CORE 0x7ff012340", "path CORE com.example.Session"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.PathOptions
 		loaderFlag(flags, &options.Loader)
+		limit := countFlag(flags, "limit", 5, "for a class, show the `N` most used chains")
 		return func(ctx context.Context, call *Call) (Result, error) {
+			options.Routes = *limit
 			return Show(report.Path)(call.JVM.PathWith(ctx, call.Args[0], options))
+		}
+	},
+}
+
+var refsCommand = Command{
+	Name: "refs", Group: Heap, Args: "EXPR", Completes: Paths,
+	Summary:  "List all that refer to an object",
+	Details:  "EXPR is an address, or a path as for inspect. Objects that nothing reaches are left out.",
+	Examples: []string{"refs CORE 0x7ff012340", "refs CORE com.example.Main.config"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		var options sa.ReferrersOptions
+		loaderFlag(flags, &options.Loader)
+		limit := countFlag(flags, "limit", 0, "list only `N` objects")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			options.Limit = *limit
+			return Show(report.Referrers)(call.JVM.Referrers(ctx, call.Args[0], options))
 		}
 	},
 }

@@ -26,6 +26,19 @@ One moment cannot tell a leak from a large cache. Two can: save a snapshot, wait
 	},
 }
 
+var wasteCommand = Command{
+	Name: "waste", Group: Heap,
+	Summary:  "Find duplicate strings and arrays, and empty and sparse collections",
+	Details:  "A collection is sparse if it has room for four times its entries. Only live objects count.",
+	Examples: []string{"waste CORE"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		limit := countFlag(flags, "limit", 10, "show the `N` holders that waste most")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			return Show(report.Waste)(call.JVM.Waste(ctx, *limit))
+		}
+	},
+}
+
 // sinceFlag returns a function that runs a comparison with the earlier target open, or with nil if none is named.
 func sinceFlag(flags *pflag.FlagSet, help string) func(context.Context, *Call, func(*sa.JVM) (Result, error)) (Result, error) {
 	name := flags.String("since", "", help)

@@ -93,14 +93,21 @@ var classesCommand = Command{
 	Name: "classes", Group: Heap, Args: "[PATTERN]", Completes: ClassNames,
 	Summary:  "List the loaded classes, by loader",
 	Details:  "PATTERN keeps those whose name contains it, or matches it as a regular expression.",
-	Examples: []string{"classes TARGET com.example"},
-	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
-		list, err := call.JVM.Classes(ctx, call.optional())
-		if err == nil && len(list.Loaders) == 0 {
-			call.Warn("no class matches")
+	Examples: []string{"classes TARGET com.example", "classes CORE --loaders"},
+	Prepare: func(flags *pflag.FlagSet) Run {
+		loaders := flags.Bool("loaders", false, "show each loader's classes, metaspace and retained heap, and whether it is alive")
+		return func(ctx context.Context, call *Call) (Result, error) {
+			read, text := call.JVM.Classes, report.Classes
+			if *loaders {
+				read, text = call.JVM.Loaders, report.Loaders
+			}
+			list, err := read(ctx, call.optional())
+			if err == nil && len(list.Loaders) == 0 {
+				call.Warn("no class matches")
+			}
+			return Show(text)(list, err)
 		}
-		return Show(report.Classes)(list, err)
-	}),
+	},
 }
 
 var bytecodeCommand = Command{

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa"
@@ -32,6 +33,46 @@ func Histogram(p *Printer, h *sa.Histogram) {
 		p.Printf("\n")
 	}
 	p.Printf("Total %13d %14d\n", h.Instances, h.Bytes)
+}
+
+// ClassTable prints a histogram that has retained sizes, or the change since an earlier moment.
+func ClassTable(p *Printer, h *sa.Histogram) {
+	retains := slices.ContainsFunc(h.Classes, func(c sa.ClassCount) bool { return c.Retained != 0 || c.RetainedGrowth != 0 })
+	headings := []string{">RETAINED", ">INSTANCES", ">BYTES", "CLASS"}
+	if h.Compared {
+		headings = []string{">RETAINED", ">CHANGE", ">INSTANCES", ">CHANGE", ">BYTES", ">CHANGE", "CLASS"}
+	}
+	first := 0
+	if !retains {
+		first = slices.Index(headings, ">INSTANCES")
+	}
+	t := newTable(headings[first:]...)
+	for _, c := range h.Classes {
+		cells := []any{Size(c.Retained), grouped(c.Instances), Size(c.Bytes), c.Class}
+		if h.Compared {
+			cells = []any{cells[0], signedSize(c.RetainedGrowth), cells[1], signed(c.Added), cells[2], signedSize(c.Growth), c.Class}
+		}
+		t.row(cells[first:]...)
+	}
+	t.print(p)
+	if p.Printf("%s in %s objects", Size(h.Bytes), grouped(h.Instances)); h.Compared {
+		p.Printf(", a change of %s and %s", signedSize(h.Growth), signed(h.Added))
+	}
+	p.Printf(".\n")
+}
+
+// Loaders prints a line for each.
+func Loaders(p *Printer, list *sa.ClassList) {
+	t := newTable(">CLASSES", ">METASPACE", ">RETAINED", "ALIVE", "ADDRESS", "LOADER")
+	for _, loader := range list.Loaders {
+		use, alive := loader.Use, "no"
+		if use.Alive {
+			alive = "yes"
+		}
+		name := strings.TrimSpace(loader.Class + " " + loader.Name)
+		t.row(use.Classes, sizeOrDash(use.Metaspace), sizeOrDash(use.Retained), alive, orDash(loader.Address), name)
+	}
+	t.print(p)
 }
 
 // Classes prints them under their loaders.

@@ -36,12 +36,12 @@ func Query(p *Printer, list *sa.ObjectList) {
 	case len(list.Objects) > 0:
 		Objects(p, list)
 	}
-	p.Printf("%s", plural(int(*list.Count), "object"))
+	p.Printf("%s found", grouped(*list.Count))
 	if list.Sum != "" {
 		p.Printf(", with a sum of %s", string(list.Sum))
 	}
 	if list.Skipped > 0 {
-		p.Printf("; %d skipped for a null or a missing field on the way", list.Skipped)
+		p.Printf("; %s skipped for a null or a missing field on the way", grouped(list.Skipped))
 	}
 	p.Printf(".\n")
 }

@@ -66,12 +66,14 @@ func (c *core) programHeaders() ([]elf.Prog64, error) {
 
 func notACore(name string, data []byte) error {
 	head := data[:min(len(data), 1024)]
-	what := "is not a core file; give a pid, or an ELF core from the kernel, gcore or `sa snapshot`"
+	what := "is not a core file; give a pid, an HPROF heap dump, or an ELF core from the kernel, gcore or `sa snapshot`"
 	switch {
 	case len(data) == 0:
 		what = "is empty; check `ulimit -c` and the free disk space where it was written"
 	case bytes.HasPrefix(head, []byte("JAVA PROFILE")):
-		what = "is an HPROF heap dump, not a core; open it in VisualVM or Eclipse MAT"
+		what = "is an HPROF heap dump, not a core"
+	case bytes.Contains(head[:min(len(head), 32)], []byte("portable heap dump")):
+		what = "is a heap dump of OpenJ9, which sa does not read"
 	case bytes.Contains(head, []byte("Java Runtime Environment")):
 		what = "is an hs_err crash log, not a core; its first lines say where the core was written"
 	}

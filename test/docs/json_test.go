@@ -30,7 +30,7 @@ var results = []struct {
 	{"stack", sa.ThreadDump{}}, {"threads", sa.ThreadList{}}, {"deadlocks", sa.DeadlockList{}},
 	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"ps", sa.ProcessList{}}, {"info", sa.Info{}}, {"flags", sa.FlagList{}}, {"props", sa.PropertyList{}}, {"counters", sa.CounterList{}},
-	{"leaks", sa.SuspectList{}},
+	{"leaks", sa.SuspectList{}}, {"refs", sa.ReferrerList{}}, {"waste", sa.WasteList{}},
 	{"heap", sa.HeapUsage{}}, {"histo", sa.Histogram{}}, {"retained", sa.RetainerList{}}, {"path", sa.Path{}},
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
 	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},

@@ -28,6 +28,8 @@ var alsoRun = []string{
 	"inspect java.lang.System.props --depth 3", "bytecode java.lang.Thread -o -", "path Deadlock.ledger",
 	"diagnose", "pools", "memory", "events", "exceptions", "report -o -", "stack --mixed --locals --locks --thread-locals",
 	"objects java.lang.Thread --subclasses --live", "disasm java.lang.String.hashCode --whole", "types Universe --statics",
+	"leaks", "waste", "classes --loaders", "histo --retained", "refs Deadlock.ledger", "path java.lang.String",
+	"objects java.lang.Thread --subclasses --group-by group.name --sum len(name)",
 }
 
 // hangTime is a hundred times what a sound core takes on a loaded machine.

@@ -34,3 +34,9 @@ func TestSoakDamagedCores(t *testing.T) {
 }
 
 func TestSoakKillingSa(t *testing.T) { runAndKill(t, 1000, 10) }
+
+func TestSoakDamagedHeapDumps(t *testing.T) {
+	for _, release := range []jdktest.Release{8, 17, 25} {
+		damageDump(t, recordedDump(t, release), 1000)
+	}
+}

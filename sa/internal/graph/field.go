@@ -55,24 +55,26 @@ func (s Slot) field(of oops.Object) (string, *oops.Klass) {
 	return "", nil
 }
 
-// FieldTo names the field or index by which one object refers to another, or
-// returns "". It reads only what has been traced, whose problems are noted already.
+// FieldTo names the field or index by which one object refers to another, or returns "".
 func (t *Tracer) FieldTo(from oops.Object, to Address) string {
+	if slot, refers := t.slotTo(from, to); refers {
+		return slot.Name(from)
+	}
+	return ""
+}
+
+// slotTo reads only what has been traced, whose problems are noted already.
+func (t *Tracer) slotTo(from oops.Object, to Address) (found Slot, refers bool) {
 	if t.namer == nil {
 		t.namer = heap.NewReader(t.model.Universe)
 	}
 	problem, problems := t.Problem, t.Problems
 	defer func() { t.Problem, t.Problems = problem, problems }()
-	found := classSlot
-	var refers bool
 	_ = t.Each(t.namer, heap.Header{Object: from}, func(slot Slot, target Address) {
 		// A field says more than what the VM holds.
 		if target == to && (!refers || found == classSlot || found == vmSlot) {
 			found, refers = slot, true
 		}
 	})
-	if !refers {
-		return ""
-	}
-	return found.Name(from)
+	return found, refers
 }

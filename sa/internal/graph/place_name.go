@@ -97,10 +97,10 @@ func spell(start string, steps []*Place) string {
 
 // Step spells the way from a place's parent.
 func (p *Place) Step() string {
-	switch {
-	case p.Kind == Field:
+	switch p.Kind {
+	case Field:
 		return "." + p.Label
-	case p.Kind == Element:
+	case Element:
 		return "[*]"
 	}
 	return ""

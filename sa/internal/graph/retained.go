@@ -119,3 +119,39 @@ func (l *Live) describe(tree dominatorTree, best []node, retained []uint64) []Re
 	}
 	return retainers
 }
+
+// Retained is 0 for an object that is not live.
+func (t *Tree) Retained(object Address) int64 {
+	if v := t.order[t.live.NodeOf(object)]; v != 0 {
+		return int64(t.retained[v])
+	}
+	return 0
+}
+
+// ByClass returns, by Klass.Index, what the instances of each class retain. One within another's share is not counted again.
+func (t *Tree) ByClass() ([]int64, error) {
+	var a arena
+	defer a.close()
+	child, sibling := allocate[node](&a, len(t.dominator)), allocate[node](&a, len(t.dominator))
+	if a.err != nil {
+		return nil, a.err
+	}
+	for w := node(len(t.dominator) - 1); w > 0; w-- {
+		sibling[w], child[t.dominator[w]] = child[t.dominator[w]], w
+	}
+	classes := slices.Max(t.class) + 1
+	// above counts the instances on the way from the top of the tree.
+	retained, above := make([]int64, classes), make([]node, classes)
+	for v := child[0]; v != 0; {
+		if above[t.class[v]]++; above[t.class[v]] == 1 {
+			retained[t.class[v]] += int64(t.retained[v])
+		}
+		next := child[v]
+		for ; next == 0 && v != 0; v = t.dominator[v] {
+			above[t.class[v]]--
+			next = sibling[v]
+		}
+		v = next
+	}
+	return retained, nil
+}

@@ -122,7 +122,7 @@ func (s *Set) number() {
 }
 
 // NodeOf returns 0 for what is not in the set.
-func (s *Set) NodeOf(addr Address) node {
+func (s *Set) NodeOf(addr Address) uint32 {
 	c, word, bit := s.locate(addr, false)
 	if c == nil || c.bits[word]&bit == 0 {
 		return 0

@@ -106,8 +106,9 @@ func (c *cursor) classEntry(class *storedClass) {
 	}
 	if class != nil {
 		class.super, class.loader, class.entry, class.declared = super, loader, span{start, c.start}, declared
-		class.statics = append(statics, staticField("<signers>", oops.Reference, signers))
-		class.statics = append(class.statics, staticField("<protection_domain>", oops.Reference, signers+n))
+		statics = append(statics, staticField("<signers>", oops.Reference, signers))
+		statics = append(statics, staticField("<protection_domain>", oops.Reference, signers+n))
+		class.statics = statics
 	}
 }
 
