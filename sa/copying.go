@@ -33,7 +33,7 @@ func (j *JVM) examineBriefly(ctx context.Context, result *Partial, read func(*mo
 	var long *job
 	gaps := len(result.Gaps)
 	err := j.examine(ctx, result, func(m *moment) error {
-		m.brief = j.moving()
+		m.brief = j.moving() && !j.glancing()
 		err := read(m)
 		long = m.refused
 		return err
@@ -71,6 +71,7 @@ func (m *moment) allowVirtualThreads() error {
 // It runs read during the stop instead, if the job's plan says so.
 func (j *JVM) examineFor(ctx context.Context, result *Partial, work job, read func(*moment) error) (err error) {
 	defer contain(&err)()
+	defer j.stopAfterAll()()
 	if !j.moving() {
 		return j.examine(ctx, result, read)
 	}

@@ -25,6 +25,10 @@ type Options struct {
 	Sysroot, JDK string
 	// MaxPause is the longest that a call may hold a live target. At that limit it returns what it has.
 	MaxPause time.Duration
+	// Glance reads a running target without stopping it. Only its running threads are stopped, each by itself, to copy its stack.
+	// A result then joins several moments, and may be wrong about what changed meanwhile, so confirm a finding without it.
+	// A diagnosis does without a pass over the heap. The calls that consist of one, and snapshots, stop the target as ever.
+	Glance bool
 	// OnPause is told how long each call held a live target.
 	OnPause func(time.Duration)
 	// OnPlan is told, before a stop that could be long, how the target will be read.
@@ -108,6 +112,9 @@ func (j *JVM) Close() error {
 
 // Live reports whether the target is a process.
 func (j *JVM) Live() bool { return j.file == nil && j.target.Live() }
+
+// Exited reports whether the target was a process, and is no more.
+func (j *JVM) Exited() bool { return j.Live() && debugger.HasExited(j.target) }
 
 // Freeze holds a live target still until Thaw, so that several calls see one moment.
 func (j *JVM) Freeze(ctx context.Context) (err error) {

@@ -84,6 +84,10 @@ func (j *JVM) hold(ctx context.Context) (stop *debugger.Stop, letGo func(), err 
 	if j.Frozen() {
 		return j.frozen, func() {}, nil
 	}
+	if j.glancing() {
+		stop, err := j.glance(ctx)
+		return stop, func() {}, err
+	}
 	stop, earlier, err := j.stopBetweenCollections(ctx, j.Options.MaxPause)
 	return stop, func() {
 		if pause := earlier + stop.Resume(); j.Options.OnPause != nil && pause > 0 {
@@ -134,21 +138,26 @@ const (
 
 // stopBetweenCollections also returns how long the stops that it gave up on took.
 func (j *JVM) stopBetweenCollections(ctx context.Context, maxPause time.Duration) (*debugger.Stop, time.Duration, error) {
-	collecting := func(memory *debugger.Memory) bool {
-		h, err := heap.Open(j.tables.At(memory))
-		return j.Live() && err == nil && h.Collecting
-	}
 	deadline := time.Now().Add(collectionWait)
 	var wasted time.Duration
 	for attempt := 1; ; attempt++ {
-		for collecting(j.target.Memory(ctx)) && time.Now().Before(deadline) {
-			time.Sleep(time.Millisecond)
-		}
+		j.awaitCollection(ctx, time.Until(deadline))
 		stop, err := j.target.Stop(ctx, maxPause)
-		if err != nil || attempt == maxStops || time.Now().After(deadline) || !collecting(stop.Memory(ctx)) {
+		if err != nil || attempt == maxStops || time.Now().After(deadline) || !j.collecting(stop.Memory(ctx)) {
 			return stop, wasted, err
 		}
 		wasted += stop.Resume()
+	}
+}
+
+func (j *JVM) collecting(memory *debugger.Memory) bool {
+	h, err := heap.Open(j.tables.At(memory))
+	return j.Live() && err == nil && h.Collecting
+}
+
+func (j *JVM) awaitCollection(ctx context.Context, most time.Duration) {
+	for deadline := time.Now().Add(most); j.collecting(j.target.Memory(ctx)) && time.Now().Before(deadline); {
+		time.Sleep(time.Millisecond)
 	}
 }
 

@@ -25,6 +25,7 @@ func (j *JVM) Snapshot(ctx context.Context, w io.Writer, options SnapshotOptions
 		return nil, j.lacks("the JVM's memory")
 	}
 	defer contain(&err)()
+	defer j.stopAfterAll()()
 	keep := wholeProcess
 	if options.NoHeap {
 		keep = heapInUse

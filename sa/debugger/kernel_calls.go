@@ -20,16 +20,15 @@ var onDescriptor = map[string]bool{
 // Call returns the system call that the thread was blocked in when it was stopped, or nil.
 func (t *Thread) Call(memory *Memory) *Call {
 	cpu := t.CPU()
-	if cpu == nil {
+	switch {
+	case t != nil && t.callLine != "":
+		return parseCall(fileText(t.callLine), memory)
+	case cpu == nil:
 		return nil
 	}
-	a := cpu.registers().Arch()
-	code := func(addr uint64, n int) []byte {
-		if memory == nil {
-			return nil
-		}
-		data, _ := memory.Bytes(Address(addr), n) // then it is in no call
-		return data
+	a, code := cpu.registers().Arch(), func(uint64, int) []byte { return nil }
+	if memory != nil {
+		code = codeReader(memory.source)
 	}
 	number, words := a.BlockedCall(cpu.registers(), code)
 	var args callArguments
@@ -37,6 +36,13 @@ func (t *Thread) Call(memory *Memory) *Call {
 		args[i] = Address(word)
 	}
 	return decodeCall(a, number, args, memory)
+}
+
+func codeReader(from source) func(addr uint64, n int) []byte {
+	return func(addr uint64, n int) []byte {
+		data, _ := from.view(Address(addr), n) // then it is in no call
+		return data
+	}
 }
 
 // decodeCall does without what the arguments point at, if memory is nil or that cannot be read.

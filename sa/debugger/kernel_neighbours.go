@@ -104,7 +104,7 @@ func (p *process) asNeighbour(ends []PipeEnd) Neighbour {
 	status := p.text("status")
 	n := Neighbour{
 		PID: p.pid, Alias: p.pid, Parent: int(numberAfter(status, "PPid")), Name: strings.TrimSpace(p.text("comm")),
-		State: wordAfter(status, "State"), Call: parseCall(p.text("syscall")), Pipes: ends,
+		State: wordAfter(status, "State"), Call: parseCall(p.text("syscall"), nil), Pipes: ends,
 	}
 	if aliases := strings.Fields(p.status("NSpid")); len(aliases) > 0 {
 		n.Alias, _ = strconv.Atoi(aliases[len(aliases)-1])

@@ -74,7 +74,7 @@ func (p *process) tasks() map[ThreadID]Task {
 		if task.State == "D" {
 			task.Name = strings.TrimSpace(fileText(p.threadPath(id, "comm")))
 			task.Function = strings.TrimPrefix(fileText(p.threadPath(id, "wchan")), "0")
-			task.Call = parseCall(fileText(p.threadPath(id, "syscall")))
+			task.Call = parseCall(fileText(p.threadPath(id, "syscall")), nil)
 		}
 		tasks[id] = task
 	}
@@ -82,7 +82,7 @@ func (p *process) tasks() map[ThreadID]Task {
 }
 
 // parseCall reads the format of /proc/PID/syscall.
-func parseCall(text string) *Call {
+func parseCall(text string, memory *Memory) *Call {
 	var args callArguments
 	words := strings.Fields(text)
 	if len(words) <= len(args) {
@@ -92,7 +92,7 @@ func parseCall(text string) *Call {
 		args[i], _ = ParseAddress(words[i+1]) // the kernel prints them all alike
 	}
 	number, _ := strconv.ParseInt(words[0], 10, 64)
-	return decodeCall(known.Host(), number, args, nil)
+	return decodeCall(known.Host(), number, args, memory)
 }
 
 // addSleeps goes by when the scheduler last ran each thread. Each processor has its own clock for that,

@@ -21,7 +21,7 @@ func TestCallsAreToldByTheirArguments(t *testing.T) {
 		"-1 0x7ffd 0x7f12": nil,
 		"running":          nil,
 	} {
-		if diff := cmp.Diff(want, parseCall(text)); diff != "" {
+		if diff := cmp.Diff(want, parseCall(text, nil)); diff != "" {
 			t.Errorf("%s: %s", text, diff)
 		}
 	}

@@ -137,6 +137,12 @@ func valueOf(key, lines string) string {
 
 func (p *process) exists() bool { return p.oldestThread() != 0 }
 
+// HasExited is false for a core.
+func HasExited(target Target) bool {
+	p, live := target.(*process)
+	return live && !p.exists()
+}
+
 func (p *process) exited() error { return Errorf(NotFound, "process %d has exited", p.pid) }
 
 // explain turns the kernel's refusal into its likely cause.

@@ -48,6 +48,8 @@ type tracer struct {
 	tracees map[ThreadID]*tracee
 	// first is seized before the others, and let go after them.
 	first ThreadID
+	// waited is the time spent on threads that another tracer had.
+	waited time.Duration
 }
 
 // claim seizes the first thread, which does not stop it. That thread serves as a lock: two
@@ -133,7 +135,7 @@ func (t *tracer) haveAll() bool {
 // interrupt reports whether it has asked a thread to stop, which it does once.
 func (t *tracer) interrupt(id ThreadID) bool {
 	if t.tracees[id] == nil {
-		t.seize(id)
+		t.seizeInTurn(id)
 	}
 	thread := t.tracees[id]
 	if thread.state != seized {
@@ -144,6 +146,15 @@ func (t *tracer) interrupt(id ThreadID) bool {
 		thread.state = gone
 	}
 	return thread.state == asked
+}
+
+// seizeInTurn waits for a sampler, which has a thread for microseconds, or until that thread gets a processor.
+func (t *tracer) seizeInTurn(id ThreadID) {
+	const samplerWait = 100 * time.Millisecond
+	for start := time.Now(); t.seize(id) == refused && t.waited < samplerWait; start = time.Now() {
+		nap()
+		t.waited += time.Since(start)
+	}
 }
 
 func (t *tracer) seize(id ThreadID) traceeState {
@@ -189,6 +200,14 @@ type childInfo struct {
 
 const cldTrapped = 4
 
+// signal is the one that was on its way to a thread when it stopped, or 0.
+func (info childInfo) signal() unix.Signal {
+	if event := info.status >> 8; event != 0 {
+		return 0
+	}
+	return unix.Signal(info.status)
+}
+
 // poll reports whether a thread has stopped or ended. WNOWAIT leaves a pending
 // signal with the kernel, which delivers it even if this program is killed.
 func (t *tracer) poll(id ThreadID) bool {
@@ -206,9 +225,7 @@ func (t *tracer) poll(id ThreadID) bool {
 		thread.state = gone
 		return true
 	}
-	if event := info.status >> 8; event == 0 {
-		thread.signal = unix.Signal(info.status)
-	}
+	thread.signal = info.signal()
 	return true
 }
 
@@ -248,9 +265,13 @@ func (t *tracer) detachAll() {
 
 func (t *tracer) detach(id ThreadID) {
 	if thread := t.tracees[id]; thread != nil && thread.state == stopped {
-		// This fails only for a thread that was killed meanwhile.
-		_, _, _ = unix.RawSyscall6(unix.SYS_PTRACE, unix.PTRACE_DETACH, uintptr(id), 0, uintptr(thread.signal), 0, 0)
+		detach(id, thread.signal)
 	}
+}
+
+// detach fails only for a thread that was killed meanwhile.
+func detach(id ThreadID, signal unix.Signal) {
+	_, _, _ = unix.RawSyscall6(unix.SYS_PTRACE, unix.PTRACE_DETACH, uintptr(id), 0, uintptr(signal), 0, 0)
 }
 
 func (t *tracer) count(state traceeState) int {

@@ -12,16 +12,16 @@ import (
 var holds = holdSet{members: map[*hold]bool{}}
 
 type holdSet struct {
-	// gate is locked while no hold may begin.
-	gate sync.Mutex
+	// gate is locked while no thread may be stopped. A sampler holds it for reading while it has any.
+	gate sync.RWMutex
 
 	mu      sync.Mutex
 	members map[*hold]bool
 }
 
 func (s *holdSet) add(h *hold) {
-	s.gate.Lock()
-	defer s.gate.Unlock()
+	s.gate.RLock()
+	defer s.gate.RUnlock()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.members[h] = true

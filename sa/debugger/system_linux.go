@@ -31,7 +31,7 @@ func monotonic() time.Duration { return readClock(unix.CLOCK_MONOTONIC) }
 
 func readClock(clock int32) time.Duration {
 	var now unix.Timespec
-	_ = unix.ClockGettime(clock, &now) // cannot fail with a valid clock
+	_ = unix.ClockGettime(clock, &now) // it stays 0 for a clock that is no more
 	return time.Duration(now.Nano())
 }
 

@@ -22,6 +22,8 @@ func monotonic() time.Duration                                      { return 0 }
 func schedulerLags(map[int][]ThreadID) map[int]time.Duration        { return nil }
 func (*process) read(Address, []byte) error                         { return errNoProcesses }
 func (*process) Stop(context.Context, time.Duration) (*Stop, error) { return nil, errNoProcesses }
+func processClock(int) time.Duration                                { return 0 }
+func rereadSmallFile(*os.File) string                               { return "" }
 func newMemoryStore() store                                         { return nil }
 func newFileStore(*os.File, bool) store                             { return nil }
 
@@ -32,6 +34,9 @@ func (*hold) stalled()   {}
 
 // LetGoDuring calls suspend, since no process is ever stopped here.
 func LetGoDuring(suspend func()) { suspend() }
+
+// Catch has no thread to catch.
+func (*Sampler) Catch([]*Activity, func(*Sample)) ([]*Sample, error) { return nil, errNoProcesses }
 
 // MemoryRoom is not known on this system, and so has no bound.
 func MemoryRoom() Room { return unbounded }

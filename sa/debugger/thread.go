@@ -11,6 +11,8 @@ type ThreadID int
 // A Thread is an OS thread at one moment.
 type Thread struct {
 	ID ThreadID
+	// InnerID is its id in its own pid namespace. It is set only in a glance, where registers do not identify it.
+	InnerID ThreadID
 	// Registers is nil for a thread that could not be stopped, and on any architecture but x86-64. See [Thread.CPU].
 	Registers *Registers
 	// Signal is the one that ended the process, in a core; otherwise zero. Its number is that of Linux, on any host.
@@ -19,6 +21,8 @@ type Thread struct {
 	Cause *SignalInfo
 
 	cpu *CPU
+	// callLine is the file that has the system call of a thread which was left asleep.
+	callLine string
 }
 
 // SignalInfo is the kernel's account of a signal.

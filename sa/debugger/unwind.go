@@ -2,6 +2,7 @@ package debugger
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"example.com/jvmsa/sa/internal/arch"
@@ -59,6 +60,8 @@ func (u *Unwinder) MoveTo(memory *Memory) (err error) {
 			l.memory = memory
 		}
 	}
+	// A library may have been loaded there since.
+	maps.DeleteFunc(u.sites, func(_ Address, s *site) bool { return s == nil })
 	u.mappings, err = u.target.Mappings()
 	return err
 }

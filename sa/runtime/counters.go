@@ -31,7 +31,14 @@ type perfDataEntry struct {
 
 // Counters returns the counters by name. It needs no stopped target. With an
 // error, it returns those that could be read.
-func Counters(db *types.Database) ([]Counter, error) {
+func Counters(db *types.Database) (counters []Counter, err error) {
+	err = eachCounter(db, func(counter Counter, _ Address) { counters = append(counters, counter) })
+	slices.SortFunc(counters, func(a, b Counter) int { return cmp.Compare(a.Name, b.Name) })
+	return counters, err
+}
+
+// eachCounter also gives the address of each one's value.
+func eachCounter(db *types.Database, visit func(Counter, Address)) error {
 	memory, err := types.Globals[struct {
 		Prologue Address `vm:"PerfMemory::_prologue"`
 	}](db)
@@ -39,35 +46,35 @@ func Counters(db *types.Database) ([]Counter, error) {
 		err = debugger.Errorf(debugger.Unsupported, "this JVM keeps no counters, as with -XX:-UsePerfData")
 	}
 	if err != nil {
-		return nil, err
+		return err
 	}
 	prologue, err := types.Read[struct {
 		First int `vm:"PerfDataPrologue::entry_offset"`
 		Count int `vm:"PerfDataPrologue::num_entries"`
 	}](db, memory.Prologue)
-	var counters []Counter
-	for at := memory.Prologue.Plus(prologue.First); len(counters) < prologue.Count && err == nil; {
+	at := memory.Prologue.Plus(prologue.First)
+	for i := 0; i < prologue.Count && err == nil; i++ {
 		var counter Counter
-		var length int
-		if counter, length, err = readCounter(db, at); err == nil {
-			counters, at = append(counters, counter), at.Plus(length)
+		var entry perfDataEntry
+		if counter, entry, err = readCounter(db, at); err == nil {
+			visit(counter, at.Plus(entry.DataOffset))
+			at = at.Plus(entry.Length)
 		}
 	}
-	slices.SortFunc(counters, func(a, b Counter) int { return cmp.Compare(a.Name, b.Name) })
-	return counters, err
+	return err
 }
 
-func readCounter(db *types.Database, at Address) (Counter, int, error) {
+func readCounter(db *types.Database, at Address) (Counter, perfDataEntry, error) {
 	entry, err := types.Read[perfDataEntry](db, at)
 	if err == nil && (entry.NameOffset <= 0 || entry.DataOffset <= entry.NameOffset || entry.Length <= entry.DataOffset) {
 		err = corrupt("the counter at %v makes no sense", at)
 	}
 	if err != nil {
-		return Counter{}, 0, err
+		return Counter{}, entry, err
 	}
 	data, err := db.Memory().Bytes(at, entry.Length)
 	if err != nil {
-		return Counter{}, 0, err
+		return Counter{}, entry, err
 	}
 	counter := Counter{Name: host.CString(data[entry.NameOffset:]), Unit: counterUnits[entry.Unit]}
 	if value := data[entry.DataOffset:]; entry.Type == 'J' && len(value) >= 8 {
@@ -75,5 +82,5 @@ func readCounter(db *types.Database, at Address) (Counter, int, error) {
 	} else {
 		counter.Text = new(host.CString(value))
 	}
-	return counter, entry.Length, nil
+	return counter, entry, nil
 }

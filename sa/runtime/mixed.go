@@ -45,6 +45,11 @@ func NativeFrames(u *debugger.Unwinder, thread *debugger.Thread) ([]Frame, error
 // MixedFrames is Frames with the C and C++ frames above, between and below the Java ones.
 func (t *JavaThread) MixedFrames(u *debugger.Unwinder) ([]Frame, error) {
 	java, err := t.Frames()
+	mixed, mixErr := t.mix(java, u)
+	return mixed, cmp.Or(err, mixErr)
+}
+
+func (t *JavaThread) mix(java []Frame, u *debugger.Unwinder) (mixed []Frame, err error) {
 	runner := cmp.Or(t.Carrier, t)
 	stack := runner.walk()
 	// A carrier's frames start below those of its virtual thread.
@@ -52,7 +57,7 @@ func (t *JavaThread) MixedFrames(u *debugger.Unwinder) ([]Frame, error) {
 	if t.Mounted != nil {
 		above = stack.Mounted
 	}
-	mixed := java
+	mixed = java
 	for _, caller := range slices.Backward(stack.CCallers) {
 		if depth := caller.Depth - above; depth >= 0 && depth <= len(java) {
 			frames, callerErr := t.vm.callerFrames(u, caller.Link)

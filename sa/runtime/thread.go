@@ -60,19 +60,24 @@ var activities = []string{
 // unexportedStateOffset is where an OSThread's state follows its two start words. Its range is checked.
 const unexportedStateOffset = 16
 
-// readOS fills in what the thread's OSThread says.
-func (vm *VM) readOS(t *ThreadBase, index osIndex) error {
+func osThreadOf(db *types.Database, addr Address) (Address, error) {
 	// Older VMs export this field of Thread as one of JavaThread.
 	thread, err := types.Read[struct {
 		OS Address `vm:"JavaThread::_osthread"`
-	}](vm.db, t.Address)
-	if err != nil || thread.OS == 0 {
+	}](db, addr)
+	return thread.OS, err
+}
+
+// readOS fills in what the thread's OSThread says.
+func (vm *VM) readOS(t *ThreadBase, index osIndex) error {
+	os, err := osThreadOf(vm.db, t.Address)
+	if err != nil || os == 0 {
 		return err
 	}
-	raw, err := types.Read[osThread](vm.db, thread.OS)
+	raw, err := types.Read[osThread](vm.db, os)
 	state := int(raw.State)
 	if err == nil && !vm.db.Has("OSThread::_state") {
-		state, err = vm.model.Memory.Int(thread.OS.Plus(unexportedStateOffset), 4)
+		state, err = vm.model.Memory.Int(os.Plus(unexportedStateOffset), 4)
 	}
 	if err != nil {
 		return err
@@ -111,7 +116,7 @@ func (vm *VM) indexOSThreads() osIndex {
 		if pointer := threadPointer(t); pointer != 0 {
 			index.byPointer = append(index.byPointer, pointedThread{pointer, t})
 		}
-		index.byID[t.ID] = t
+		index.byID[cmp.Or(t.InnerID, t.ID)] = t
 	}
 	slices.SortFunc(index.byPointer, func(a, b pointedThread) int { return cmp.Compare(a.pointer, b.pointer) })
 	return index

@@ -90,7 +90,7 @@ func (vm *VM) threadAddresses() ([]Address, error) {
 	if list.Length > maxThreads {
 		return nil, corrupt("the JVM claims to have %d threads", list.Length)
 	}
-	addrs, err := vm.model.Memory.Pointers(list.Threads, list.Length)
+	addrs, err := vm.db.Memory().Pointers(list.Threads, list.Length)
 	seen := map[Address]bool{}
 	return slices.DeleteFunc(addrs, func(addr Address) bool {
 		repeated := seen[addr]

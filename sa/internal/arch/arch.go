@@ -77,6 +77,8 @@ type SystemCalls struct {
 	CallFamilies map[int64]string
 	// BlockedCall returns the call that a thread was in when it was stopped, or -1. It is given a way to read code.
 	BlockedCall func(r *Registers, code func(addr Address, n int) []byte) (number int64, args [6]Address)
+	// LastCall returns the call that a stopped thread has just come out of, however it ended, or -1.
+	LastCall func(r *Registers, code func(addr Address, n int) []byte) int64
 }
 
 // Interrupted is the result of a call that a stop has ended for good: -EINTR.

@@ -20,6 +20,8 @@ type Blob struct {
 
 	cache *Cache
 	raw   blob
+	// moment is the last of the cache's at which the blob was there.
+	moment int
 }
 
 type blob struct {
@@ -38,6 +40,7 @@ func (c *Cache) readBlob(addr Address) (*Blob, error) {
 		return nil, err
 	}
 	b := &Blob{Address: addr, Name: raw.Name, FrameSize: raw.FrameWords * debugger.WordSize, cache: c, raw: raw}
+	b.moment = c.moment
 	b.Code = debugger.Range{Start: raw.CodeBegin, End: addr.Plus(raw.DataOffset)}
 	if raw.CodeBegin == 0 {
 		if err := c.db.Require("CodeBlob::_code_offset"); err != nil {
@@ -51,6 +54,18 @@ func (c *Cache) readBlob(addr Address) (*Blob, error) {
 		b.Compiled.nmethod, err = types.Read[nmethod](c.db, addr)
 	}
 	return b, err
+}
+
+// isCurrent goes by a method's compile id, which is never used twice. A stub has none, and is read again.
+func (b *Blob) isCurrent() bool {
+	if c := b.cache; b.moment != c.moment && b.Compiled != nil {
+		var id [4]byte
+		data, err := c.db.Memory().Bulk(Address(b.Compiled.CompileIDAt), id[:])
+		if err == nil && int(int32(debugger.DecodeUint(data))) == b.Compiled.CompileID {
+			b.moment = c.moment
+		}
+	}
+	return b.moment == b.cache.moment
 }
 
 // IsUpcall reports whether the blob lets C call Java through the foreign function API.

@@ -26,10 +26,13 @@ type Cache struct {
 	encoding     stream.Encoding
 	contents     contentCodes
 	heaps        []codeHeap
+	heapsAt      []Address
 	valueClasses bool
 
 	mu    sync.Mutex
 	blobs map[Address]*Blob
+	// moment counts the calls of Advance.
+	moment int
 }
 
 type codeHeap struct {
@@ -59,20 +62,30 @@ func open(db *types.Database) (*Cache, error) {
 		return nil, err
 	}
 	c.Interpreter = debugger.Range{Start: queue.Start, End: queue.Start.Plus(queue.Size)}
-	heaps := []Address{roots.Heaps}
+	c.heapsAt = []Address{roots.Heaps}
 	if db.Has("CodeCache::_heaps") {
-		if heaps, err = heapList(db, roots.Heaps); err != nil {
+		if c.heapsAt, err = heapList(db, roots.Heaps); err != nil {
 			return nil, err
 		}
 	}
-	for _, addr := range heaps {
-		heap, err := types.Read[codeHeap](db, addr)
+	if err := c.Advance(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// Advance is for a memory that has turned to a later moment. Each blob is checked before it is used again.
+func (c *Cache) Advance() error {
+	c.moment++
+	c.heaps = c.heaps[:0]
+	for _, addr := range c.heapsAt {
+		heap, err := types.Read[codeHeap](c.db, addr)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		c.heaps = append(c.heaps, heap)
 	}
-	return c, nil
+	return nil
 }
 
 func heapList(db *types.Database, addr Address) ([]Address, error) {
@@ -152,7 +165,7 @@ func (c *Cache) Find(pc Address) (*Blob, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if blob := c.blobs[start]; blob != nil {
+	if blob := c.blobs[start]; blob != nil && blob.isCurrent() {
 		return blob, nil
 	}
 	block, err := types.Read[heapBlock](c.db, start)

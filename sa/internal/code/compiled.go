@@ -20,10 +20,11 @@ type Compiled struct {
 
 // nmethod binds three layouts at once. readTables chooses by which fields are there.
 type nmethod struct {
-	_         types.Struct `vm:"nmethod"`
-	Method    Address      `vm:"_method"`
-	CompileID int          `vm:"_compile_id"`
-	Tier      int          `vm:"_comp_level"`
+	_           types.Struct `vm:"nmethod"`
+	Method      Address      `vm:"_method"`
+	CompileID   int          `vm:"_compile_id"`
+	CompileIDAt types.Place  `vm:"_compile_id"`
+	Tier        int          `vm:"_comp_level"`
 	// OriginalPC is where in the frame a deoptimised one keeps its return address.
 	OriginalPC int `vm:"_orig_pc_offset"`
 

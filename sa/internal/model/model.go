@@ -5,6 +5,7 @@ package model
 import (
 	"sync"
 
+	"example.com/jvmsa/sa/internal/code"
 	"example.com/jvmsa/sa/internal/frames"
 	"example.com/jvmsa/sa/internal/heap"
 	"example.com/jvmsa/sa/internal/oops"
@@ -49,3 +50,24 @@ func (m *Model) Used() int64 {
 
 // Collecting reports whether objects are being moved, so that none can be trusted.
 func (m *Model) Collecting() bool { return m.Heap != nil && m.Heap.Collecting }
+
+// Advance is for a memory that has turned to a later moment, in which no class has been unloaded.
+// It keeps what is known of classes and methods, and has the rest checked or read again.
+func (m *Model) Advance() error {
+	if m.Heap.Barrier() != nil {
+		h, err := heap.Open(m.DB)
+		if err != nil {
+			return err
+		}
+		m.Heap = h
+		m.SetBarrier(h.Barrier())
+	}
+	if m.IsOwnVM() {
+		return nil // nothing is kept of its code
+	}
+	cache, err := code.Of(m.DB)
+	if err != nil {
+		return err
+	}
+	return cache.Advance()
+}

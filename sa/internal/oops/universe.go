@@ -67,6 +67,9 @@ func NewUniverse(db *types.Database, barrier Barrier) (*Universe, error) {
 	return u, err
 }
 
+// SetBarrier replaces one that a collection may have outdated.
+func (u *Universe) SetBarrier(barrier Barrier) { u.barrier = barrier }
+
 // IsOwnVM reports whether the target is this project's jvm, by a type that HotSpot does not have.
 func (u *Universe) IsOwnVM() bool { return u.Store == nil && u.DB.Has("FrameAnchor") }
 

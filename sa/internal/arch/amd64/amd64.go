@@ -55,7 +55,7 @@ func init() {
 			ContextWords: firstInContext + len(inContext),
 			Context:      signalContext,
 		},
-		SystemCalls:  arch.SystemCalls{CallFamilies: callFamilies, BlockedCall: blockedCall},
+		SystemCalls:  arch.SystemCalls{CallFamilies: callFamilies, BlockedCall: blockedCall, LastCall: lastCall},
 		Instructions: arch.Instructions{MaxLength: maxLength, Decode: decode, CallBefore: callBefore, Step: step},
 		// From frame_x86.hpp.
 		HotSpot: arch.HotSpot{

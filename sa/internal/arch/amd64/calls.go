@@ -28,3 +28,7 @@ func blockedCall(r *arch.Registers, _ func(arch.Address, int) []byte) (number in
 	}
 	return number, args
 }
+
+func lastCall(r *arch.Registers, _ func(arch.Address, int) []byte) int64 {
+	return int64(r.Get(origRAX))
+}

@@ -49,7 +49,7 @@ func init() {
 			ContextWords: firstRecord + 1,
 			Context:      signalContext,
 		},
-		SystemCalls:  arch.SystemCalls{CallFamilies: callFamilies, BlockedCall: blockedCall},
+		SystemCalls:  arch.SystemCalls{CallFamilies: callFamilies, BlockedCall: blockedCall, LastCall: lastCall},
 		Instructions: arch.Instructions{MaxLength: length, Decode: decode, CallBefore: callBefore, Step: step},
 		// From frame_aarch64.hpp, and zAddress_aarch64.inline.hpp.
 		HotSpot: arch.HotSpot{

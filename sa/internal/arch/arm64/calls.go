@@ -20,10 +20,13 @@ var callFamilies = map[int64]string{
 
 var svc = []byte{0x01, 0x00, 0x00, 0xd4}
 
+// numberIn is the register that has the number of a call.
+const numberIn = 8
+
 // blockedCall relies on do_signal in arch/arm64/kernel/signal.c: before a thread stops, a call that will be
 // restarted is put back to its instruction. Any other has its result where its first argument was.
 func blockedCall(r *arch.Registers, code func(arch.Address, int) []byte) (number int64, args [6]arch.Address) {
-	const numberIn, write, unknown = 8, 64, ^arch.Address(0)
+	const write, unknown = 64, ^arch.Address(0)
 	for i := range args {
 		args[i] = r.Get(i)
 	}
@@ -37,4 +40,11 @@ func blockedCall(r *arch.Registers, code func(arch.Address, int) []byte) (number
 		return number, args
 	}
 	return -1, args
+}
+
+func lastCall(r *arch.Registers, code func(arch.Address, int) []byte) int64 {
+	if bytes.Equal(code(r.PC(), length), svc) || bytes.Equal(code(r.PC()-length, length), svc) {
+		return int64(r.Get(numberIn))
+	}
+	return -1
 }
