@@ -159,6 +159,10 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/look
+        sampling:
+          list-mode: lax
+          files: ["**/sa/internal/sampling/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/sa$, desc: it is not below this layer}]
         library:
           files: ["**/sa/**", "!**/cmd/sa/**", "!$test"]
           deny: [{pkg: example.com/jvmsa/internal, desc: the library does not know the program}]

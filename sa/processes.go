@@ -39,21 +39,27 @@ type ProcessList struct {
 
 // Processes lists the JVMs on this machine, those in containers too. It stops none of them.
 func Processes(ctx context.Context) (*ProcessList, error) {
+	pids, err := PIDs()
+	list := &ProcessList{}
+	for _, pid := range pids {
+		list.Processes = append(list.Processes, describeProcess(ctx, pid))
+	}
+	return whole(list, cmp.Or(err, ctx.Err()))
+}
+
+// PIDs are those of the JVMs on this machine, in ascending order. It reads the memory of none.
+func PIDs() (pids []int, err error) {
 	if goruntime.GOOS != "linux" {
 		return nil, debugger.Errorf(debugger.Unsupported, "live JVMs can be listed and read only on Linux, and this is %s", goruntime.GOOS)
 	}
 	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		return nil, err
-	}
-	list := &ProcessList{}
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(entry.Name()); err == nil && mayBeJVM(entry.Name()) {
-			list.Processes = append(list.Processes, describeProcess(ctx, pid))
+			pids = append(pids, pid)
 		}
 	}
-	slices.SortFunc(list.Processes, func(a, b Process) int { return cmp.Compare(a.PID, b.PID) })
-	return whole(list, ctx.Err())
+	slices.Sort(pids)
+	return pids, err
 }
 
 func mayBeJVM(pid string) bool {

@@ -83,6 +83,8 @@ type Thread struct {
 	// CPU and Age are 0 where a core does not say.
 	CPU time.Duration `json:"cpuNanos,omitempty"`
 	Age time.Duration `json:"ageNanos,omitempty"`
+	// RecentCPU is the share of one processor that it used just now, where MeasureCPU has set it.
+	RecentCPU *float64 `json:"recentCpu,omitempty"`
 	// Carrier and Carrying link a mounted virtual thread and its platform thread.
 	Carrier  *Ref `json:"carrier,omitempty"`
 	Carrying *Ref `json:"carrying,omitempty"`
@@ -127,6 +129,24 @@ func (j *JVM) Threads(ctx context.Context, selection Selection) (*ThreadList, er
 		list.Threads[i].addStats(stats)
 	}
 	return list, nil
+}
+
+// MeasureCPU watches a running JVM for some time, without stopping it, and sets the RecentCPU of a list's threads.
+// For any other target it does nothing.
+func (j *JVM) MeasureCPU(ctx context.Context, list *ThreadList, during time.Duration) error {
+	if !j.moving() {
+		return nil
+	}
+	before, start := j.target.ThreadStats(), time.Now()
+	if err := sleep(ctx, during); err != nil {
+		return err
+	}
+	after, elapsed := j.target.ThreadStats(), time.Since(start)
+	for i := range list.Threads {
+		t := &list.Threads[i]
+		t.RecentCPU = new(max(0, after[t.osID].CPU-before[t.osID].CPU).Seconds() / elapsed.Seconds())
+	}
+	return nil
 }
 
 func (t *Thread) addStats(stats map[debugger.ThreadID]debugger.ThreadStat) {

@@ -62,7 +62,7 @@ func (w *watcher) judge() (rules.Verdict, error) {
 	for err == nil {
 		verdict := rules.Judge(w.looks)
 		had := w.last().Depth
-		depth := look.Depth{Links: had.Links || verdict.Depth.Links, Native: had.Native || verdict.Depth.Native}
+		depth := had.With(verdict.Depth)
 		switch gap := w.nextGap(verdict); {
 		case moves && verdict.Anew && w.options.For == 0:
 			w.looks = w.looks[len(w.looks)-1:]
@@ -71,7 +71,7 @@ func (w *watcher) judge() (rules.Verdict, error) {
 		case depth != had:
 			w.looks = nil
 			err = w.look(kernel, depth)
-		case w.shouldAnswer(verdict.Heap):
+		case !w.glancing() && w.shouldAnswer(verdict.Heap):
 			err = w.answer(verdict.Heap)
 		default:
 			return verdict, nil

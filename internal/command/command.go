@@ -16,15 +16,16 @@ type Group string
 
 // The groups, in the order that the help shows them.
 const (
-	Why     Group = "Why it hangs or died"
-	About   Group = "What it is"
-	Heap    Group = "The heap"
-	Inside  Group = "Inside the VM"
-	Keeping Group = "Keeping and exploring"
-	Session Group = "In the shell"
+	Why      Group = "Why it hangs or died"
+	OverTime Group = "Over time"
+	About    Group = "What it is"
+	Heap     Group = "The heap"
+	Inside   Group = "Inside the VM"
+	Keeping  Group = "Keeping and exploring"
+	Session  Group = "In the shell"
 )
 
-var groups = []Group{Why, About, Heap, Inside, Keeping}
+var groups = []Group{Why, OverTime, About, Heap, Inside, Keeping}
 
 // A TargetUse says what a command takes as its target.
 type TargetUse int
@@ -111,6 +112,7 @@ func WithoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet
 func All() []Command {
 	return []Command{
 		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
+		profileCommand, topCommand, requestsCommand, watchCommand,
 		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
 		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, refsCommand, objectsCommand, inspectCommand,
 		wasteCommand, handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,

@@ -35,19 +35,23 @@ property values, arguments, and local variables with their strings only with --i
 		noHeap := flags.Bool("no-heap", false, "leave out the treemap, which stops a live JVM for a scan of its heap")
 		return func(ctx context.Context, call *Call) (Result, error) {
 			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) {
-				p, err := gather(ctx, call.JVM, !*noHeap, included["strings"])
-				if err != nil {
-					return nil, err
-				}
-				withhold(p, included)
-				html, err := p.Render()
-				if err == nil {
-					_, err = w.Write(html)
-				}
-				return &sa.Written{Bytes: int64(len(html)), Partial: p.Partial}, err
+				return writeReport(ctx, call.JVM, w, !*noHeap, included)
 			})
 		}
 	},
+}
+
+func writeReport(ctx context.Context, jvm *sa.JVM, w io.Writer, withHeap bool, included map[string]bool) (*sa.Written, error) {
+	p, err := gather(ctx, jvm, withHeap, included["strings"])
+	if err != nil {
+		return nil, err
+	}
+	withhold(p, included)
+	html, err := p.Render()
+	if err == nil {
+		_, err = w.Write(html)
+	}
+	return &sa.Written{Bytes: int64(len(html)), Partial: p.Partial}, err
 }
 
 // gather goes on without any part but the first, and names each that is missing.

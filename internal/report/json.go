@@ -3,6 +3,7 @@ package report
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -35,6 +36,16 @@ func JSON(w io.Writer, result any) error {
 	}
 	fmt.Fprintf(out, "%s\n", data)
 	return out.Flush()
+}
+
+// JSONLine is JSON on one line, for a command that prints many.
+func JSONLine(w io.Writer, result any) error {
+	var indented, line bytes.Buffer
+	if err := cmp.Or(JSON(&indented, result), json.Compact(&line, indented.Bytes())); err != nil {
+		return err
+	}
+	_, err := fmt.Fprintln(w, line.String())
+	return err
 }
 
 // emptyNotNull spares readers of the JSON a test for null before each loop.

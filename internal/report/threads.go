@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa"
@@ -11,12 +12,21 @@ import (
 // Threads prints a line for each thread.
 func Threads(p *Printer, list *sa.ThreadList) {
 	t := newTable(">ID", ">NID", "STATE", ">CPU", "TYPE", "NAME", "NOTES")
+	const recentColumn = 3
+	measured := len(list.Threads) > 0 && list.Threads[0].RecentCPU != nil
+	if measured {
+		t.headings = slices.Insert(t.headings, recentColumn, ">NOW")
+	}
 	for _, thread := range list.Threads {
 		cpu := "-"
 		if thread.CPU > 0 {
 			cpu = Duration(thread.CPU)
 		}
-		t.row(orDash(thread.ID), orDash(thread.NID), thread.State, cpu, thread.Type, thread.Name, threadNotes(thread))
+		cells := []any{orDash(thread.ID), orDash(thread.NID), thread.State, cpu, thread.Type, thread.Name, threadNotes(thread)}
+		if measured {
+			cells = slices.Insert(cells, recentColumn, any(fmt.Sprintf("%.0f%%", 100**thread.RecentCPU)))
+		}
+		t.row(cells...)
 	}
 	t.print(p)
 }

@@ -15,7 +15,10 @@ import (
 
 func TestLive(t *testing.T) {
 	t.Parallel()
-	checkHung(t, armtest.Boot(t, 25))
+	m := armtest.Boot(t, 25)
+	checkHung(t, m)
+	p := m.Start(t, "-Xint Hot spin")
+	satest.Contains(t, m.Text(t, "sa profile --for 2s "+p.PID), "Hot.")
 }
 
 // sysroot is the flag for a kernel core, which on 8 needs the libraries' files.

@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"example.com/jvmsa/internal/jdktest"
+	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/internal/watch"
 	"example.com/jvmsa/sa"
 	"example.com/jvmsa/sa/runtime"
 	"example.com/jvmsa/sa/types"
@@ -30,6 +32,8 @@ var results = []struct {
 	{"stack", sa.ThreadDump{}}, {"threads", sa.ThreadList{}}, {"deadlocks", sa.DeadlockList{}},
 	{"diagnose", sa.Diagnosis{}}, {"pools", sa.PoolList{}}, {"memory", sa.MemoryUse{}}, {"events", sa.EventList{}}, {"exceptions", sa.ExceptionList{}},
 	{"ps", sa.ProcessList{}}, {"info", sa.Info{}}, {"flags", sa.FlagList{}}, {"props", sa.PropertyList{}}, {"counters", sa.CounterList{}},
+	{"profile", sa.Profile{}}, {"top, a line for each screen", report.Screen{}}, {"requests", sa.RequestList{}},
+	{"watch, a line for each event", watch.Event{}},
 	{"leaks", sa.SuspectList{}}, {"refs", sa.ReferrerList{}}, {"waste", sa.WasteList{}},
 	{"heap", sa.HeapUsage{}}, {"histo", sa.Histogram{}}, {"retained", sa.RetainerList{}}, {"path", sa.Path{}},
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
@@ -77,7 +81,11 @@ func TestJSONReference(t *testing.T) {
 
 // title tells apart the types that have the name of one in package sa.
 func title(t reflect.Type) string {
-	return cmp.Or(map[reflect.Type]string{reflect.TypeFor[runtime.Frame](): "TraceFrame", reflect.TypeFor[types.Field](): "TypeField"}[t], t.Name())
+	return cmp.Or(map[reflect.Type]string{
+		reflect.TypeFor[runtime.Frame](): "TraceFrame", reflect.TypeFor[types.Field](): "TypeField", reflect.TypeFor[watch.Event](): "WatchEvent",
+		reflect.TypeFor[sa.ProfileFrame](): "ProfileFrame", reflect.TypeFor[sa.ProfileStack](): "ProfileStack",
+		reflect.TypeFor[sa.ProfileThread](): "ProfileThread",
+	}[t], t.Name())
 }
 
 // keys lists those of an object. All are optional in one that is embedded by a pointer.
@@ -130,7 +138,9 @@ func fieldComments(t *testing.T) map[string]string {
 	comments := map[string]string{}
 	files, _ := filepath.Glob(filepath.Join(jdktest.Root(), "sa", "*.go"))
 	below, _ := filepath.Glob(filepath.Join(jdktest.Root(), "sa", "*", "*.go"))
-	for _, name := range append(files, below...) {
+	sampling, _ := filepath.Glob(filepath.Join(jdktest.Root(), "sa", "internal", "sampling", "*.go"))
+	program, _ := filepath.Glob(filepath.Join(jdktest.Root(), "internal", "*", "*.go"))
+	for _, name := range slices.Concat(files, below, sampling, program) {
 		file := jdktest.Must(parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments))(t)
 		for node := range ast.Preorder(file) {
 			spec, _ := node.(*ast.TypeSpec)

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf16"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -49,7 +48,7 @@ func TestTheReportInABrowser(t *testing.T) {
 		names := []string{`<script>document.title = "ran"</script>`, `"><img src=x onerror="document.title = 'ran'">`, `</pre></ul><!-- &amp; 线程 🧵`}
 		args := []string{"-Xss256k", "Crowd", "2000"}
 		for _, name := range names {
-			args = append(args, strings.Join(strings.Fields(strings.Trim(fmt.Sprintf("%04x", utf16.Encode([]rune(name))), "[]")), ""))
+			args = append(args, inHex(name))
 		}
 		p := jdk.Start(t, args...)
 		file, _ := reportOf(t, p.Target())

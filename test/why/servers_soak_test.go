@@ -32,7 +32,7 @@ func TestSoakLoadedServersGetNoFalseAlarm(t *testing.T) {
 	for _, command := range []string{"TomcatShop healthy 16 10", "JettyShop healthy 16 12", "NettyShop healthy 16 2"} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
-			p := shop(t, command)
+			p := jdktest.StartServer(t, command)
 			for range runs {
 				if findings := diagnose(t, p.Target()); len(findings) > 0 {
 					t.Errorf("%+v", findings)

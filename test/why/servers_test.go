@@ -1,7 +1,6 @@
 package why
 
 import (
-	"strings"
 	"testing"
 
 	"example.com/jvmsa/internal/jdktest"
@@ -26,24 +25,12 @@ var wedges = []wedge{
 	{"NettyShop forgotten 4 2", "orphaned-wait", []string{"nioEventLoopGroup", "nothing can complete"}},
 }
 
-func shop(t *testing.T, command string) *jdktest.Process {
-	t.Helper()
-	jdk := jdktest.Require(t, 21)
-	path := jdk.ClassPath(t) + ":" + jdktest.Jars(t, strings.Fields(`
-		tomcat10-annotations-api tomcat10-api tomcat10-catalina tomcat10-coyote tomcat10-dbcp tomcat10-jaspic-api tomcat10-jni
-		tomcat10-juli tomcat10-servlet-api tomcat10-util tomcat10-util-scan
-		jetty9-util jetty9-io jetty9-http jetty9-server servlet-api HikariCP slf4j-api slf4j-nop h2
-		netty-buffer netty-common netty-transport netty-codec netty-codec-http netty-handler netty-resolver jctools-core`)...)
-	path += ":" + jdk.Compile(t, "servers", path)
-	return jdk.Start(t, append([]string{"-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", path}, strings.Fields(command)...)...)
-}
-
 func namesEachWedge(t *testing.T, wedges []wedge) {
 	t.Helper()
 	for _, w := range wedges {
 		t.Run(w.command, func(t *testing.T) {
 			t.Parallel()
-			p := shop(t, w.command)
+			p := jdktest.StartServer(t, w.command)
 			settles(t, p, w.kind, w.phrases...)
 			first(t, diagnose(t, satest.Snapshot(t, p)), w.kind, w.phrases...)
 		})

@@ -30,6 +30,7 @@ final class Shop {
                         yield query(connection);
                     }
                 }
+                case "later" -> answer(System.in.available() > 0 ? "leak" : "healthy");
                 case "leak" -> query(pool.getConnection());
                 case "nested" -> nested();
                 case "backend" -> backend();
@@ -77,7 +78,7 @@ final class Shop {
     /** Sends requests from some threads, until the program ends. A wedged server answers none but the first few. */
     static void serve(int port, String way, int clients) throws Exception {
         Fixture.fact("backend", silent.getLocalPort());
-        CountDownLatch warm = new CountDownLatch(way.equals("healthy") ? 200 : 0);
+        CountDownLatch warm = new CountDownLatch(way.equals("healthy") || way.equals("later") ? 200 : 0);
         for (int i = 0; i < clients; i++) {
             Fixture.start("client-" + i, () -> {
                 for (;; warm.countDown()) {
@@ -92,6 +93,11 @@ final class Shop {
             });
         }
         warm.await();
+        if (way.equals("later")) {
+            // A line on stdin starts the leak, and so must stay unread.
+            System.out.println("READY");
+            new CountDownLatch(1).await();
+        }
         if (!way.equals("healthy")) Fixture.settle();
         Fixture.ready();
     }

@@ -77,6 +77,9 @@ func (s *Subject) Look(depth look.Depth, unwinder *debugger.Unwinder) *look.Look
 		seen := o.seen[t]
 		seen.Frames, seen.Wait = plain(s.frames(t)), o.waitOf(t)
 		seen.Mark = o.mark(t, withBacklog[seen])
+		if depth.Requests {
+			seen.Request = s.httpRequestOf(t)
+		}
 		l.Threads = append(l.Threads, seen)
 	}
 	l.Unlisted = s.unlisted
@@ -117,7 +120,7 @@ func (s *Subject) Rehearse() {
 	// What is due is looked for only where the time is known.
 	s.Kernel = &debugger.Kernel{Clock: 1}
 	s.Look(look.Depth{}, nil)
-	s.Look(look.Depth{Links: true}, nil)
+	s.Look(look.Depth{Links: true, Requests: true}, nil)
 	s.Memory()
 }
 

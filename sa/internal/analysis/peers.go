@@ -30,7 +30,7 @@ func (o *observer) nativeWait(t thread) *look.Wait {
 	}
 	need, _ := look.KernelNeed(frames)
 	call := os.Call(o.model.Memory)
-	if os.CPU() == nil && o.Kernel != nil {
+	if call == nil && os.CPU() == nil && o.Kernel != nil {
 		call = o.Kernel.Tasks[os.ID].Call
 	}
 	if call == nil && (os.CPU() != nil || need == "") {

@@ -47,6 +47,13 @@ type Depth struct {
 	Links bool
 	// Native are the C frames of threads.
 	Native bool
+	// Requests are the HTTP requests that threads are serving.
+	Requests bool
+}
+
+// With returns the depth that has what either has.
+func (d Depth) With(other Depth) Depth {
+	return Depth{Links: d.Links || other.Links, Native: d.Native || other.Native, Requests: d.Requests || other.Requests}
 }
 
 // A Thread is one that can run Java code.
@@ -72,6 +79,8 @@ type Thread struct {
 	// Critical means that it is within a JNI critical region.
 	Critical bool
 	Run      Run
+	// Request is the method and the path that it is serving, at that depth.
+	Request string
 	// Mark is a digest of the values in the program's frames, and of how much the thread has allocated. It is 0 if unknown.
 	// A thread that wakes and waits again with the same mark has done nothing meanwhile.
 	Mark uint64

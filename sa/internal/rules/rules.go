@@ -114,6 +114,9 @@ func Judge(looks []*look.Look) Verdict {
 	for _, list := range [][]Finding{q.Findings, q.Notes} {
 		slices.SortStableFunc(list, func(a, b Finding) int { return q.rank(a) - q.rank(b) })
 	}
+	for i := range q.Findings {
+		q.addRequests(&q.Findings[i])
+	}
 	q.Checked = q.checked()
 	return q.Verdict
 }
