@@ -90,7 +90,7 @@ func TestVirtualThreadPauses(t *testing.T) {
 		"pools TARGET", "report TARGET -o FILE", "snapshot TARGET --no-heap -o FILE", "histo TARGET", "retained TARGET",
 	} {
 		t.Run(line, func(t *testing.T) {
-			ratio("its pause over a snapshot's", costOf(t, p, saProgram(), line, 1).pause/snapshot.pause, "1.5 or less")
+			ratio("its pause over a snapshot's", costOf(t, p, saProgram(), line, 3).pause/snapshot.pause, "1.5 or less")
 		})
 	}
 }

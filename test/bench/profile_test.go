@@ -54,7 +54,7 @@ func inLines(text string) func(string) int {
 // With JVMSA_ASYNC_PROFILER naming libasyncProfiler.so, its figures are printed too.
 func TestProfilers(t *testing.T) {
 	fmt.Println("Profiles at 100 samples a second, of one working thread beside 200 sleeping ones")
-	jdk, file := jdktest.Require(t, 25), filepath.Join(t.TempDir(), "profile")
+	jdk, file := jdktest.Require(t, jdktest.Newest), filepath.Join(t.TempDir(), "profile")
 	var last library.Profile
 	profilers := map[string]profiler{
 		"sa": func(p *jdktest.Process, d time.Duration) func(string) int {
