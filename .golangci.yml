@@ -152,7 +152,7 @@ linters:
             - example.com/jvmsa/sa/internal/graph
         look:
           list-mode: lax
-          files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "!$test"]
+          files: ["**/sa/internal/look/*.go", "**/sa/internal/rules/*.go", "**/sa/internal/text/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/, desc: looks are plain values and rules read no target}]
           allow:
             - example.com/jvmsa/sa/internal/host

@@ -72,11 +72,15 @@ func (j *JVM) DiagnoseWith(ctx context.Context, options DiagnoseOptions) (_ *Dia
 	}
 	defer contain(&err)()
 	if options.For > 0 && !j.moving() {
-		return nil, debugger.Errorf(debugger.Usage, "there is nothing to watch, since this JVM is not running")
+		return nil, errNothingToWatch
 	}
 	w := j.newWatcher(ctx, options)
 	defer w.close()
-	verdict, err := w.judge()
+	judge := w.judge
+	if len(j.before) > 0 {
+		judge = w.judgeCores
+	}
+	verdict, err := judge()
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +90,8 @@ func (j *JVM) DiagnoseWith(ctx context.Context, options DiagnoseOptions) (_ *Dia
 		Samples: len(w.looks), Watched: w.window(), Death: deathOf(last.Death), Partial: w.Partial,
 	}, nil
 }
+
+var errNothingToWatch = debugger.Errorf(debugger.Usage, "there is nothing to watch, since this JVM is not running")
 
 func findingsOf(found []rules.Finding) (findings []Finding) {
 	for _, f := range found {

@@ -48,7 +48,7 @@ func openHeapDump(ctx context.Context, in input) (_ source, err error) {
 	}
 	if err != nil {
 		_ = host.Unmap(d.data) // the first error is the one to tell
-		return nil, fmt.Errorf("%s: %w", in.Name(), err)
+		return nil, fmt.Errorf("%s: %w", in.name, err)
 	}
 	d.reader = &JVM{dump: d, target: dumpTarget{time: d.Time}}
 	return d, nil

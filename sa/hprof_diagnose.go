@@ -3,7 +3,6 @@ package sa
 import (
 	"context"
 
-	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/internal/rules"
 )
@@ -11,7 +10,7 @@ import (
 // diagnose takes one look, as deep as there is.
 func (d *heapDump) diagnose(ctx context.Context, options DiagnoseOptions) (*Diagnosis, error) {
 	if options.For > 0 {
-		return nil, debugger.Errorf(debugger.Usage, "there is nothing to watch, since this JVM is not running")
+		return nil, errNothingToWatch
 	}
 	diagnosis := &Diagnosis{Samples: 1}
 	return whole(diagnosis, d.reader.examineGraph(ctx, &diagnosis.Partial, owning, func(m *moment) error {

@@ -11,8 +11,10 @@ import (
 
 // Info says what a JVM is.
 type Info struct {
-	PID  int  `json:"pid"`
-	Live bool `json:"live"`
+	// Kind is "process", "core", "heap-dump", "thread-dump" or "crash-log". What a kind does not have is empty.
+	Kind TargetKind `json:"kind"`
+	PID  int        `json:"pid"`
+	Live bool       `json:"live"`
 	// Time is now, or when the core was written.
 	Time time.Time `json:"time"`
 	// Version is the JDK's, as in "25.0.2+10", and Feature its first number that counts.
@@ -39,10 +41,14 @@ type Info struct {
 // Info reads the JVM's version, collector and arguments.
 func (j *JVM) Info(ctx context.Context) (*Info, error) {
 	if j.file != nil {
-		return fromFile(j, "a description of the JVM", func(s infoSource) (*Info, error) { return s.info(ctx) })
+		info, err := fromFile(j, "a description of the JVM", func(s infoSource) (*Info, error) { return s.info(ctx) })
+		if err == nil {
+			info.Kind = j.Kind()
+		}
+		return info, err
 	}
 	info := &Info{
-		PID: j.target.PID(), Live: j.Live(), Time: j.target.Time(),
+		Kind: j.Kind(), PID: j.target.PID(), Live: j.Live(), Time: j.target.Time(),
 		Feature: j.version.Feature, VM: j.version.Build, Library: j.tables.Module().Mapping.File(),
 	}
 	variables := analysis.ReadVariables(j.target, j.tables)

@@ -57,10 +57,12 @@ type JVM struct {
 	// kept is a file's moment, once examineGraph has made it.
 	kept *moment
 	call currentCall
+	// before are the earlier cores of OpenAll.
+	before []*JVM
 }
 
 // Open opens a process if target is all digits, and a file otherwise, whose kind is told by its content.
-// It does not stop a process.
+// "-" is stdin. It does not stop a process.
 func Open(ctx context.Context, target string, options Options) (_ *JVM, err error) {
 	j := &JVM{Options: options}
 	defer func() {
@@ -104,6 +106,9 @@ func (j *JVM) allowForStartup(err error) error {
 func (j *JVM) Close() error {
 	if j.file != nil {
 		return j.file.Close()
+	}
+	for _, earlier := range j.before {
+		earlier.Close()
 	}
 	j.Thaw()
 	j.forget()

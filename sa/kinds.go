@@ -2,12 +2,16 @@ package sa
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"math"
 	"os"
+	"reflect"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
+	"example.com/jvmsa/sa/internal/host"
 	"example.com/jvmsa/sa/internal/unpack"
 )
 
@@ -34,13 +38,17 @@ type fileKind struct {
 }
 
 // fileKinds are tried in order. What none recognises is opened as a core.
-var fileKinds = []*fileKind{heapDumpKind}
+var fileKinds = []*fileKind{heapDumpKind, threadDumpKind, crashLogKind}
 
 // headSize lets a text start with some lines of something else.
 const headSize = 1 << 20
 
 // An input is a regular file that may be compressed.
-type input struct{ *os.File }
+type input struct {
+	*os.File
+	// name is as the user knows it.
+	name string
+}
 
 // contents reads from the start, and decompresses.
 func (in input) contents() (plain io.Reader, compressed bool, err error) {
@@ -49,6 +57,9 @@ func (in input) contents() (plain io.Reader, compressed bool, err error) {
 
 // openFile returns nil for what is of none of the fileKinds. It is for the reader of cores to say what is wrong with that.
 func openFile(ctx context.Context, path string) (*fileKind, source, error) {
+	if path == "-" {
+		return openStdin(ctx)
+	}
 	isPID := strings.Trim(path, "0123456789") == ""
 	// Opening a pipe would wait for its writer.
 	if info, err := os.Stat(path); isPID || err != nil || !info.Mode().IsRegular() {
@@ -59,20 +70,42 @@ func openFile(ctx context.Context, path string) (*fileKind, source, error) {
 		return nil, nil, nil //nolint:nilerr // likewise
 	}
 	defer file.Close()
-	head := input{file}.head()
+	return input{file, path}.open(ctx)
+}
+
+func (in input) open(ctx context.Context) (*fileKind, source, error) {
+	head := in.head()
 	if strings.HasPrefix(string(head[:min(len(head), 4)]), "\x7fELF") {
 		return nil, nil, nil
 	}
 	for _, kind := range fileKinds {
 		if kind.recognises(head) {
-			opened, err := kind.open(ctx, input{file})
+			opened, err := kind.open(ctx, in)
 			if err != nil {
 				return nil, nil, err
 			}
-			return kind, opened, nil
+			isOpened := func(k *fileKind) bool { return reflect.TypeOf(k.prototype) == reflect.TypeOf(opened) }
+			return fileKinds[slices.IndexFunc(fileKinds, isOpened)], opened, nil
 		}
 	}
 	return nil, nil, nil
+}
+
+// openStdin copies it to a nameless file, since a target is read more than once.
+func openStdin(ctx context.Context) (*fileKind, source, error) {
+	file, err := host.TempFile("")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	if _, err := io.Copy(file, os.Stdin); err != nil {
+		return nil, nil, fmt.Errorf("cannot keep stdin; set TMPDIR to a place with room: %w", err)
+	}
+	kind, opened, err := input{file, "stdin"}.open(ctx)
+	if opened == nil && err == nil {
+		err = debugger.Errorf(debugger.NotACore, "stdin has no thread dump, hs_err log or heap dump; a core must be a file")
+	}
+	return kind, opened, err
 }
 
 // head is short if the file is, or is damaged.

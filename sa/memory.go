@@ -57,7 +57,7 @@ type MemoryUse struct {
 // Memory splits the process's resident memory by owner.
 func (j *JVM) Memory(ctx context.Context) (*MemoryUse, error) {
 	if j.file != nil {
-		return nil, j.lacks("a map of memory")
+		return fromFile(j, "a map of memory", func(s memorySource) (*MemoryUse, error) { return s.memory(ctx) })
 	}
 	use, resources := &MemoryUse{}, j.target.Resources()
 	if use.Estimated = resources == nil; resources != nil {

@@ -96,6 +96,8 @@ const (
 func (j *JVM) Profile(ctx context.Context, options ProfileOptions) (_ *Profile, err error) {
 	defer contain(&err)()
 	switch options.Rate = cmp.Or(options.Rate, defaultRate); {
+	case j.file != nil:
+		return nil, debugger.Errorf(debugger.Unsupported, "this target is %s, which does not run; a process does", j.fileKind.noun)
 	case !j.moving():
 		return nil, errNotRunning
 	case options.Rate < 1 || options.Rate > maxRate:

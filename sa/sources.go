@@ -45,6 +45,9 @@ type (
 	exceptionSource interface {
 		exceptions(context.Context) (*ExceptionList, error)
 	}
+	memorySource interface {
+		memory(context.Context) (*MemoryUse, error)
+	}
 	// An objectSource has a JVM that answers every call that reads only classes and objects.
 	objectSource interface {
 		objects() *JVM

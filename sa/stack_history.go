@@ -52,12 +52,12 @@ func (h *history) unmoved(t *ThreadStack) bool {
 // A site is what Frame.SamePlace compares.
 type site struct {
 	class, method, descriptor string
-	bci                       int
+	bci, line                 int
 	pc                        Address
 }
 
 func siteOf(f *Frame) site {
-	s := site{class: f.Class, method: f.Method, descriptor: f.Descriptor, bci: f.BCI}
+	s := site{class: f.Class, method: f.Method, descriptor: f.Descriptor, bci: f.BCI, line: f.Line}
 	if f.Function != nil {
 		s.pc = f.PC
 	}

@@ -80,6 +80,31 @@ func (w *watcher) judge() (rules.Verdict, error) {
 	return rules.Verdict{}, err
 }
 
+// judgeCores takes the deepest look at each. A stop wakes every thread, so only the time that one used shows that it has run.
+func (w *watcher) judgeCores() (rules.Verdict, error) {
+	var before map[debugger.ThreadID]debugger.ThreadStat
+	for _, core := range append(slices.Clone(w.before), w.JVM) {
+		one := core.newWatcher(w.ctx, w.options)
+		err := one.look(debugger.ReadKernel(core.target), look.Depth{Links: true, Native: true, Requests: true})
+		if one.close(); err != nil {
+			return rules.Verdict{}, err
+		}
+		stats := core.target.ThreadStats()
+		for _, t := range one.last().Threads {
+			if then, known := before[t.OS]; known {
+				t.Run.CPU = stats[t.OS].CPU - then.CPU
+			}
+		}
+		w.looks, w.Partial, before = append(w.looks, one.last()), one.Partial, stats
+	}
+	if asked := rules.Judge(w.looks).Heap; w.shouldAnswer(asked) {
+		if err := w.answer(asked); err != nil {
+			return rules.Verdict{}, err
+		}
+	}
+	return rules.Judge(w.looks), nil
+}
+
 // nextGap is the time until the next look, or 0 if there have been enough.
 func (w *watcher) nextGap(verdict rules.Verdict) time.Duration {
 	switch {

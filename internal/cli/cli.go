@@ -40,8 +40,9 @@ func NewTree(console *command.Console) *command.Tree {
 	tree.Root.Short = "Say why a JVM hangs or died"
 	tree.Root.Long = `sa says why a JVM hangs or died, with no help from that JVM.
 
-TARGET is a pid, an ELF core or an HPROF heap dump: plain, zstd, lz4, xz or gzip.
-A live JVM is stopped only while it is read, and is never written to.
+TARGET is a pid, an ELF core, an HPROF heap dump, a thread dump or an hs_err log.
+A file may be compressed, and - is stdin. A live JVM is stopped only while it is
+read, and is never written to.
 
 Exit status: 0 a whole answer; 1 no answer; 2 wrong usage; 3 a partial answer;
 4, with --exit-code, a problem found.

@@ -35,6 +35,8 @@ const (
 	AnyTarget TargetUse = iota
 	LiveTarget
 	NoTarget
+	// SeveralTargets are files that are looks at one JVM.
+	SeveralTargets
 )
 
 // A Command is one thing that sa can do.

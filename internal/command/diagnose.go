@@ -11,12 +11,12 @@ import (
 )
 
 var diagnoseCommand = Command{
-	Name: "diagnose", Group: Why,
+	Name: "diagnose", Group: Why, Target: SeveralTargets,
 	Summary: "Say why the JVM hangs or died, likeliest cause first",
 	Details: `It finds who has stopped making progress and what they wait for, and looks at CPU, memory, limits and
 crashes. Each finding comes with its evidence and the next command to run. A running JVM is watched
 for 0.6 s, and for about 5 s if something seems stuck. A healthy one gets no findings, but may get notes.`,
-	Examples: []string{"diagnose TARGET", "diagnose PID --for 30s", "diagnose CORE --exit-code --json"},
+	Examples: []string{"diagnose TARGET", "diagnose PID --for 30s", "diagnose CORE --exit-code --json", "diagnose first.txt second.txt"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		exitCode := flags.Bool("exit-code", false, "exit with status 4 if there is a finding")
 		watch := flags.Duration("for", 0, "watch a running JVM for this `time`, to tell slow from stuck")

@@ -17,7 +17,7 @@ import (
 var private = map[string]string{"props": "property values", "args": "arguments", "strings": "strings from the heap"}
 
 var reportCommand = Command{
-	Name: "report", Group: Keeping,
+	Name: "report", Group: Keeping, Target: SeveralTargets,
 	Summary: "Write one HTML page to attach to a ticket",
 	Details: `It has the findings, the lock graph, the threads by stack, the pools, memory by owner and
 a treemap of the heap, and it loads nothing. It has the names of threads and classes. It has

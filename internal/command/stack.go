@@ -11,7 +11,7 @@ import (
 )
 
 var stackCommand = Command{
-	Name: "stack", Group: Why,
+	Name: "stack", Group: Why, Target: SeveralTargets,
 	Summary: "Print a thread dump, with deadlocks last",
 	Details: "The layout is that of jcmd's Thread.print, so that thread dump analysers read it.",
 	Examples: []string{

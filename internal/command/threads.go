@@ -30,7 +30,7 @@ const recentTime = 500 * time.Millisecond
 func recentCPU(t sa.Thread) float64 { return *cmp.Or(t.RecentCPU, new(float64)) }
 
 var threadsCommand = Command{
-	Name: "threads", Group: Why,
+	Name: "threads", Group: Why, Target: SeveralTargets,
 	Summary:  "List the threads, one to a line",
 	Details:  "By default these are the platform threads that the application can see.\n--sort cpu watches a running JVM for half a second, and sorts by what each used then.",
 	Examples: []string{"threads TARGET --sort cpu", "threads CORE --all", "threads TARGET --virtual --state BLOCKED"},
@@ -62,7 +62,7 @@ var threadsCommand = Command{
 }
 
 var deadlocksCommand = Command{
-	Name: "deadlocks", Group: Why,
+	Name: "deadlocks", Group: Why, Target: SeveralTargets,
 	Summary:  "Find the threads that wait for each other",
 	Details:  "It follows monitors and java.util.concurrent locks, through platform and virtual threads.",
 	Examples: []string{"deadlocks TARGET", "deadlocks CORE --exit-code --json"},

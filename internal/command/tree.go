@@ -56,7 +56,7 @@ func NewTree(console *Console, open *sa.JVM, more ...Command) *Tree {
 }
 
 func (t *Tree) build(c Command) *cobra.Command {
-	target := map[TargetUse]string{AnyTarget: "TARGET", LiveTarget: "PID"}[c.Target]
+	target := map[TargetUse]string{AnyTarget: "TARGET", LiveTarget: "PID", SeveralTargets: "TARGET..."}[c.Target]
 	prefix, example := "  sa ", strings.NewReplacer("TARGET", "4242", "CORE", "core.4242")
 	if t.open != nil {
 		target, prefix, example = "", "  ", strings.NewReplacer(" TARGET", "", " CORE", "")
@@ -84,7 +84,14 @@ func (t *Tree) build(c Command) *cobra.Command {
 		if t.started = true; named != "" {
 			args = append([]string{named}, args...)
 		}
-		work := func(ctx context.Context) error { return t.run(ctx, run, target != "" || named != "", args) }
+		targets := 0
+		if target != "" || named != "" {
+			targets = 1
+		}
+		if strings.HasSuffix(target, "...") {
+			targets = len(args)
+		}
+		work := func(ctx context.Context) error { return t.run(ctx, run, args[:targets], args[targets:]) }
 		if c.Interactive {
 			return work(cmd.Context())
 		}
@@ -103,8 +110,8 @@ func checkOperands(operands []string) cobra.PositionalArgs {
 		switch {
 		case len(args) > most:
 			return Usagef("%s does not take %q", cmd.Name(), args[most])
-		case len(args) < len(operands) && operands[len(args)] == "TARGET":
-			return Usagef("%s needs a TARGET: a pid or a core file", cmd.Name())
+		case len(args) < len(operands) && strings.HasPrefix(operands[len(args)], "TARGET"):
+			return Usagef("%s needs a TARGET: a pid, or a file such as a core", cmd.Name())
 		case len(args) < len(operands) && !strings.HasPrefix(operands[len(args)], "["):
 			return Usagef("%s needs %s", cmd.Name(), operands[len(args)])
 		}
@@ -112,18 +119,18 @@ func checkOperands(operands []string) cobra.PositionalArgs {
 	}
 }
 
-func (t *Tree) run(ctx context.Context, run Run, namesTarget bool, args []string) error {
+func (t *Tree) run(ctx context.Context, run Run, targets, args []string) error {
 	if t.options.MaxPause < 0 {
 		return Usagef("--max-pause cannot be negative")
 	}
 	call := &Call{JVM: t.open, Args: args, Options: t.options, JSON: t.json, Console: t.console}
-	if namesTarget {
+	if len(targets) > 0 {
 		var err error
-		if call.JVM, err = sa.Open(ctx, args[0], t.options); err != nil {
+		if call.JVM, err = sa.OpenAll(ctx, targets, t.options); err != nil {
 			return err
 		}
 		defer call.JVM.Close()
-		call.Target, call.Args = args[0], args[1:]
+		call.Target = targets[len(targets)-1]
 	}
 	pauses, progress := &pauses{console: t.console}, newProgress(t.console)
 	defer pauses.report()

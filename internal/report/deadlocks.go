@@ -7,7 +7,10 @@ import (
 // Deadlocks prints the cycles as the end of a thread dump has them.
 func Deadlocks(p *Printer, list *sa.DeadlockList) {
 	if len(list.Deadlocks) == 0 {
-		p.Printf("No deadlocks found.\n")
+		if p.Printf("No deadlocks found"); len(list.Gaps) > 0 {
+			p.Printf(" in what could be read")
+		}
+		p.Printf(".\n")
 		return
 	}
 	dumpLayout{Printer: p, feature: list.Feature}.deadlocks(list.Deadlocks)

@@ -11,42 +11,50 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-// Info prints what a JVM is.
+// Origin says what a target is, as in "Core of process 4242".
+func Origin(info *sa.Info) (kind, process string) {
+	kind = map[sa.TargetKind]string{
+		sa.ProcessTarget: "Process", sa.HeapDumpTarget: "Heap dump", sa.ThreadDumpTarget: "Thread dump", sa.CrashLogTarget: "hs_err log",
+	}[info.Kind]
+	switch {
+	case info.Live:
+		process = fmt.Sprint(info.PID)
+	case info.PID != 0:
+		process = fmt.Sprint("of process ", info.PID)
+	}
+	return cmp.Or(kind, "Core"), process
+}
+
+// Info prints what a JVM is. A file's kind may lack some of it.
 func Info(p *Printer, info *sa.Info) {
 	t := newTable("", "")
-	if info.Layout != "" {
-		dumpInfo(t, info).print(p)
-		return
+	row := func(title, value string) {
+		if value != "" || info.Kind == sa.ProcessTarget || info.Kind == sa.CoreTarget {
+			t.row(title, value)
+		}
 	}
-	if info.Live {
-		t.row("Process", info.PID)
-	} else {
-		t.row("Core", fmt.Sprintf("of process %d, written %s", info.PID, info.Time.Local().Format(time.DateTime)))
+	kind, process := Origin(info)
+	if !info.Live && !info.Time.IsZero() {
+		process = strings.TrimPrefix(process+", written "+info.Time.Local().Format(time.DateTime), ", ")
 	}
-	t.row("Version", strings.TrimSpace(info.Version+" "+info.Vendor))
-	t.row("VM", info.VM)
-	t.row("Library", info.Library)
-	t.row("Collector", info.GC)
-	t.row("Command", info.Command)
-	t.row("Options", strings.Join(info.Options, " "))
+	t.row(kind, process)
+	row("Version", strings.TrimSpace(info.Version+" "+info.Vendor))
+	row("VM", info.VM)
+	row("Library", info.Library)
+	row("Collector", info.GC)
+	row("Command", info.Command)
+	row("Options", strings.Join(info.Options, " "))
 	if !info.Started.IsZero() {
 		t.row("Started", info.Started.Local().Format(time.DateTime))
 	}
 	t.row("Java threads", info.Threads)
+	if info.Layout != "" {
+		t.row("Sizes assume", info.Layout)
+	}
 	if death := info.Death; death != nil {
 		t.row("Died of", death.Summary)
 	}
 	t.print(p)
-}
-
-func dumpInfo(t *table, info *sa.Info) *table {
-	t.row("Heap dump", "written "+info.Time.Local().Format(time.DateTime))
-	t.row("Version", strings.TrimSpace(info.Version+" "+info.Vendor))
-	t.row("VM", info.VM)
-	t.row("Command", info.Command)
-	t.row("Java threads", info.Threads)
-	t.row("Sizes assume", info.Layout)
-	return t
 }
 
 // Flags prints a line for each flag.

@@ -22,7 +22,10 @@ func Stack(printer *Printer, dump *sa.ThreadDump) {
 		Stack(printer, earlier)
 	}
 	p := dumpLayout{Printer: printer, feature: dump.Feature, ignoresPriorities: dump.IgnoresPriorities}
-	p.Printf("%s\nFull thread dump %s:\n\n", dump.Time.Local().Format(time.DateTime), dump.VM)
+	if !dump.Time.IsZero() {
+		p.Printf("%s\n", dump.Time.Local().Format(time.DateTime))
+	}
+	p.Printf("Full thread dump %s:\n\n", dump.VM)
 	if dump.Groups != nil {
 		p.groups(dump.Groups)
 	} else {
@@ -50,7 +53,7 @@ func (p dumpLayout) thread(t *sa.ThreadStack, dumps int) {
 		p.Printf("   Carrying virtual thread #%d\n", t.Carrying.ID)
 	case t.Java && t.Reason != "":
 		p.Printf("   java.lang.Thread.State: %s (%s)\n", t.State, t.Reason)
-	case t.Java:
+	case t.Java && t.State != "":
 		p.Printf("   java.lang.Thread.State: %s\n", t.State)
 	}
 	if t.Task != nil {

@@ -66,7 +66,7 @@ func (c *core) programHeaders() ([]elf.Prog64, error) {
 
 func notACore(name string, data []byte) error {
 	head := data[:min(len(data), 1024)]
-	what := "is not a core file; give a pid, an HPROF heap dump, or an ELF core from the kernel, gcore or `sa snapshot`"
+	what := "is not a core file; give a pid, an ELF core, an HPROF heap dump, a thread dump or an hs_err log"
 	switch {
 	case len(data) == 0:
 		what = "is empty; check `ulimit -c` and the free disk space where it was written"
@@ -75,7 +75,9 @@ func notACore(name string, data []byte) error {
 	case bytes.Contains(head[:min(len(head), 32)], []byte("portable heap dump")):
 		what = "is a heap dump of OpenJ9, which sa does not read"
 	case bytes.Contains(head, []byte("Java Runtime Environment")):
-		what = "is an hs_err crash log, not a core; its first lines say where the core was written"
+		what = "is an hs_err crash log, not a core"
+	case len(head) > 8 && bytes.Count(head, []byte{0})*3 > len(head) && (head[0] == 0) != (head[1] == 0) && (head[6] == 0) != (head[7] == 0):
+		what = "seems to be UTF-16 without a byte order mark; convert it, as with `iconv -f UTF-16LE`"
 	}
 	return Errorf(NotACore, "%s %s", name, what)
 }

@@ -56,6 +56,9 @@ func (f Frame) String() string {
 		return f.Text
 	case f.Kind == Native:
 		place = "Native Method"
+	case f.File == "" && f.Line > 0 && f.Descriptor == "":
+		// jhsdb prints the line without the file.
+		place, colon, line = "Unknown Source", ":", strconv.Itoa(f.Line)
 	case f.File == "":
 		place = "Unknown Source"
 	case f.Line > 0:
@@ -70,7 +73,7 @@ func (f Frame) String() string {
 // SamePlace reports whether two frames are at one instruction of one method, however each is being run.
 func (f Frame) SamePlace(other Frame) bool {
 	return f.Class == other.Class && f.Method == other.Method && f.Descriptor == other.Descriptor && f.BCI == other.BCI &&
-		(f.Function == nil || f.PC == other.PC)
+		f.Line == other.Line && (f.Function == nil || f.PC == other.PC)
 }
 
 // Frames returns the thread's stack, innermost first. With an error, it returns what could be read.

@@ -73,3 +73,14 @@ var subtypes = []subtype{
 	{"AttachListenerThread", regexp.MustCompile(`^Attach Listener$`), visible[AttachListenerThread]},
 	{"JfrRecorderThread", regexp.MustCompile(`^JFR Recorder Thread$`), visible[JfrRecorderThread]},
 }
+
+// TypeNamed returns the class of a thread that the VM would give a name, and whether it hides those.
+// It is for a dump, which has nothing better to go by.
+func TypeNamed(name string) (class string, hidden bool) {
+	for _, s := range subtypes {
+		if s.givenName.MatchString(name) {
+			return s.name, s.wrap(&JavaThread{Object: 1}).HiddenFromExternalView()
+		}
+	}
+	return "JavaThread", false
+}

@@ -56,10 +56,6 @@ func TestWrongTargets(t *testing.T) {
 	jdktest.Check(t, syscall.Mkfifo(pipe, 0o600))
 	j9 := filepath.Join(t.TempDir(), "libj9vm29.so")
 	jdktest.Output(t, exec.Command("cp", jdktest.Library(t, "handles"), j9))
-	crash := jdktest.Require(t, 21).Command(t, "-Xmx8m", "-XX:+CrashOnOutOfMemoryError",
-		"-XX:ErrorFile=hs_err.log", "-XX:-CreateCoredumpOnCrash", "Leak")
-	crashed := jdktest.JDK{}.Launch(t, crash)
-	crashed.Wait()
 
 	for _, c := range []struct{ target, kind, phrase string }{
 		{"4194305", "not-found", "`sa ps` lists"},
@@ -73,7 +69,7 @@ func TestWrongTargets(t *testing.T) {
 		{write(t, nil), "not-a-core", "is empty"},
 		{write(t, []byte("\x1f\x8bdamaged, as an archive can be")), "not-a-core", "cannot decompress"},
 		{write(t, recorded(t, 21)[:1000]), "not-a-core", "cut short"},
-		{filepath.Join(crashed.Dir, "hs_err.log"), "not-a-core", "hs_err"},
+		{write(t, []byte("F\x00u\x00l\x00l\x00 \x00t\x00")), "not-a-core", "UTF-16"},
 		{"/bin/sh", "not-a-core", "a program or a library"},
 		{t.TempDir(), "not-a-core", "not a regular file"},
 		{pipe, "not-a-core", "not a regular file"},

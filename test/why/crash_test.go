@@ -184,7 +184,7 @@ func TestAStrippedLibraryIsNamedByItsDebugFile(t *testing.T) {
 	jdktest.Output(t, exec.Command(objcopy, "--only-keep-debug", whole, library+".debug"))
 	jdktest.Output(t, exec.Command(objcopy, "--strip-all", "--add-gnu-debuglink="+library+".debug", whole, library))
 	core, _ := crash(t, jdktest.Require(t, 25), library, "store")
-	first(t, diagnose(t, core), "crash", "store+0x", "crash.c:18")
+	first(t, diagnose(t, core), "crash", "store+0x", "crash.c:20")
 	jdktest.Check(t, os.Remove(library+".debug"))
 	first(t, diagnose(t, core), "crash", "in libcrash.so+0x", "Java_Crash_die+0x")
 	// The core has the unwind tables and the exported names.

@@ -1,8 +1,10 @@
 // The native methods of Crash.java.
 #include <assert.h>
 #include <jni.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define SEPARATE __attribute__((noinline))
@@ -32,12 +34,18 @@ SEPARATE static void free_twice(void) {
   sink++;
 }
 
+static void read_cut_file(void) {
+  FILE *file = fopen("mapped", "w+");
+  sink = *(volatile char *)mmap(NULL, 4096, PROT_READ, MAP_SHARED, fileno(file), 0);
+}
+
 JNIEXPORT void JNICALL Java_Crash_die(JNIEnv *env, jclass class, jstring name) {
   const char *way = (*env)->GetStringUTFChars(env, name, NULL);
   if (!strcmp(way, "store")) store();
   if (!strcmp(way, "call")) missing();
   if (!strcmp(way, "overflow")) recurse(0);
   if (!strcmp(way, "free")) free_twice();
+  if (!strcmp(way, "mapped")) read_cut_file();
   if (!strcmp(way, "hang")) pause();
   assert(strcmp(way, "assert"));
   sink++;

@@ -35,7 +35,7 @@ func (o *observer) describeObject(w *look.Wait, t thread, blocker oops.Object, s
 	frames := o.frames(t)
 	label := o.names.find(frames, subject)
 	subject = cmp.Or(label.object, subject)
-	w.On = look.Object{Address: subject.Address, Class: publicClass(subject.Klass.Name), Name: label.path, Static: label.static}
+	w.On = look.Object{Address: subject.Address, Class: look.PublicClass(subject.Klass.Name), Name: label.path, Static: label.static}
 	if class, _ := subject.Mirrored(); class != nil { // any other object mirrors nothing
 		w.On.Mirrors, w.On.Static = class.Name, true
 	}
@@ -68,21 +68,6 @@ func (o *observer) isOneOff(t thread, w *look.Wait) bool {
 	callers := frames[look.OwnDepth(frames)+1:]
 	return slices.ContainsFunc(callers, look.IsOwn) &&
 		!slices.ContainsFunc(callers, func(f runtime.Frame) bool { return look.IsOwn(f) && o.ahead(f).Repeats })
-}
-
-// publicClass turns the class of a synchroniser's inner part into the one that programs use.
-func publicClass(class string) string {
-	if !strings.HasPrefix(class, "java.util.concurrent.") {
-		return class
-	}
-	if strings.HasSuffix(class, "$ConditionObject") {
-		return "java.util.concurrent.locks.Condition"
-	}
-	if outer, inner, _ := strings.Cut(class, "$"); look.HasAnyPrefix(inner, "Sync", "NonfairSync", "FairSync", "Signaller",
-		"QNode", "Transfer") {
-		return outer
-	}
-	return class
 }
 
 func (o *observer) addState(w *look.Wait, subject, blocker oops.Object) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/types"
 )
 
@@ -38,7 +39,7 @@ func (s *Subject) fatalError() fatalError {
 	}
 	var parts []string
 	if r.id > internalError && r.id <= internalError+3 {
-		parts = append(parts, fmt.Sprintf("the VM could not get %d bytes of native memory", r.size))
+		parts = append(parts, fmt.Sprintf(look.RefusedMemory, r.size))
 	}
 	text := func(addr Address) string {
 		text, _ := s.model.Memory.CString(addr) // each may be null

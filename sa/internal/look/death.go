@@ -36,7 +36,31 @@ type Death struct {
 	Replayable bool
 	// HasEvents means that the VM's logs can be read.
 	HasEvents bool
+	// Log is set if all this is from an hs_err file.
+	Log *CrashLog
 }
+
+// A CrashLog is what only an hs_err file says, or says in its own way.
+type CrashLog struct {
+	// Core and ReplayFile are where the VM wrote those, if it did.
+	Core, ReplayFile string
+	Registers        []Register
+}
+
+// A Register has a name in lower case.
+type Register struct {
+	Name  string
+	Value Address
+}
+
+// RefusedMemory starts the message of a VM that the system gave no more, and RefusedWords does so without the amount.
+const (
+	RefusedWords  = "the VM could not get native memory"
+	RefusedMemory = "the VM could not get %d bytes of native memory"
+)
+
+// WasRefusedMemory reports whether the message is one of those.
+func (d *Death) WasRefusedMemory() bool { return strings.HasPrefix(d.Message, "the VM could not get ") }
 
 // IsFatal reports whether a signal is one that a fault or an abort raises.
 func IsFatal(signal syscall.Signal) bool {
@@ -71,15 +95,15 @@ func (d *Death) Summary() string {
 	if d.File != "" {
 		text += ", past the end of the mapped file " + d.File + ","
 	}
-	if culprit := d.culprit(); culprit != "" && d.First.Signal != 0 {
-		text += " in " + culprit
+	if culprit, known := d.Culprit(); known && d.First.Signal != 0 {
+		text += " in " + culprit.String()
 	}
 	switch text = strings.TrimSuffix(text, ","); {
 	case d.Thread != nil:
 		text += ", thread " + d.Thread.Quoted()
 	case d.Name != "":
 		text += `, thread "` + d.Name + `"`
-	default:
+	case d.NID != 0:
 		text += fmt.Sprint(", OS thread ", d.NID)
 	}
 	if d.Message != "" {
@@ -88,14 +112,14 @@ func (d *Death) Summary() string {
 	return text
 }
 
-// culprit is the innermost frame that is not the C library's, which only does as it is told.
-func (d *Death) culprit() string {
+// Culprit is the innermost frame that is not the C library's, which only does as it is told.
+func (d *Death) Culprit() (_ Frame, known bool) {
 	for _, f := range d.Frames {
 		if f.Kind != runtime.C || f.Library != "" && !InLibc(f) {
-			return f.String()
+			return f, true
 		}
 	}
-	return ""
+	return Frame{}, false
 }
 
 // InLibc reports whether a frame is the C library's.
@@ -132,5 +156,13 @@ func (d *Death) Code() string {
 
 // NamedRegisters yields the general registers, if they are known.
 func (d *Death) NamedRegisters(yield func(string, Address) bool) {
-	d.Registers.Named(yield)
+	if d.Log == nil {
+		d.Registers.Named(yield)
+		return
+	}
+	for _, r := range d.Log.Registers {
+		if !yield(r.Name, r.Value) {
+			return
+		}
+	}
 }

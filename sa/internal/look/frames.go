@@ -64,3 +64,18 @@ func CallDepth(frames []Frame) (depth int) {
 func IsCaller(f Frame) bool {
 	return IsOwn(f) && !strings.Contains(f.Class, "Future") && !strings.Contains(f.Class, "Promise")
 }
+
+// PublicClass turns the class of a synchroniser's inner part into the one that programs use.
+func PublicClass(class string) string {
+	if !strings.HasPrefix(class, "java.util.concurrent.") {
+		return class
+	}
+	if strings.HasSuffix(class, "$ConditionObject") {
+		return "java.util.concurrent.locks.Condition"
+	}
+	if outer, inner, _ := strings.Cut(class, "$"); HasAnyPrefix(inner, "Sync", "NonfairSync", "FairSync", "Signaller",
+		"QNode", "Transfer") {
+		return outer
+	}
+	return class
+}

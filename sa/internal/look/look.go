@@ -37,6 +37,8 @@ type Look struct {
 	Depth Depth
 	// OfHeapDump means that there is nothing of the VM, the kernel or monitors.
 	OfHeapDump bool
+	// OfText means that there are only frames and locks, and that Time may be unknown.
+	OfText bool
 	// Heap has the answers that took a pass over the heap, if there was one.
 	Heap *HeapAnswers
 }

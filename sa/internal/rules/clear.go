@@ -65,6 +65,15 @@ func (q *inquiry) checked() []string {
 	if q.watched() {
 		span = fmt.Sprintf("over %d looks in %s", len(q.looks), seconds(q.window()))
 	}
+	if l.OfText {
+		if q.watched() {
+			span = q.inDumps()
+		}
+		return []string{
+			fmt.Sprintf("the waits of %s, %s", count(len(l.Threads), "thread"), span),
+			"lock cycles, class initialisers and exit, but not queues, memory or limits, which a thread dump does not have",
+		}
+	}
 	checked := []string{
 		fmt.Sprintf("the waits of %s, and %s with their workers, %s", count(len(l.Threads), "thread"),
 			count(len(l.Crews), "queue"), span),

@@ -28,6 +28,12 @@ func (q *inquiry) crash() {
 	if d.Thread != nil {
 		f.Threads = []thread{d.Thread}
 	}
+	if d.WasRefusedMemory() {
+		f.Next = append(f.Next, "memory TARGET")
+	}
+	if whose := blame(d); whose != "" {
+		f.Evidence = append(f.Evidence, whose)
+	}
 	if d.File != "" {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
 	}
@@ -39,6 +45,8 @@ func (q *inquiry) crash() {
 		f.Next = append(f.Next, "replay TARGET -o replay.log")
 	}
 	switch {
+	case d.Log != nil:
+		f.Evidence = append(f.Evidence, filesOf(d.Log)...)
 	case d.Last == 0:
 		f.Evidence = append(f.Evidence, "The VM is still in its error handler.")
 	case d.First.Signal != 0 && d.Last != d.First.Signal:
@@ -50,6 +58,17 @@ func (q *inquiry) crash() {
 		f.Evidence = append(f.Evidence, registerLines(d)...)
 	}
 	q.add(f)
+}
+
+func filesOf(log *look.CrashLog) []string {
+	lines := []string{"The log does not say that a core was written."}
+	if log.Core != "" {
+		lines[0] = "A core has every thread and the heap. The log says that one was to be written: " + log.Core
+	}
+	if log.ReplayFile != "" {
+		lines = append(lines, "What it takes to repeat the compilation is in "+log.ReplayFile)
+	}
+	return lines
 }
 
 func registerLines(d *look.Death) (lines []string) {

@@ -27,7 +27,8 @@ func (q *inquiry) spins() {
 	for _, threads := range groupBy(q.last.Threads, q.spinsIn) {
 		first := threads[0]
 		cpu := q.run(first).CPU
-		if len(q.looks) < manyLooks {
+		// Dumps are far apart, and no more can be had.
+		if len(q.looks) < manyLooks && !q.last.OfText {
 			q.lookAgain(glanceGap)
 			continue
 		}

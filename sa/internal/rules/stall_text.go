@@ -21,7 +21,9 @@ func (q *inquiry) describe(h *holdup) Finding {
 		f.Evidence = append(f.Evidence, names(link.Threads)+" "+link.Doing, "  "+place(link.Threads[0].Frames))
 	}
 	for _, crew := range h.crews {
-		f.Evidence = append(f.Evidence, q.load(crew))
+		if !q.last.OfText {
+			f.Evidence = append(f.Evidence, q.load(crew))
+		}
 		others := slices.DeleteFunc(slices.Clone(crew.Workers), func(t thread) bool { return slices.Contains(f.Threads, t) })
 		groups := largestFirst(groupBy(others, q.reason))
 		for _, threads := range groups[:min(len(groups), maxNamed)] {

@@ -168,6 +168,8 @@ func (q *inquiry) duration(threads []thread) string {
 	}
 	var text string
 	switch known := still >= q.window()+time.Second; {
+	case q.last.OfText && q.watched():
+		text = "Nothing moved " + q.inDumps() + "."
 	case !q.watched() && known:
 		text = fmt.Sprintf("This is one look, but by the kernel's clock the wait had lasted at least %s.", seconds(still))
 	case !q.watched():
@@ -276,4 +278,12 @@ func traceLine(f look.Frame) string {
 		return "  C  " + f.String()
 	}
 	return "  at " + f.String()
+}
+
+// inDumps is for a JVM that is known from several.
+func (q *inquiry) inDumps() string {
+	if q.window() == 0 {
+		return fmt.Sprintf("in %d dumps", len(q.looks))
+	}
+	return fmt.Sprintf("in %d dumps over %s", len(q.looks), seconds(q.window()))
 }
