@@ -20,6 +20,7 @@ lint:
 
 soak: setup
 	scripts/setup-arm64 8 11 17 21 27
+	scripts/setup-report-checks
 	go test -tags soak -timeout 3h -p 1 -run Soak ./...
 	JVMSA_RELEASES="22 23 24 26 27 28" sh -c 'scripts/setup-jdks && go test -timeout 1h ./test/dump ./test/heap'
 

@@ -16,6 +16,8 @@ type LeaksOptions struct {
 	Since *JVM
 	// Limit is the most suspects to return. The default is 10.
 	Limit int
+	// Holders asks for those of the result.
+	Holders bool
 }
 
 // A Suspect is the objects of one class that are held in one way, with all that they hold in turn.
@@ -58,6 +60,8 @@ type SuspectList struct {
 	// Compared says that there was an earlier moment, and Growth is that of Live since then.
 	Compared bool  `json:"compared"`
 	Growth   int64 `json:"growth"`
+	// Holders is the whole heap as a tree, if that was asked for.
+	Holders *Holding `json:"-"`
 	Partial
 }
 
@@ -84,6 +88,9 @@ func (j *JVM) Leaks(ctx context.Context, options LeaksOptions) (*SuspectList, er
 	now, err := j.places(ctx, &list.Partial)
 	if err != nil {
 		return nil, err
+	}
+	if options.Holders {
+		list.Holders = holdings(now)
 	}
 	list.fill(leak.Find(now, earlier), options.Limit)
 	return list, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"example.com/jvmsa/sa/internal/look"
 	"example.com/jvmsa/sa/runtime"
 )
 
@@ -19,6 +20,15 @@ type StackGroup struct {
 	Gap     string  `json:"gap,omitempty"`
 	// WaitsFor has only its kind and text, if the threads wait for different things.
 	WaitsFor *WaitsFor `json:"waitsFor,omitempty"`
+}
+
+// InRequest reports whether the threads are in a library whose work [JVM.Requests] can read.
+func (g StackGroup) InRequest() bool {
+	frames := make([]runtime.Frame, len(g.Frames))
+	for i, f := range g.Frames {
+		frames[i] = f.Frame
+	}
+	return len(look.LibrariesAtWork(frames)) > 0
 }
 
 // GroupStacks returns the largest group first.

@@ -1,7 +1,6 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -92,6 +91,5 @@ func titleOf(ctx context.Context, jvm *sa.JVM) string {
 	if err != nil {
 		return "JVM"
 	}
-	main, _, _ := strings.Cut(info.Command, " ")
-	return fmt.Sprintf("%s (pid %d)", cmp.Or(main[strings.LastIndex(main, "/")+1:], "JVM"), info.PID)
+	return fmt.Sprintf("%s (pid %d)", titleFor(mainOf(info.Command, "")), info.PID)
 }

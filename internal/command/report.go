@@ -1,52 +1,62 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"io"
-	"maps"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"example.com/jvmsa/internal/report/page"
 	"example.com/jvmsa/sa"
+	"example.com/jvmsa/sa/debugger"
 )
-
-// private are the kinds of data that a report has only when asked, with what the page calls them.
-var private = map[string]string{"props": "property values", "args": "arguments", "strings": "strings from the heap"}
 
 var reportCommand = Command{
 	Name: "report", Group: Keeping, Target: SeveralTargets,
 	Summary: "Write one HTML page to attach to a ticket",
-	Details: `It has the findings, the lock graph, the threads by stack, the pools, memory by owner and
-a treemap of the heap, and it loads nothing. It has the names of threads and classes. It has
-property values, arguments, and local variables with their strings only with --include.`,
+	Details: `It has the findings, the locks, the threads by stack, requests, pools, memory and leak suspects, as far
+as the target has them, and it loads nothing. It has the names of threads and classes. It has property values,
+arguments, and variables and SQL only with --include, and masks what looks like a secret unless that has secrets.`,
 	Examples: []string{"report TARGET -o hung.html", "report CORE -o crash.html --include args,strings"},
 	Prepare: func(flags *pflag.FlagSet) Run {
-		out, included := outputFlags(flags), map[string]bool{}
-		kinds := strings.Join(slices.Sorted(maps.Keys(private)), ", ")
+		out, options := outputFlags(flags), reportOptions{included: map[string]bool{}}
+		kinds := strings.Join(privateKinds, ", ")
 		flags.Func("include", "add these `kinds` of private data: "+kinds, eachItem(func(kind string) error {
-			if included[kind] = true; private[kind] == "" {
+			if options.included[kind] = true; !slices.Contains(privateKinds, kind) {
 				return Usagef("the kinds are %s", kinds)
 			}
 			return nil
 		}))
-		noHeap := flags.Bool("no-heap", false, "leave out the treemap, which stops a live JVM for a scan of its heap")
+		flags.BoolVar(&options.noHeap, "no-heap", false, "leave out the heap and its suspects, for which a live JVM is stopped")
+		since := sinceFlag(flags, "rank the suspects by growth since `EARLIER`, a core or heap dump of the same JVM")
 		return func(ctx context.Context, call *Call) (Result, error) {
-			return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) {
-				return writeReport(ctx, call.JVM, w, !*noHeap, included)
+			return since(ctx, call, func(earlier *sa.JVM) (Result, error) {
+				options.since, options.target = earlier, call.Target
+				return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) { return writeReport(ctx, call.JVM, w, options) })
 			})
 		}
 	},
 }
 
-func writeReport(ctx context.Context, jvm *sa.JVM, w io.Writer, withHeap bool, included map[string]bool) (*sa.Written, error) {
-	p, err := gather(ctx, jvm, withHeap, included["strings"])
+type reportOptions struct {
+	// target is as it was typed, or empty.
+	target   string
+	noHeap   bool
+	since    *sa.JVM
+	included map[string]bool
+}
+
+func writeReport(ctx context.Context, jvm *sa.JVM, w io.Writer, options reportOptions) (*sa.Written, error) {
+	p, err := gather(ctx, jvm, options)
 	if err != nil {
 		return nil, err
 	}
-	withhold(p, included)
+	withhold(p, options.included)
 	html, err := p.Render()
 	if err == nil {
 		_, err = w.Write(html)
@@ -54,67 +64,85 @@ func writeReport(ctx context.Context, jvm *sa.JVM, w io.Writer, withHeap bool, i
 	return &sa.Written{Bytes: int64(len(html)), Partial: p.Partial}, err
 }
 
+// mostThreadsForSuspects is where following the stacks of virtual threads would take minutes and gigabytes.
+const mostThreadsForSuspects = 100_000
+
 // gather goes on without any part but the first, and names each that is missing.
-func gather(ctx context.Context, jvm *sa.JVM, withHeap, withLocals bool) (p *page.Page, err error) {
-	p = &page.Page{}
+func gather(ctx context.Context, jvm *sa.JVM, options reportOptions) (p *page.Page, err error) {
+	p = &page.Page{Unread: map[page.Section]string{}}
 	if p.Info, err = jvm.Info(ctx); err != nil {
 		return nil, err
 	}
-	p.Gaps = p.Info.Gaps
-	p.Diagnosis = part(p, "the findings", func() (*sa.Diagnosis, error) {
-		return jvm.DiagnoseWith(ctx, sa.DiagnoseOptions{NoMessages: !withLocals})
+	// A file's directory may be private, and is of no use to whoever gets the file.
+	p.Gaps, p.Target = p.Info.Gaps, filepath.Base(cmp.Or(options.target, pidOf(p.Info)))
+	withStrings := options.included["strings"]
+	p.Diagnosis = part(p, page.Findings, func() (*sa.Diagnosis, error) {
+		return jvm.DiagnoseWith(ctx, sa.DiagnoseOptions{NoMessages: !withStrings})
 	})
-	p.Waits = part(p, "the locks", func() (*sa.WaitList, error) { return jvm.Waits(ctx) })
-	p.Dump = part(p, "the threads", func() (*sa.ThreadDump, error) {
-		every := sa.Selection{Virtual: true}
-		return jvm.Stack(ctx, sa.StackOptions{Selection: every, Locals: withLocals, Group: true, PerGroup: page.MostNamed})
+	p.Waits = part(p, page.Locks, func() (*sa.WaitList, error) { return jvm.Waits(ctx) })
+	p.Dump = part(p, page.Threads, func() (*sa.ThreadDump, error) {
+		every, locals := sa.Selection{Virtual: true}, withStrings && jvm.Kind() != sa.ThreadDumpTarget
+		return jvm.Stack(ctx, sa.StackOptions{Selection: every, Locals: locals, Group: true, PerGroup: page.MostNamed})
 	})
-	p.Pools = part(p, "the pools", func() (*sa.PoolList, error) { return jvm.Pools(ctx) })
-	if jvm.Kind() != sa.HeapDumpTarget {
-		p.Memory = part(p, "the memory", func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })
+	if servesAny(p.Dump) {
+		p.Requests = part(p, page.Requests, func() (*sa.RequestList, error) { return jvm.Requests(ctx, sa.RequestsOptions{}) })
 	}
-	if list := part(p, "the properties", func() (*sa.PropertyList, error) { return jvm.Properties(ctx) }); list != nil {
+	p.Pools = part(p, page.Pools, func() (*sa.PoolList, error) { return jvm.Pools(ctx) })
+	p.Memory = part(p, page.Memory, func() (*sa.MemoryUse, error) { return jvm.Memory(ctx) })
+	if list := part(p, "properties", func() (*sa.PropertyList, error) { return jvm.Properties(ctx) }); list != nil {
 		p.Properties = list.Properties
 	}
-	if withHeap {
-		p.Histogram = part(p, "the heap", func() (*sa.Histogram, error) { return jvm.Histogram(ctx, false) })
+	if options.noHeap {
+		return p, ctx.Err()
 	}
+	p.Histogram = part(p, page.Heap, func() (*sa.Histogram, error) { return jvm.Histogram(ctx, false) })
+	if p.Histogram != nil && threadsIn(p.Dump) > mostThreadsForSuspects && options.since == nil {
+		p.Unread[page.Leaks] = "This was not read, since it is slow with so many threads; `sa leaks` has it."
+		return p, ctx.Err()
+	}
+	p.Suspects = part(p, page.Leaks, func() (*sa.SuspectList, error) {
+		return jvm.Leaks(ctx, sa.LeaksOptions{Since: options.since, Holders: true})
+	})
 	return p, ctx.Err()
 }
 
-func part[T answer](p *page.Page, what string, read func() (T, error)) (none T) {
+func pidOf(info *sa.Info) string {
+	if info.Live {
+		return strconv.Itoa(info.PID)
+	}
+	return "FILE"
+}
+
+func threadsIn(dump *sa.ThreadDump) (count int) {
+	if dump != nil {
+		for _, group := range dump.Groups {
+			count += group.Count
+		}
+	}
+	return count
+}
+
+// servesAny spares a JVM that is no server another stop.
+func servesAny(dump *sa.ThreadDump) bool {
+	return dump != nil && slices.ContainsFunc(dump.Groups, sa.StackGroup.InRequest)
+}
+
+// part leaves out a section that the target's kind cannot fill, and says why any other is missing.
+func part[T answer](p *page.Page, section page.Section, read func() (T, error)) (none T) {
 	result, err := read()
-	if err != nil {
-		p.Gaps = append(p.Gaps, what+": "+err.Error())
+	hasAll := p.Info.Kind == sa.ProcessTarget || p.Info.Kind == sa.CoreTarget
+	switch {
+	case debugger.KindOf(err) == debugger.Unsupported && !hasAll:
+		return none
+	case err != nil:
+		p.Gaps, p.Unread[section] = append(p.Gaps, "the "+string(section)+": "+err.Error()), "This was not read: "+err.Error()+"."
 		return none
 	}
 	for _, gap := range result.Missing() {
+		p.Unread[section] = cmp.Or(p.Unread[section], "This was read only in part, so what is not here may yet be so: "+gap+".")
 		if !slices.Contains(p.Gaps, gap) {
 			p.Gaps = append(p.Gaps, gap)
 		}
 	}
 	return result
-}
-
-// withhold takes from the page the private data that was not asked for.
-func withhold(p *page.Page, included map[string]bool) {
-	const commandProperty = "sun.java.command"
-	for _, kind := range slices.Sorted(maps.Keys(private)) {
-		if !included[kind] {
-			p.LeftOut = append(p.LeftOut, private[kind])
-		}
-	}
-	if p.PropertyValues = included["props"]; !p.PropertyValues {
-		for name := range p.Properties {
-			p.Properties[name] = ""
-		}
-	}
-	if !included["args"] {
-		p.Info.Command, _, _ = strings.Cut(p.Info.Command, " ")
-		p.Info.Options = nil
-		// The launcher repeats the arguments in a property.
-		if p.Properties[commandProperty] != "" {
-			p.Properties[commandProperty] = p.Info.Command
-		}
-	}
 }

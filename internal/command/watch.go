@@ -70,6 +70,6 @@ func (c *Call) logEvent(e watch.Event) {
 
 // reportOfIncident has nothing private, and spares the JVM a scan of its heap.
 func reportOfIncident(ctx context.Context, jvm *sa.JVM, w io.Writer) error {
-	_, err := writeReport(ctx, jvm, w, false, nil)
+	_, err := writeReport(ctx, jvm, w, reportOptions{noHeap: true})
 	return err
 }

@@ -27,7 +27,7 @@ func Diagnosis(p *Printer, d *sa.Diagnosis, target string) {
 		p.finding("", p.paint(faint, "note "+note.Kind+":"), note, target)
 	}
 	if len(d.Findings) == 0 {
-		p.Printf("\nTo see what its threads are doing: %s\n", commandLine("stack TARGET --group", target))
+		p.Printf("\nTo see what its threads are doing: %s\n", CommandLine("stack TARGET --group", target))
 	}
 }
 
@@ -37,7 +37,7 @@ func (p *Printer) finding(number string, label styled, f sa.Finding, target stri
 		p.Printf("     %s\n", line)
 	}
 	for _, next := range f.Next {
-		p.Printf("   Next: %s\n", commandLine(next, target))
+		p.Printf("   Next: %s\n", CommandLine(next, target))
 	}
 }
 
@@ -56,7 +56,8 @@ func nothingFound(p *Printer, d *sa.Diagnosis) {
 	}
 }
 
-func commandLine(command, target string) string {
+// CommandLine puts a target into a command that a finding suggests.
+func CommandLine(command, target string) string {
 	if target == "" {
 		return strings.Replace(command, " TARGET", "", 1)
 	}

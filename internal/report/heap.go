@@ -50,13 +50,13 @@ func ClassTable(p *Printer, h *sa.Histogram) {
 	for _, c := range h.Classes {
 		cells := []any{Size(c.Retained), grouped(c.Instances), Size(c.Bytes), c.Class}
 		if h.Compared {
-			cells = []any{cells[0], signedSize(c.RetainedGrowth), cells[1], signed(c.Added), cells[2], signedSize(c.Growth), c.Class}
+			cells = []any{cells[0], SignedSize(c.RetainedGrowth), cells[1], signed(c.Added), cells[2], SignedSize(c.Growth), c.Class}
 		}
 		t.row(cells[first:]...)
 	}
 	t.print(p)
 	if p.Printf("%s in %s objects", Size(h.Bytes), grouped(h.Instances)); h.Compared {
-		p.Printf(", a change of %s and %s", signedSize(h.Growth), signed(h.Added))
+		p.Printf(", a change of %s and %s", SignedSize(h.Growth), signed(h.Added))
 	}
 	p.Printf(".\n")
 }

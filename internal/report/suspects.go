@@ -11,7 +11,7 @@ import (
 func Suspects(p *Printer, list *sa.SuspectList) {
 	p.Printf("%s is live in %s objects", Size(list.Live), grouped(list.Objects))
 	if list.Compared {
-		p.Printf(", a change of %s", signedSize(list.Growth))
+		p.Printf(", a change of %s", SignedSize(list.Growth))
 	}
 	p.Printf(".\n")
 	if len(list.Suspects) == 0 && list.Compared {
@@ -21,10 +21,10 @@ func Suspects(p *Printer, list *sa.SuspectList) {
 		amount := fmt.Sprintf("%s (%s)", Size(s.Bytes), percent(s.Bytes, list.Live))
 		count := grouped(s.Count)
 		if list.Compared {
-			amount = fmt.Sprintf("%s, to %s", signedSize(s.Growth), Size(s.Bytes))
+			amount = fmt.Sprintf("%s, to %s", SignedSize(s.Growth), Size(s.Bytes))
 			count += " (" + signed(s.Added) + ")"
 		}
-		p.Printf("\n%2d. %s  %s %s%s\n", i+1, p.paint(bold, amount), count, p.paint(bold, SourceName(s.Class)), remark(s))
+		p.Printf("\n%2d. %s  %s %s%s\n", i+1, p.paint(bold, amount), count, p.paint(bold, SourceName(s.Class)), Remark(s))
 		for i, holder := range s.HeldBy {
 			p.Printf("    %s %s\n", []string{"held by", " and by"}[min(i, 1)], holder)
 		}
@@ -37,7 +37,8 @@ func Suspects(p *Printer, list *sa.SuspectList) {
 	}
 }
 
-func remark(s sa.Suspect) string {
+// Remark follows a suspect's class, and says what its kind means.
+func Remark(s sa.Suspect) string {
 	switch s.Kind {
 	case "thread-local":
 		return ", in " + plural(int(s.Threads), "thread")
@@ -72,7 +73,8 @@ func signed(n int64) string {
 	return "+" + grouped(n)
 }
 
-func signedSize(bytes int64) string {
+// SignedSize is Size with a sign.
+func SignedSize(bytes int64) string {
 	if bytes < 0 {
 		return "-" + Size(-bytes)
 	}

@@ -109,7 +109,9 @@ func (b *browser) do(method string, arguments params) { call[struct{}](b, method
 func (b *browser) open(file string) {
 	b.loaded = nil
 	b.do("Page.navigate", params{"url": "file://" + file})
-	eval[bool](b, `new Promise((done) => document.readyState === "complete" ? done(true) : addEventListener("load", () => done(true)))`)
+	jdktest.Eventually(b, "the page has loaded", func() bool {
+		return eval[bool](b, `location.protocol === "file:" && document.readyState === "complete"`)
+	})
 }
 
 func eval[T any](b *browser, expression string) T {

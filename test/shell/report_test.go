@@ -62,7 +62,7 @@ func TestTheReportInABrowser(t *testing.T) {
 		}
 		for _, name := range names {
 			b.search(name[:8])
-			b.shows(".names li", name)
+			b.shows(shownNames, name)
 		}
 		b.search("WORKER-199")
 		b.shows(".group .count", "11")
@@ -86,8 +86,9 @@ func TestTheReportInABrowser(t *testing.T) {
 		b.shows("main section:first-of-type .critical .badge", "deadlock", "deadlock", "deadlock")
 		b.shows(".deadlock figcaption", "A deadlock holds up 3 threads", "A deadlock holds up 2 threads", "A deadlock holds up 2 threads")
 		b.click("figure .node:not(.cycle)")
-		b.shows(".names li", "bystander")
+		b.comesToShow(shownNames, "bystander")
 		b.click(".filters .blocked")
+		b.settle()
 		blocked := satest.JSON[sa.ThreadList](t, "threads", core, "--state", "BLOCKED").Threads
 		satest.Contains(t, b.texts("#count")[0], fmt.Sprint(len(blocked), " threads in"))
 
@@ -116,16 +117,20 @@ func TestTheReportKeepsSecretsUnlessAsked(t *testing.T) {
 				t.Errorf("the report has %q", matches(html, `(.{0,60}secret-\w+)`))
 			}
 		}
-		_, html := reportOf(t, core, "--include", "strings")
+		_, html := reportOf(t, core, "--include", "strings,secrets")
 		if got := slices.Compact(matches(html, `(secret-\w+)`)); !slices.Contains(got, "secret-string") || slices.Contains(got, "secret-property") {
 			t.Errorf("with strings, the report has %q", got)
 		}
-		_, html = reportOf(t, core, "--include", "props")
+		_, html = reportOf(t, core, "--include", "props,secrets")
 		if got := slices.Compact(matches(html, `(secret-\w+)`)); !slices.Equal(got, []string{"secret-property"}) {
 			t.Errorf("with props, the report has %q", got)
 		}
-		_, html = reportOf(t, core, "--include", "props,args")
-		satest.Contains(t, html, "db.password=secret-property", "Secretive secret-argument")
-		satest.Run(t, "report", core, "-o", "-", "--include", "all").Fails(t, command.WrongUsage, "args, props, strings")
+		for _, kinds := range []string{"args", "props,args"} {
+			_, html = reportOf(t, core, "--include", kinds, "--no-heap")
+			if satest.Contains(t, html, "-Ddb.password=***", "Secretive secret-argument"); strings.Contains(html, "secret-property") {
+				t.Errorf("with %s, the report has the password", kinds)
+			}
+		}
+		satest.Run(t, "report", core, "-o", "-", "--include", "all").Fails(t, command.WrongUsage, "args, props, secrets, strings")
 	})
 }

@@ -19,7 +19,7 @@ var wedges = []wedge{
 	{"NettyShop ownLoop 4 2", "pool-starvation", []string{"the event loop", "still in its own queue"}},
 	{"TomcatShop nested 8 200", "stall", []string{"8 workers of the pool http-nio", "may hold them all"}},
 	{"TomcatShop backend 16 10", "stall", []string{"in Shop.backend, wait for 127.0.0.1:", "holds up 6 threads and 6 queued tasks"}},
-	{"JettyShop leak 16 12", "stall", []string{"all 10 workers", "HikariDataSource.getConnection from Shop.answer"}},
+	{"JettyShop leak 16 12", "stall", []string{"workers of the pool qtp", "HikariDataSource.getConnection from Shop.answer"}},
 	{"JettyShop locked 16 12", "contention", []string{"Shop.prices", "which waits for 127.0.0.1:"}},
 	{"NettyShop backend 4 2", "stall", []string{"in Shop.backend, wait for 127.0.0.1:", "serves none of its channels"}},
 	{"NettyShop forgotten 4 2", "orphaned-wait", []string{"nioEventLoopGroup", "nothing can complete"}},

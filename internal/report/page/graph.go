@@ -29,8 +29,8 @@ const (
 // other, so a graph is a tree whose root may point back into it.
 type node struct {
 	Label, Detail, Title string
-	// Search is what finds its threads.
-	Search        string
+	// Link is where the page has its threads.
+	Link          string
 	Lock, InCycle bool
 	X, Y          int
 
@@ -84,14 +84,14 @@ func link(waits []sa.Wait) (waiters []*node) {
 	threads, locks := map[int64]*node{}, map[lockID]*node{}
 	thread := func(ref sa.Ref) *node {
 		if threads[ref.ID] == nil {
-			threads[ref.ID] = &node{Label: shorten(nameOf(ref)), Detail: fmt.Sprint("thread #", ref.ID), Title: nameOf(ref), Search: searchFor(ref), threads: 1}
+			threads[ref.ID] = &node{Label: shorten(nameOf(ref)), Detail: fmt.Sprint("thread #", ref.ID), Title: clipped(nameOf(ref)), Link: threadLink(ref), threads: 1}
 		}
 		return threads[ref.ID]
 	}
 	for _, wait := range waits {
 		id := lockID{wait.Address, wait.State == runtime.AwaitingInit}
 		if locks[id] == nil {
-			owner := &node{Label: "a thread that ended", Title: "It ended without letting go"}
+			owner := &node{Label: "a thread that ended", Title: "It ended without letting go", Link: lockLink(wait.Address)}
 			if wait.Owner != nil {
 				owner = thread(*wait.Owner)
 			}
@@ -106,10 +106,14 @@ func link(waits []sa.Wait) (waiters []*node) {
 }
 
 func lockNode(lock runtime.Lock) *node {
-	class := lock.Class
-	if lock.Mirrors != "" {
-		class = lock.Mirrors
+	return &node{
+		Label: shorten(lockName(lock)), Detail: fmt.Sprintf("%#x", uint64(lock.Address)), Title: cmp.Or(lock.Mirrors, lock.Class),
+		Link: lockLink(lock.Address), Lock: true,
 	}
+}
+
+func lockName(lock runtime.Lock) string {
+	class := cmp.Or(lock.Mirrors, lock.Class)
 	label := class[strings.LastIndex(class, ".")+1:]
 	switch {
 	case lock.State == runtime.AwaitingInit:
@@ -119,7 +123,7 @@ func lockNode(lock runtime.Lock) *node {
 	case strings.HasSuffix(label, "Sync"):
 		label, _, _ = strings.Cut(label, "$")
 	}
-	return &node{Label: shorten(label), Detail: fmt.Sprintf("%#x", uint64(lock.Address)), Title: class, Search: lock.Address.String(), Lock: true}
+	return label
 }
 
 func (n *node) pointTo(next *node) { n.next, next.behind = next, append(next.behind, n) }
@@ -182,7 +186,7 @@ func caption(root *node, threads int) string {
 	case root.threads == 0:
 		return "A lock whose owner has ended holds up " + plural(threads, "thread")
 	}
-	return root.Title + " holds up " + plural(threads-root.threads, "thread")
+	return `"` + root.Title + `" holds up ` + plural(threads-root.threads, "thread")
 }
 
 // count returns the threads at a node and behind it.
@@ -225,7 +229,7 @@ func condense(n, root *node) []*node {
 		}
 	}
 	if len(mere) > maxNamedWaiters {
-		mere = []*node{{Label: plural(len(mere), "thread"), Detail: shorten(mere[0].Title + ", …"), Title: mere[0].Title + " and others", Search: n.Search, next: n}}
+		mere = []*node{{Label: plural(len(mere), "thread"), Detail: shorten(mere[0].Title + ", …"), Title: mere[0].Title + " and others", Link: n.Link, next: n}}
 	}
 	return slices.Concat(cycle, blockers, mere)
 }

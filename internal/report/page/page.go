@@ -12,10 +12,8 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"example.com/jvmsa/internal/report"
+	"example.com/jvmsa/internal/report/flame"
 	"example.com/jvmsa/sa"
 )
 
@@ -28,15 +26,36 @@ var (
 	script string
 )
 
-// A Page is the contents of a report. A part that could not be read is nil, and is named in the Gaps.
+// A Section is a part of the page, by its address there.
+type Section string
+
+// The sections that a target may be unable to fill.
+const (
+	Findings Section = "findings"
+	Locks    Section = "locks"
+	Threads  Section = "threads"
+	Requests Section = "requests"
+	Pools    Section = "pools"
+	Memory   Section = "memory"
+	Leaks    Section = "leaks"
+	Heap     Section = "heap"
+)
+
+// A Page is the contents of a report. A part that is nil has no section, unless it is among the Unread.
 type Page struct {
-	Info      *sa.Info
-	Diagnosis *sa.Diagnosis
-	Waits     *sa.WaitList
-	Dump      *sa.ThreadDump
-	Pools     *sa.PoolList
-	Memory    *sa.MemoryUse
-	Histogram *sa.Histogram
+	// Title names the program, and Target is what the suggested commands are given.
+	Title, Target string
+	Info          *sa.Info
+	Diagnosis     *sa.Diagnosis
+	Waits         *sa.WaitList
+	Dump          *sa.ThreadDump
+	Requests      *sa.RequestList
+	Pools         *sa.PoolList
+	Memory        *sa.MemoryUse
+	Suspects      *sa.SuspectList
+	Histogram     *sa.Histogram
+	// Unread says why a section was not read, or only in part.
+	Unread map[Section]string
 	// Properties have empty values unless PropertyValues is set.
 	Properties     map[string]string
 	PropertyValues bool
@@ -48,14 +67,13 @@ type Page struct {
 // view is a page with what is worked out from it.
 type view struct {
 	*Page
-	Title      string
+	Sections   []Section
 	Graphs     []*graph
 	MoreGraphs int
-	Groups     []sa.StackGroup
-	Threads    int
-	States     map[string]int
-	// Locks has the addresses of each thread's locks, by its id, since a group shows only those that all of it shares.
-	Locks   map[int64]string
+	Contended  []*contended
+	threadView
+	Flame   template.HTML
+	Levels  []level
 	Tiles   []tile
 	Largest []sa.ClassCount
 
@@ -65,6 +83,15 @@ type view struct {
 	ScriptHash string
 }
 
+// Has reports whether the page has a section.
+func (v *view) Has(s Section) bool { return slices.Contains(v.Sections, s) }
+
+// Why is empty for a section that was read whole.
+func (v *view) Why(s Section) string { return v.Unread[s] }
+
+// Command is one that a finding suggests.
+func (v *view) Command(next string) string { return report.CommandLine(next, v.Target) }
+
 // MostNamed is how many of the threads that share a stack are listed. The dump must have been taken with groups.
 const MostNamed = 10_000
 
@@ -73,11 +100,18 @@ const largestListed = 10
 
 var parsed = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("page").Funcs(template.FuncMap{
-		"safe": report.Safe, "size": report.Size, "name": nameOf, "search": searchFor, "plural": plural, "join": strings.Join,
-		"number": number, "lower": strings.ToLower, "lock": report.LockLine, "ownCode": ownCode, "class": report.SourceName,
-		"maximum":   report.PoolMaximum,
+		"safe": report.Safe, "prose": prose, "size": report.Size, "duration": report.Duration, "name": nameOf, "link": linkTo,
+		"plural": plural, "join": strings.Join, "number": number, "lower": strings.ToLower, "lock": report.LockLine,
+		"ownCode": ownCode, "class": report.SourceName, "maximum": report.PoolMaximum, "search": searchLink,
+		"growth": report.SignedSize, "remark": report.Remark, "heldUpFirst": heldUpFirst,
+		"origin": func(info *sa.Info) string {
+			kind, process := report.Origin(info)
+			return strings.TrimSpace(kind + " " + process)
+		},
+		"title":     func(s Section) string { return strings.ToUpper(string(s[:1])) + string(s[1:]) },
 		"percent":   func(part, whole int64) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
 		"int64":     func(n int) int64 { return int64(n) },
+		"plusOne":   func(n int) int { return n + 1 },
 		"fixed":     func(x float64) string { return fmt.Sprintf("%.3f", x) },
 		"mostNamed": func() int { return MostNamed },
 		"first":     func(n int, refs []sa.Ref) []sa.Ref { return refs[:min(n, len(refs))] },
@@ -85,79 +119,49 @@ var parsed = sync.OnceValue(func() *template.Template {
 })
 
 // Render returns the page's HTML.
-func (p *Page) Render() ([]byte, error) {
-	hash := sha256.Sum256([]byte(script))
+func (p *Page) Render() (_ []byte, err error) {
+	code := script + flame.Script
+	hash := sha256.Sum256([]byte(code))
 	v := &view{
-		Page: p, Title: "JVM", States: map[string]int{},
-		Style: template.CSS(style), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Page: p, Sections: p.sections(),
+		Style: template.CSS(style + flame.Style), Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
-	if main := strings.Fields(p.Info.Command); len(main) > 0 {
-		v.Title = main[0][strings.LastIndex(main[0], "/")+1:]
-	}
+	var waits []sa.Wait
 	if p.Waits != nil {
-		v.Graphs, v.MoreGraphs = lockGraphs(p.Waits.Waits)
+		waits = p.Waits.Waits
 	}
+	v.Graphs, v.MoreGraphs = lockGraphs(waits)
+	v.Contended = contendedLocks(waits)
 	if p.Dump != nil {
-		v.Groups, v.Locks = p.Dump.Groups, locksByThread(p.Dump.Threads)
+		v.threadView = viewThreads(p.Dump, waits)
+		if v.Flame, err = flame.Graph(mergedStacks(p.Dump.Groups), "thread"); err != nil {
+			return nil, err
+		}
 	}
-	for _, group := range v.Groups {
-		v.States[string(group.State)] += group.Count
-		v.Threads += group.Count
+	if p.Suspects != nil && p.Suspects.Holders != nil {
+		v.Levels = levels(p.Suspects.Holders)
 	}
 	if p.Histogram != nil {
 		v.Tiles, v.Largest = treemap(p.Histogram.Classes), p.Histogram.Classes[:min(len(p.Histogram.Classes), largestListed)]
 	}
 	var html bytes.Buffer
-	err := parsed().Execute(&html, v)
+	err = parsed().Execute(&html, v)
 	return html.Bytes(), err
 }
 
-func locksByThread(threads []sa.ThreadStack) map[int64]string {
-	locks := map[int64]string{}
-	for _, t := range threads {
-		var addresses []string
-		for _, frame := range t.Frames {
-			for _, lock := range frame.Locks {
-				addresses = append(addresses, lock.Address.String())
-			}
-		}
-		locks[t.ID] = strings.Join(slices.Compact(addresses), " ")
+func (p *Page) sections() []Section {
+	filled := map[Section]bool{
+		Findings: p.Diagnosis != nil, Locks: p.Waits != nil, Threads: p.Dump != nil, Pools: p.Pools != nil, Memory: p.Memory != nil,
+		Requests: p.Requests != nil && len(p.Requests.Requests) > 0, Leaks: p.Suspects != nil, Heap: p.Histogram != nil,
 	}
-	return locks
+	all := []Section{Findings, Locks, Threads, Requests, Pools, Memory, Leaks, Heap}
+	return slices.DeleteFunc(all, func(s Section) bool { return !filled[s] && p.Unread[s] == "" })
 }
 
-func nameOf(ref sa.Ref) string {
-	if ref.Name == "" {
-		return fmt.Sprint("#", ref.ID)
-	}
-	return report.Safe(ref.Name)
-}
-
-// searchFor is what the page's script takes for one thread, whatever its name.
-func searchFor(ref sa.Ref) string { return fmt.Sprint("#", ref.ID) }
-
-// ownCode returns the innermost frame outside the JDK, which says most about a stack, or else the innermost.
-func ownCode(group sa.StackGroup) string {
-	frames := group.Frames
-	for _, frame := range frames {
-		if !strings.HasPrefix(frame.Class, "java.") && !strings.HasPrefix(frame.Class, "jdk.") && !strings.HasPrefix(frame.Class, "sun.") {
-			return frame.String()
-		}
-	}
-	switch {
-	case len(frames) > 0:
-		return frames[0].String()
-	case group.Gap != "":
-		return "its stack was not read"
-	}
-	return "no Java frames"
-}
-
-func number(n int64) string { return message.NewPrinter(language.English).Sprint(n) }
-
-func plural(count int, noun string) string {
-	if count != 1 {
-		noun += "s"
-	}
-	return number(int64(count)) + " " + noun
+// heldUpFirst has a chain in the order that one reads it: from those that are held up to what they all wait for.
+func heldUpFirst(chain []sa.Link) []sa.Link {
+	const mostLinks = 12
+	chain = slices.Clone(chain[:min(len(chain), mostLinks)])
+	slices.Reverse(chain)
+	return chain
 }

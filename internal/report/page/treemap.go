@@ -53,12 +53,17 @@ func treemap(classes []sa.ClassCount) (tiles []tile) {
 			class := groups[i].classes[j]
 			name := report.SourceName(class.Class)
 			tiles = append(tiles, tile{
-				ClassCount: class, Label: name[strings.LastIndex(name, ".")+1:], Hue: i % hues, Roomy: r.W > 56 && r.H > 36,
-				rect: rect{100 * r.X / mapWidth, 100 * r.Y / mapHeight, 100 * r.W / mapWidth, 100 * r.H / mapHeight},
+				ClassCount: class, Label: name[strings.LastIndex(name, ".")+1:], Hue: i % hues, Roomy: isRoomy(r), rect: inPercent(r),
 			})
 		}
 	}
 	return tiles
+}
+
+func isRoomy(r rect) bool { return r.W > 56 && r.H > 36 }
+
+func inPercent(r rect) rect {
+	return rect{100 * r.X / mapWidth, 100 * r.Y / mapHeight, 100 * r.W / mapWidth, 100 * r.H / mapHeight}
 }
 
 // largest orders the classes by size, and makes one of all the smallest.

@@ -21,6 +21,18 @@ func (p *Place) Holder() string {
 	return nameOf(p.Chain())
 }
 
+// Title names the place's own objects: Shop.orders.byId[*] (Shop.Order).
+func (p *Place) Title() string {
+	switch {
+	case p.Kind == Top:
+		return "The heap"
+	case p.Kind.StartsName():
+		return nameOf(p.Chain())
+	}
+	class := SourceName(p.Class)
+	return nameOf(p.Chain()) + " (" + class[strings.LastIndexByte(class, '.')+1:] + ")"
+}
+
 // Holder is as for a place.
 func (r Referrer) Holder() string {
 	chain := r.From.Chain()
