@@ -35,6 +35,7 @@ func (c *crashLog) partial() Partial {
 	return Partial{append(slices.Clone(c.gaps), "the log is cut short, as by a second fault")}
 }
 
+//nolint:unparam // as every kind of target has it
 func (c *crashLog) info(context.Context) (*Info, error) {
 	info := &Info{
 		PID: c.PID, Time: c.Time, Version: c.Version, Feature: text.Release(c.Version), VM: c.VM, Library: c.Library, GC: c.GC,

@@ -86,13 +86,29 @@ func (w *wakeSearch) mark() error {
 			err = debugger.Errorf(debugger.Corrupt, "a reference leads to %v, where there is no object", object)
 		}
 		if err == nil {
-			err = w.tracer.Each(w.reader, header, func(_ graph.Slot, target Address) { w.reach(target) })
+			err = w.reachFrom(header)
 		}
 		if err = cmp.Or(err, w.tracer.Problem); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// reachFrom passes over what a Finalizer watches: while a waiting thread holds that, no finalizer runs on it.
+// In JDK 8 every ThreadPoolExecutor has one.
+func (w *wakeSearch) reachFrom(header heap.Header) error {
+	layout, _ := header.Klass.RefLayout() // the tracer reports it
+	var watched Address
+	if layout.Strength == oops.Final {
+		referent, _ := oops.ValueOf(header.Object, nil).Get("referent").Object() // without it, more is reached
+		watched = referent.Address
+	}
+	return w.tracer.Each(w.reader, header, func(_ graph.Slot, target Address) {
+		if target != watched {
+			w.reach(target)
+		}
+	})
 }
 
 func (w *wakeSearch) wake(threads []*runtime.JavaThread) {

@@ -85,6 +85,7 @@ func noteLocks(d *text.Dump, result *Partial) {
 	}
 }
 
+//nolint:unparam // as every kind of target has it
 func (p *printedDumps) info(context.Context) (*Info, error) {
 	info := &Info{}
 	d := p.newest(&info.Partial).Last()
@@ -165,6 +166,7 @@ func (p *printedDumps) stack(_ context.Context, options StackOptions) (*ThreadDu
 	return last, nil
 }
 
+//nolint:unparam // as every kind of target has it
 func (p *printedDumps) threads(_ context.Context, selection Selection) (*ThreadList, error) {
 	list := &ThreadList{}
 	for _, stack := range printedStacks(p.newest(&list.Partial).Last(), selection, &Partial{}) {
@@ -191,6 +193,7 @@ func printedDeadlocks(d *text.Dump) (deadlocks []Deadlock) {
 	return deadlocks
 }
 
+//nolint:unparam // as every kind of target has it
 func (p *printedDumps) deadlocks(context.Context) (*DeadlockList, error) {
 	list := &DeadlockList{}
 	d := p.newest(&list.Partial).Last()
@@ -199,6 +202,7 @@ func (p *printedDumps) deadlocks(context.Context) (*DeadlockList, error) {
 	return list, nil
 }
 
+//nolint:unparam // as every kind of target has it
 func (p *printedDumps) waits(context.Context) (*WaitList, error) {
 	list := &WaitList{}
 	d := p.newest(&list.Partial).Last()

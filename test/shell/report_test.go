@@ -86,7 +86,7 @@ func TestTheReportInABrowser(t *testing.T) {
 		b.shows("main section:first-of-type .critical .badge", "deadlock", "deadlock", "deadlock")
 		b.shows(".deadlock figcaption", "A deadlock holds up 3 threads", "A deadlock holds up 2 threads", "A deadlock holds up 2 threads")
 		b.click("figure .node:not(.cycle)")
-		b.comesToShow(shownNames, "bystander")
+		b.comesToList("bystander")
 		b.click(".filters .blocked")
 		b.settle()
 		blocked := satest.JSON[sa.ThreadList](t, "threads", core, "--state", "BLOCKED").Threads

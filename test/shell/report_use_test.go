@@ -24,11 +24,11 @@ func (b *browser) settle() {
 	eval[bool](b, `new Promise((done) => requestAnimationFrame(() => setTimeout(() => done(true), 50)))`)
 }
 
-// comesToShow is shows, for after a change of address.
-func (b *browser) comesToShow(selector string, want ...string) {
+// comesToList waits for the threads that are listed after a change of address.
+func (b *browser) comesToList(want ...string) {
 	b.Helper()
-	defer func() { b.shows(selector, want...) }()
-	jdktest.Eventually(b, selector+" shows "+strings.Join(want, ", "), func() bool { return slices.Equal(b.texts(selector), want) })
+	defer func() { b.shows(shownNames, want...) }()
+	jdktest.Eventually(b, "it lists "+strings.Join(want, ", "), func() bool { return slices.Equal(b.texts(shownNames), want) })
 }
 
 func (b *browser) press(key string, code int) {
@@ -55,19 +55,19 @@ func TestUsingTheReport(t *testing.T) {
 
 	t.Log("Threads that share a stack keep their locks, and a lock leads to its holder too.")
 	b.click("#finding-1 footer a")
-	b.comesToShow(shownNames, worker)
+	b.comesToList(worker)
 	satest.Contains(t, b.texts(".names li")[0], "waiting to lock <0x", "locked <0x")
 	b.holds("the focus follows", `document.activeElement.matches(".group summary")`)
 	b.click("figure:not(.deadlock) .lock")
-	b.comesToShow(shownNames, ledgerThreads...)
+	b.comesToList(ledgerThreads...)
 
 	t.Log("Back returns, and an address survives a reload.")
 	address := eval[string](b, "location.hash")
 	eval[bool](b, "history.back(), true")
-	b.comesToShow(shownNames, worker)
+	b.comesToList(worker)
 	b.do("Page.navigate", params{"url": "about:blank"})
 	b.open(file + address)
-	b.comesToShow(shownNames, ledgerThreads...)
+	b.comesToList(ledgerThreads...)
 
 	t.Log("A search takes what the page prints, and what people paste.")
 	for query, want := range map[string][]string{
@@ -82,7 +82,7 @@ func TestUsingTheReport(t *testing.T) {
 	t.Log("The keyboard reaches a graph.")
 	eval[bool](b, `document.querySelector("figure .node").focus(), true`)
 	b.press("Enter", 13)
-	b.comesToShow(shownNames, worker)
+	b.comesToList(worker)
 
 	t.Log("Names from right to left stay in their order.")
 	b.holds("the first is left of the second", `{

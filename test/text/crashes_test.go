@@ -107,7 +107,8 @@ func TestWhatALogHas(t *testing.T) {
 	satest.Contains(t, satest.Text(t, "report", log, "-o", "-"), "libcrash.so")
 
 	whole := string(jdktest.Must(os.ReadFile(log))(t))
-	cut := saved(t, whole[:strings.Index(whole, "Java frames")])
+	front, _, _ := strings.Cut(whole, "Java frames")
+	cut := saved(t, front)
 	outcome := satest.Run(t, "diagnose", cut)
 	satest.Contains(t, outcome.Stdout+outcome.Stderr, "the application's native library", "cut short")
 	satest.Run(t, "threads", cut).Fails(t, command.NoAnswer, "cut short")

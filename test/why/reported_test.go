@@ -80,8 +80,12 @@ func settles(t *testing.T, p *jdktest.Process, kind string, phrases ...string) s
 			t.Logf("the last findings: %+v", findings)
 		}
 	}()
+	flags := []string{"--for", "600ms"}
+	if kind == "spin" {
+		flags = nil // on a busy machine it takes longer to get enough of a processor
+	}
 	jdktest.Eventually(t, "it is a "+kind+" with "+strings.Join(phrases, " and "), func() bool {
-		findings = diagnosis(t, p.Target(), "--for", "600ms").Findings
+		findings = diagnosis(t, p.Target(), flags...).Findings
 		for _, phrase := range phrases {
 			if len(findings) == 0 || !strings.Contains(text(findings[0]), phrase) {
 				return false

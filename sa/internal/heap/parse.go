@@ -118,8 +118,9 @@ func (p *Parsed) Holds(r *Reader, h Header, from Address) bool {
 }
 
 func (in run) fits(at Address, size int) bool {
-	if in.region.Humongous && in.End == in.region.End {
-		return at == in.Start && size > 0
+	// A filler may follow a humongous object (G1CollectedHeap::set_humongous_metadata), and is like any other.
+	if in.region.Humongous && in.Range == in.region.Range && at == in.Start {
+		return size > 0
 	}
 	return size > 0 && size <= int(in.End-at)
 }

@@ -32,17 +32,20 @@ func (q *inquiry) spins() {
 			q.lookAgain(glanceGap)
 			continue
 		}
-		if cpu < minSpinCPU && q.window() < Patience {
-			q.lookAgain(lookGap / 2)
-			continue
-		}
-		q.addWithBystanders(Finding{
+		f := Finding{
 			Kind: Spin, Severity: Warning, Threads: threads,
 			Summary: fmt.Sprintf("%s %s in %s%s", names(threads), agree(threads, "spins"), q.spinsIn(first), q.hotCallee(first)),
 			Evidence: append([]string{fmt.Sprintf("%s was in that method at all %d looks over %s, never rested, and got %s of a processor:",
 				first.Quoted(), len(q.looks), seconds(q.window()), percent(min(cpu, q.window()), q.window()))}, trace(first.Frames)...),
 			Next: []string{stackCommand("--locals --count 3", threads...), "threads TARGET --sort cpu"},
-		})
+		}
+		if cpu >= minSpinCPU || q.window() >= Patience {
+			q.addWithBystanders(f)
+			continue
+		}
+		q.lookAgain(lookGap / 2)
+		f.Severity, f.Evidence = Note, append(f.Evidence, "That is too little time to be sure; --for watches longer.")
+		q.add(f)
 	}
 }
 

@@ -69,21 +69,21 @@ var (
 )
 
 // take reports whether a line belongs to a log.
-func (c *crashLines) take(line string) bool {
+func (lines *crashLines) take(line string) bool {
 	line = strings.TrimSpace(line)
 	switch {
 	case strings.HasPrefix(line, "# ") && crashStart.MatchString(line):
-		c.text.Reset()
-		c.open, c.inHeader = true, true
+		lines.text.Reset()
+		lines.open, lines.inHeader = true, true
 	case strings.HasPrefix(line, "---") && crashSection.MatchString(line):
-		c.open, c.inHeader = true, false
+		lines.open, lines.inHeader = true, false
 	case line == "END." || strings.HasPrefix(line, "Full thread dump"):
-		c.open = false
+		lines.open = false
 	}
-	if !c.open || c.inHeader && !strings.HasPrefix(line, "#") || c.text.Len() > longestCrash {
+	if !lines.open || lines.inHeader && !strings.HasPrefix(line, "#") || lines.text.Len() > longestCrash {
 		return false
 	}
-	c.text.WriteString(line + "\n")
+	lines.text.WriteString(line + "\n")
 	return true
 }
 

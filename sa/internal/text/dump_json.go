@@ -25,7 +25,7 @@ func (p *dumpParser) takeJSON(line string) bool {
 		p.json = &jsonLines{}
 		line = "{" + strings.TrimLeft(line, "{ ")
 	}
-	if line == "" || !strings.Contains(`"{}[]`, line[:1]) {
+	if line == "" || !strings.ContainsAny(line[:1], `"{}[]`) {
 		return false
 	}
 	p.json.text.WriteString(line)

@@ -187,7 +187,7 @@ func withoutPrefix(line string) (rest, source string, stamp time.Time) {
 		line = colours.ReplaceAllString(line, "")
 	}
 	match := knownPrefix.FindStringSubmatch(line)
-	if match[0] == line && match[0] == match[3] {
+	if match[3] == line {
 		// A time by itself is a line of Thread.dump_to_file, or an empty one. The parser takes it for either.
 		return line, "", stamp
 	}
