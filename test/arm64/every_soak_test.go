@@ -5,6 +5,7 @@ package arm64
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -38,7 +39,7 @@ func TestSoakEveryRelease(t *testing.T) {
 				}
 			}
 			if release >= 21 {
-				t.Run("virtual", func(t *testing.T) { checkVirtual(t, m) })
+				t.Run("virtual", func(t *testing.T) { checkVirtual(t, m, release) })
 			}
 		})
 	}
@@ -52,6 +53,8 @@ func checkCollector(t *testing.T, m *armtest.Machine, options string) {
 	before := m.Fetch(t, "before")
 	satest.Contains(t, satest.Text(t, "verify", before), "No problems")
 	dump, histogram := p.Ask(t)
+	// On 17 a concurrent collector's histogram counts what is only weakly held, since it collects nothing first.
+	histogram = regexp.MustCompile(`(?m)^.*Leak\$Weakly\n`).ReplaceAllString(histogram, "")
 	sameRows(t, "Leak", histogram, satest.Text(t, "histo", "--live", before))
 	if want, got := satest.ParseDump(dump).Threads, satest.ParseDump(satest.Text(t, "stack", before)).Threads; len(got) < 5 {
 		t.Errorf("there are only %d threads", len(got))
@@ -64,9 +67,14 @@ func checkCollector(t *testing.T, m *armtest.Machine, options string) {
 	}
 }
 
-func checkVirtual(t *testing.T, m *armtest.Machine) {
+func checkVirtual(t *testing.T, m *armtest.Machine, release jdktest.Release) {
 	const count = 300
-	p := m.Start(t, fmt.Sprint("-Xmx256m -XX:+UseZGC -XX:UseBranchProtection=standard -Djdk.virtualThreadScheduler.parallelism=4 Virtual ", count))
+	options := "-Xmx256m -XX:+UseZGC -Djdk.virtualThreadScheduler.parallelism=4"
+	// With signed return addresses, Debian's 27 crashes by itself as this program starts.
+	if release < 27 {
+		options += " -XX:UseBranchProtection=standard"
+	}
+	p := m.Start(t, fmt.Sprint(options, " Virtual ", count))
 	defer p.Signal(t, "KILL")
 	m.Text(t, "sa snapshot -o virtual "+p.PID)
 	core := m.Fetch(t, "virtual")
