@@ -1,6 +1,7 @@
 package sa
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -75,7 +76,8 @@ func openFile(ctx context.Context, path string) (*fileKind, source, error) {
 
 func (in input) open(ctx context.Context) (*fileKind, source, error) {
 	head := in.head()
-	if strings.HasPrefix(string(head[:min(len(head), 4)]), "\x7fELF") {
+	// An apport report is text, with a core in it.
+	if bytes.HasPrefix(head, []byte("\x7fELF")) || bytes.HasPrefix(head, []byte(unpack.ApportMagic)) {
 		return nil, nil, nil
 	}
 	for _, kind := range fileKinds {

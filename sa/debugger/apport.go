@@ -9,13 +9,11 @@ import (
 	"io"
 )
 
-// apportMagic starts a report of Ubuntu's crash handler. Its fields are as in a mail's header, and the core is one of
-// them: compressed, and in lines of base64 that each start with a space and are each encoded alone.
-const apportMagic = "ProblemType: "
-
 // maxApportLine is many times the megabyte that apport compresses for each line.
 const maxApportLine = 64 << 20
 
+// An apportCore is in a report whose fields are as in a mail's header. It is compressed, and in lines of base64
+// that each start with a space and are each encoded alone.
 type apportCore struct {
 	lines   *bufio.Scanner
 	decoded []byte

@@ -18,8 +18,8 @@ const maxDecompressed = 4 << 40
 // decompressed returns nil for what is not compressed.
 func decompressed(r io.Reader) (io.Reader, error) {
 	input := bufio.NewReaderSize(r, 1<<16)
-	head, _ := input.Peek(len(apportMagic)) // a short file is told from a core later
-	if string(head) == apportMagic {
+	head, _ := input.Peek(len(unpack.ApportMagic)) // a short file is told from a core later
+	if string(head) == unpack.ApportMagic {
 		core, err := openApport(input)
 		if err != nil {
 			return nil, err

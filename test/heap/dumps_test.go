@@ -102,7 +102,7 @@ func TestTheDumpOfAnErrorIsDiagnosedWholeOrCutShort(t *testing.T) {
 	jdktest.Require(t, 21).Start(t, "-XX:+HeapDumpOnOutOfMemoryError", "-XX:HeapDumpGzipLevel=1", "-XX:HeapDumpPath="+dump, "Exhausted", "heap")
 	satest.Contains(t, satest.Text(t, "diagnose", dump), "out-of-memory", `"main" ran out`, "the static field Exhausted.hoard", "at Exhausted.main")
 	satest.Contains(t, satest.Text(t, "report", dump, "-o", "-"), "Exhausted.hoard")
-	satest.Run(t, "memory", dump).Fails(t, command.NoAnswer, "a heap dump", "a process or a core")
+	satest.Run(t, "memory", dump).Fails(t, command.NoAnswer, "a heap dump", "a process, a core")
 
 	whole := jdktest.Must(os.ReadFile(dump))(t)
 	jdktest.Check(t, os.WriteFile(cut, whole[:len(whole)*9/10], 0o600))

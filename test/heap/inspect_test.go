@@ -126,7 +126,7 @@ func checkLoaders(t *testing.T, p *jdktest.Process) {
 		t.Errorf("one loader's class has %d instances", len(found))
 	}
 	satest.Run(t, "path", p.Target(), "Leak.Loaded").Fails(t, command.WrongUsage, "--loader")
-	if steps := satest.JSON[sa.Path](t, "path", p.Target(), "Leak.Loaded", "--loader", loaders[0].Address.String()).Steps; steps[len(steps)-1].Class != "java.lang.Class" {
+	if steps := satest.JSON[sa.Path](t, "path", p.Target(), "Leak.Loaded.class", "--loader", loaders[0].Address.String()).Steps; steps[len(steps)-1].Class != "java.lang.Class" {
 		t.Errorf("the path to one loader's class is %+v", steps)
 	}
 }

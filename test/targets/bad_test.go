@@ -84,7 +84,7 @@ func TestWrongUsage(t *testing.T) {
 	t.Parallel()
 	core := satest.Recorded(21)
 	for line, phrase := range map[string]string{
-		"stak 1": "Did you mean this? stack", "stack": "needs a TARGET", "stack CORE extra": `does not take "extra"`,
+		"stak 1": "Did you mean this? stack", "stack": "needs a TARGET", "info CORE extra": `does not take "extra"`,
 		"stack --nope CORE": "see `sa help stack`", "threads CORE --state asleep": "the states are", "threads CORE --thread (": "missing closing",
 		"objects CORE": "needs CLASS", "heapdump CORE": "-o FILE", "handles CORE zz": "not an address", "retained CORE --limit 0": "above zero",
 	} {

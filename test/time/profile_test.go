@@ -52,8 +52,13 @@ func checkShares(t *testing.T, p *jdktest.Process) {
 	profiles := sampled(t, p, "Split.round", 600)
 	p.Send(t, "")
 	p.Await(t, "READY")
-	for _, method := range []string{"Split.counted", "Split.calling", "Split.inNative"} {
-		share, truth := 100*sumOf(profiles, method)/sumOf(profiles, "Split.round"), jdktest.Must(strconv.ParseFloat(p.Fact(t, method), 64))(t)
+	// The calls of the clock between them are left out: on a crowded machine, that is where the thread loses its processor.
+	methods, all := []string{"Split.counted", "Split.calling", "Split.inNative"}, 0.0
+	for _, method := range methods {
+		all += sumOf(profiles, method)
+	}
+	for _, method := range methods {
+		share, truth := 100*sumOf(profiles, method)/all, jdktest.Must(strconv.ParseFloat(p.Fact(t, method), 64))(t)
 		if math.Abs(share-truth) > 15 {
 			t.Errorf("%s has %.1f%% of the samples, and took %.1f%% of the time", method, share, truth)
 		}

@@ -12,6 +12,9 @@ import (
 	"github.com/ulikunitz/xz"
 )
 
+// ApportMagic starts a report of Ubuntu's crash handler, which is text with a packed core in it.
+const ApportMagic = "ProblemType: "
+
 // maxZstdWindow is that of zstd --long=31. It takes only as much memory as there is to decompress.
 const maxZstdWindow = 1 << 31
 
