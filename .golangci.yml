@@ -159,9 +159,14 @@ linters:
             - example.com/jvmsa/sa/debugger
             - example.com/jvmsa/sa/runtime
             - example.com/jvmsa/sa/internal/look
+        jdwp:
+          list-mode: lax
+          files: ["**/sa/internal/jdwp/*.go", "!$test"]
+          deny: [{pkg: example.com/jvmsa/, desc: the protocol knows no JVM}]
+          allow: [example.com/jvmsa/sa/internal/host]
         sampling:
           list-mode: lax
-          files: ["**/sa/internal/sampling/*.go", "!$test"]
+          files: ["**/sa/internal/sampling/*.go", "**/sa/internal/debuggee/*.go", "!$test"]
           deny: [{pkg: example.com/jvmsa/sa$, desc: it is not below this layer}]
         library:
           files: ["**/sa/**", "!**/cmd/sa/**", "!$test"]

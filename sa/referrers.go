@@ -57,12 +57,7 @@ func (j *JVM) Referrers(ctx context.Context, object string, options ReferrersOpt
 				list.Roots = append(list.Roots, publicRoot(root))
 			}
 		}
-		references, err := live.References(goal.Address, func(found int) error {
-			if found%roomCheckInterval != 0 {
-				return nil
-			}
-			return roomForInstances(int64(found * heap.Walkers()))
-		})
+		references, err := live.References(goal.Address, roomForReferences)
 		if list.Count = len(references); options.Limit > 0 {
 			references = references[:min(options.Limit, len(references))]
 		}
@@ -75,6 +70,14 @@ func (j *JVM) Referrers(ctx context.Context, object string, options ReferrersOpt
 		}
 		return err
 	}))
+}
+
+// roomForReferences is told how many one walker has found.
+func roomForReferences(found int) error {
+	if found%roomCheckInterval != 0 {
+		return nil
+	}
+	return roomForInstances(int64(found * heap.Walkers()))
 }
 
 var strengthNames = map[oops.Strength]string{oops.Soft: "soft", oops.Final: "final", oops.Weak: "weak"}

@@ -119,6 +119,6 @@ func All() []Command {
 		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, refsCommand, objectsCommand, inspectCommand,
 		wasteCommand, handlesCommand, classesCommand, bytecodeCommand, heapdumpCommand, verifyCommand,
 		whatisCommand, peekCommand, disasmCommand, typesCommand,
-		replayCommand, reportCommand, snapshotCommand,
+		replayCommand, reportCommand, snapshotCommand, debugCommand,
 	}
 }

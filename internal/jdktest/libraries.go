@@ -13,7 +13,7 @@ func Jars(t testing.TB, names ...string) string {
 	var path []string
 	for _, name := range names {
 		var jars []string
-		for _, dir := range []string{"servers", "pools", "databases"} {
+		for _, dir := range []string{"servers", "pools", "databases", "debuggers"} {
 			found, _ := filepath.Glob(filepath.Join(Must(CacheDir())(t), dir, "usr/share/java", name+".jar"))
 			jars = append(jars, found...)
 		}

@@ -1,13 +1,14 @@
 package debugger
 
 import (
-	"encoding/hex"
 	"fmt"
 	"net/netip"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+
+	"example.com/jvmsa/sa/internal/host"
 )
 
 // Resources are what only the kernel knows of a process. A snapshot keeps them, so their keys are a stored format.
@@ -93,24 +94,12 @@ func parseSockets(text string) map[string]*Socket {
 			continue
 		}
 		var state int
-		s := &Socket{Local: parseEndpoint(columns[1]), Remote: parseEndpoint(columns[2])}
+		s := &Socket{Local: host.ParseEndpoint(columns[1]), Remote: host.ParseEndpoint(columns[2])}
 		if _, err := fmt.Sscanf(columns[3]+" "+columns[4], "%x %x:%x", &state, &s.Unsent, &s.Unread); err == nil && state < len(tcpStates) {
 			s.State, sockets["socket:["+columns[inode]+"]"] = tcpStates[state], s
 		}
 	}
 	return sockets
-}
-
-// parseEndpoint reads an address that is printed as 32-bit words in the machine's byte order.
-func parseEndpoint(text string) netip.AddrPort {
-	host, port, _ := strings.Cut(text, ":")
-	data, _ := hex.DecodeString(host) // then the address is not valid
-	for word := range slices.Chunk(data, 4) {
-		slices.Reverse(word)
-	}
-	addr, _ := netip.AddrFromSlice(data)
-	number, _ := strconv.ParseUint(port, 16, 16)
-	return netip.AddrPortFrom(addr.Unmap(), uint16(number))
 }
 
 // parseResidency reads the format of /proc/PID/smaps.

@@ -39,6 +39,7 @@ var results = []struct {
 	{"objects", sa.ObjectList{}}, {"inspect", sa.Inspection{}}, {"handles", sa.HandleList{}}, {"classes", sa.ClassList{}},
 	{"bytecode", sa.Listing{}}, {"verify", sa.Verification{}}, {"types", sa.TypeList{}},
 	{"types NAME ADDRESS", sa.Structure{}}, {"whatis", sa.PlaceList{}}, {"peek", sa.WordList{}}, {"peek --bytes", sa.Block{}}, {"disasm", sa.Disassembly{}},
+	{"debug, once it listens", sa.DebugServer{}},
 	{"those with -o, which add `file`", sa.Written{}},
 }
 

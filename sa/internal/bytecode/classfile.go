@@ -17,8 +17,8 @@ type attribute struct {
 // The flags that a class file can have. The VM uses the other bits for itself.
 const (
 	classFlags  = 0x7631
-	fieldFlags  = 0x50df
-	methodFlags = 0x1dff
+	FieldFlags  = 0x50df
+	MethodFlags = 0x1dff
 )
 
 // A classWriter's first error sticks.
@@ -90,7 +90,7 @@ func (w *classWriter) fields(b buffer, k *oops.Klass, a oops.ClassAttributes) bu
 	}
 	b = b.u2(len(fields))
 	for i, f := range fields {
-		b = w.attributes(b.u2(int(f.Access)&fieldFlags).u2(f.Indexes.Name).u2(f.Indexes.Descriptor),
+		b = w.attributes(b.u2(int(f.Access)&FieldFlags).u2(f.Indexes.Name).u2(f.Indexes.Descriptor),
 			attribute{"ConstantValue", index(f.Indexes.Value)},
 			attribute{"Signature", index(f.Indexes.Generic)},
 			attribute{"RuntimeVisibleAnnotations", of(a.FieldAnnotations, i)},
@@ -107,7 +107,7 @@ func (w *classWriter) methods(b buffer, k *oops.Klass) buffer {
 		t, err := m.Tables()
 		w.check(err)
 		parameters := table(t.Parameters, func(b buffer, p oops.Parameter) buffer { return b.u2(p.Name).u2(p.Flags) })
-		b = w.attributes(b.u2(int(m.Access)&methodFlags).u2(m.NameIndex).u2(m.DescriptorIndex),
+		b = w.attributes(b.u2(int(m.Access)&MethodFlags).u2(m.NameIndex).u2(m.DescriptorIndex),
 			attribute{"Code", w.code(m, t)},
 			attribute{"Exceptions", table(t.Throws, buffer.u2)},
 			// This count has one byte.
@@ -135,14 +135,11 @@ func (w *classWriter) code(m *oops.Method, t oops.MethodTables) buffer {
 	if m.CodeSize == 0 {
 		return nil
 	}
-	code, err1 := restore(m)
+	code, err1 := Original(m)
 	lines, err2 := m.Lines()
 	stackMap, err3 := m.StackMap()
 	w.check(cmp.Or(err1, err2, err3))
-	b := buffer{}.u2(m.MaxStack).u2(m.MaxLocals).u4(m.CodeSize)
-	for _, in := range code {
-		b = append(b, in.Bytes...)
-	}
+	b := append(buffer{}.u2(m.MaxStack).u2(m.MaxLocals).u4(m.CodeSize), code...)
 	b = b.u2(len(t.Handlers))
 	for _, h := range t.Handlers {
 		b = b.u2(h.Start).u2(h.End).u2(h.Target).u2(h.CatchType)

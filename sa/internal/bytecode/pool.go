@@ -51,6 +51,19 @@ type pool struct {
 	utf8 map[string]int
 }
 
+// Constants returns a class's pool as a class file has it: the count, and then the entries.
+func Constants(u *oops.Universe, k *oops.Klass) (count int, entries []byte, err error) {
+	vm, err := k.Constants()
+	if err != nil {
+		return 0, nil, err
+	}
+	p, err := readPool(u, vm)
+	if err != nil {
+		return 0, nil, err
+	}
+	return len(p.constants), p.encode()[2:], nil
+}
+
 func readPool(u *oops.Universe, vm *oops.ConstantPool) (*pool, error) {
 	tags, err := vm.Tags()
 	if err == nil && len(tags) < vm.Length {

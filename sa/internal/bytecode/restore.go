@@ -7,6 +7,28 @@ import (
 	"example.com/jvmsa/sa/internal/oops"
 )
 
+// Original returns a method's code as the class file had it.
+func Original(m *oops.Method) (bytes []byte, err error) {
+	code, err := restore(m)
+	for _, in := range code {
+		bytes = append(bytes, in.Bytes...)
+	}
+	return bytes, err
+}
+
+// GetterOf returns the name of the field that a method returns, if that is all that it does, and otherwise "".
+func GetterOf(m *oops.Method) (string, error) {
+	const aload0, ireturn, areturn, size = 0x2a, 0xac, 0xb0, 5
+	if m.CodeSize != size || m.Access.Has(oops.AccStatic) {
+		return "", nil
+	}
+	code, err := Original(m)
+	if err != nil || code[0] != aload0 || Op(code[1]) != getfield || code[4] < ireturn || code[4] > areturn {
+		return "", err
+	}
+	return m.Pool.MemberName(int(binary.BigEndian.Uint16(code[2:])))
+}
+
 // restore returns a method's instructions as the class file had them. Linking
 // has replaced indexes into the constant pool with those of cache entries, in the machine's byte order.
 func restore(m *oops.Method) ([]Instruction, error) {

@@ -18,6 +18,9 @@ const (
 	firstStaticSlot
 )
 
+// IsFrame reports whether the reference is in a frame of a continuation.
+func (s Slot) IsFrame() bool { return s == frameSlot }
+
 // Name is that of the field, or the index, or something in angle brackets.
 func (s Slot) Name(of oops.Object) string {
 	name, _ := s.field(of)

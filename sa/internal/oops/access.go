@@ -5,6 +5,7 @@ type AccessFlags uint16
 
 // The flags that sa has a use for.
 const (
+	AccPrivate   AccessFlags = 0x0002
 	AccStatic    AccessFlags = 0x0008
 	AccNative    AccessFlags = 0x0100
 	AccInterface AccessFlags = 0x0200

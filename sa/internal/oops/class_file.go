@@ -67,6 +67,37 @@ func (u *Universe) readAnnotations(addr Address, a *ClassAttributes) error {
 	return cmp.Or(errs[:]...)
 }
 
+// DebugExtension returns the class's map to sources in other languages (JSR 45), or "".
+// HotSpot keeps one only if an agent has asked to (ClassFileParser::parse_classfile_source_debug_extension_attribute).
+func (k *Klass) DebugExtension() (string, error) {
+	raw, err := types.Read[struct {
+		_    types.Struct `vm:"InstanceKlass"`
+		Text Address      `vm:"_source_debug_extension,optional"`
+	}](k.u.DB, k.Address)
+	if raw.Text == 0 {
+		return "", err
+	}
+	text, err := k.u.Memory.CString(raw.Text)
+	return FromModifiedUTF8([]byte(text)), err
+}
+
+// Modifiers are as Class.getModifiers gives them. Those of a nested class differ from its access flags.
+func (k *Klass) Modifiers() (AccessFlags, error) {
+	if k.u.DB.Has("Klass::_modifier_flags") {
+		raw, err := types.Read[struct {
+			_     types.Struct `vm:"Klass"`
+			Flags uint16       `vm:"_modifier_flags,optional"`
+		}](k.u.DB, k.Address)
+		return AccessFlags(raw.Flags), err
+	}
+	mirror, err := k.Mirror()
+	if err != nil {
+		return 0, err
+	}
+	flags, err := mirror.Get("modifiers").Int()
+	return AccessFlags(flags), err
+}
+
 // StackMap returns the body of the method's StackMapTable attribute.
 func (m *Method) StackMap() ([]byte, error) {
 	raw, err := types.Read[struct {

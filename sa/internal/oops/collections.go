@@ -5,7 +5,11 @@ import (
 )
 
 // An Entry is an item of a collection. Only a map's has a Key.
-type Entry struct{ Key, Value Value }
+type Entry struct {
+	Key, Value Value
+	// Node is the Map.Entry, in a map that keeps such objects.
+	Node Object
+}
 
 // A collectionReader calls visit with each entry, until that returns false.
 type collectionReader func(o Object, visit func(Entry) bool) error

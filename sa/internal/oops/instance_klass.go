@@ -22,6 +22,7 @@ type instanceKlass struct {
 	SourceFile int     `vm:"_source_file_name_index,optional"`
 
 	Loaded           uint8 `vm:"InstanceKlass::loaded"`
+	Linked           uint8 `vm:"InstanceKlass::linked"`
 	BeingInitialized uint8 `vm:"InstanceKlass::being_initialized"`
 	Initialized      uint8 `vm:"InstanceKlass::fully_initialized"`
 }
@@ -109,6 +110,12 @@ func (k *Klass) InitState() (InitState, Address, error) {
 		return Initialized, 0, nil
 	}
 	return InitFailed, 0, nil
+}
+
+// IsLinked reports whether the class has been verified and prepared.
+func (k *Klass) IsLinked() (bool, error) {
+	raw, err := k.instance()
+	return err == nil && raw.State >= raw.Linked, err
 }
 
 // Bottom returns the class of an array's innermost elements, which is nil for

@@ -118,8 +118,8 @@ func (l *Layout) shapeOf(helper int32, name string) (shape Shape, valid bool) {
 	return shape, shape.Base >= l.HeaderSize && shape.Base < 1<<20
 }
 
-// hiddenSuffix is what the VM appends to the name of a hidden class.
-var hiddenSuffix = regexp.MustCompile(`\+(0x[0-9a-f]{16};?)$`)
+// hiddenSuffix is what the VM appends to the name of a hidden class. That of an archived one is shorter.
+var hiddenSuffix = regexp.MustCompile(`\+(0x[0-9a-f]{8,16};?)$`)
 
 func externalName(internal string) string {
 	name := strings.ReplaceAll(internal, "/", ".")

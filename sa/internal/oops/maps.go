@@ -4,7 +4,7 @@ package oops
 const maxTreeDepth = 128
 
 func visitNode(valueField string, visit func(Entry) bool) func(Object) bool {
-	return func(node Object) bool { return visit(Entry{node.Get("key"), node.Get(valueField)}) }
+	return func(node Object) bool { return visit(Entry{node.Get("key"), node.Get(valueField), node}) }
 }
 
 func hashTable(o Object, visit func(Entry) bool) error {
@@ -109,7 +109,7 @@ func flatTable(o Object, visit func(Entry) bool) error {
 			key = element
 			return true, nil
 		}
-		return key.object.IsNull() || visit(Entry{key, element}), nil
+		return key.object.IsNull() || visit(Entry{Key: key, Value: element}), nil
 	})
 }
 

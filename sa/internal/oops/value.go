@@ -64,6 +64,9 @@ func (v Value) Int() (int, error) {
 	return int(v.bits), v.err
 }
 
+// Bits returns a primitive value's. Those beyond the width of its type mean nothing.
+func (v Value) Bits() uint64 { return v.bits }
+
 // Float returns a float or a double. A float has the value that its shortest spelling has, so 0.1f is 0.1.
 func (v Value) Float() (float64, error) {
 	if v.Type == Float {
