@@ -26,7 +26,7 @@ func TargetFlags(required bool) func(*pflag.FlagSet) func() (string, error) {
 		return func() (string, error) {
 			switch live := flags.Changed("pid"); {
 			case *connect != "":
-				return "", command.Usagef("sa has no debug server; copy sa to that machine, and give --pid")
+				return "", command.Usagef("sa has no debug server of jhsdb's kind; copy sa to that machine, and give --pid")
 			case live && *core != "":
 				return "", command.Usagef("give --pid or --core, and not both")
 			case live:

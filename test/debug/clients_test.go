@@ -117,6 +117,24 @@ func TestEclipsesJDI(t *testing.T) {
 	hasFacts(t, ide, map[string]string{"payer": "transfer Debugged.java:", "payer.transfer.amount": "100", "teller.rest.mark": "x"})
 }
 
+func TestCompiledFramesHaveNoMadeUpValues(t *testing.T) {
+	jdktest.WithNewest(t, func(t *testing.T, jdk jdktest.JDK) {
+		p := jdk.Start(t, "-Xbatch", "-XX:-TieredCompilation", "Dropped")
+		const invalidSlot = "error 35"
+		hasFacts(t, satest.Debugger(t, "Ide", satest.Debug(t, p.Target()).Address, "stacks"), map[string]string{
+			"trapped.trapped.request": invalidSlot, "trapped.trapped.id": invalidSlot, "looping.looping.count": invalidSlot,
+			"trapped.trapped.zero": "0", "trapped.trapped.none": "null", "cold.cold.request": "GET /pay",
+		})
+	})
+}
+
+func TestInlinedFrames(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Xbatch", "Hung")
+	frames := satest.Debugger(t, "Ide", satest.Debug(t, p.Target()).Address, "stacks").Facts["compiled-blocked"]
+	satest.Contains(t, strings.Join(frames, ", "), "leaf Hung.java:108, middle Hung.java:105, hot Hung.java:102")
+}
+
 func TestAHeapDumpHasFramesAndTheirObjects(t *testing.T) {
 	t.Parallel()
 	p := jdktest.Require(t, 21).Start(t, "Debugged")

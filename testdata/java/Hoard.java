@@ -1,7 +1,8 @@
 import java.util.HashMap;
 import java.util.Map;
 
-/** Holds about as many objects as its argument says, as a cache does: a node, a key, its characters, a value and its array. */
+/** Holds about as many objects as its argument says, as a cache does: a node, a key, its characters, a value and its array.
+    A second argument is a number of threads to start. */
 public class Hoard {
     static final int INTS = Integer.getInteger("ints", 2);
 
@@ -25,6 +26,7 @@ public class Hoard {
         last = null;
         System.gc();
         if (Boolean.getBoolean("metronome")) Metronome.beat();
-        Fixture.ready();
+        if (args.length > 1) Crowd.main(new String[] {args[1]});
+        else Fixture.ready();
     }
 }

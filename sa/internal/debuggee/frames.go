@@ -2,6 +2,7 @@ package debuggee
 
 import (
 	"fmt"
+	"strings"
 
 	"example.com/jvmsa/sa/internal/jdwp"
 	"example.com/jvmsa/sa/internal/oops"
@@ -29,7 +30,7 @@ func (d *Debuggee) stackOf(t *thread) []frame {
 	}
 	frames, err := t.running.Frames()
 	t.stack = []frame{}
-	for _, f := range frames {
+	for _, f := range d.withoutYield(frames) {
 		located, locateErr := d.locate(f)
 		if locateErr != nil {
 			err = locateErr
@@ -39,6 +40,16 @@ func (d *Debuggee) stackOf(t *thread) []frame {
 	}
 	d.note(fmt.Sprintf("the stack of %q is incomplete", t.running.Name), err)
 	return t.stack
+}
+
+// withoutYield drops the top frames of a virtual thread that JVMTI hides: those that the JDK marks @JvmtiMountTransition.
+func (d *Debuggee) withoutYield(frames []runtime.Frame) []runtime.Frame {
+	const markedSince = 24
+	for d.Version.Feature >= markedSince && len(frames) > 0 &&
+		frames[0].Class == "jdk.internal.vm.Continuation" && strings.HasPrefix(frames[0].Method, "yield") {
+		frames = frames[1:]
+	}
+	return frames
 }
 
 func (d *Debuggee) locate(f runtime.Frame) (frame, error) {
