@@ -66,6 +66,19 @@ var lateReports = []reported{
 	{"joinsMain", "deadlock", "the JVM cannot exit"},
 }
 
+// lastReports are methods of ReportedLast.java.
+var lastReports = []reported{
+	{"secondConnection", "stall", "seems able to end the wait, and waits to lock the class ReportedLast"},
+	{"phasersOutOfStep", "stall", "1 of 2 arrived"},
+	{"quietPublisher", "stall", `"import" waits for the result`},
+	{"slowLoader", "contention", "to send"},
+	{"stopWhileStarting", "exit-blocked", `"main" seems able to end the wait`},
+	{"closeJoinsReceiver", "orphaned-wait", `"merger" waits for "spool" to end`},
+	{"longPollingInterval", "exit-blocked", `"sync" is sleeping`},
+	{"listenerDied", "stall", "nothing accepts"},
+	{"frozenMember", "stall", "invocations[…] (CompletableFuture)"},
+}
+
 func diagnosis(t *testing.T, target string, flags ...string) sa.Diagnosis {
 	t.Helper()
 	return satest.Decode[sa.Diagnosis](t, satest.Run(t, append([]string{"diagnose", target, "--json"}, flags...)...).Stdout)

@@ -44,6 +44,7 @@ func TestSoakLoadedServersGetNoFalseAlarm(t *testing.T) {
 
 func TestSoakReportedHangsAreNamedOnEveryRelease(t *testing.T) {
 	namesEach(t, jdktest.Require(t, 21), "ReportedLately", lateReports)
+	namesEach(t, jdktest.Require(t, 25), "ReportedLast", lastReports)
 	jdktest.Each(t, func(t *testing.T, jdk jdktest.JDK) {
 		if namesEach(t, jdk, "Reported", reports); jdk.Release == 8 {
 			settles(t, jdk.Start(t, "Reported", "recursiveCompute"), "spin", "ConcurrentHashMap")
