@@ -38,7 +38,8 @@ func decoded(r io.Reader) io.Reader {
 // Recognises reports whether the start of a file is text. A log that was truncated while it was open starts with zeros.
 func Recognises(head []byte) bool {
 	plain, _ := io.ReadAll(decoded(bytes.NewReader(head))) // the head may end within a character
-	return len(head) > 0 && !bytes.Contains(bytes.TrimLeft(plain[:min(len(plain), 1024)], "\x00"), []byte{0})
+	const strayZeros = 2
+	return len(head) > 0 && bytes.Count(bytes.TrimLeft(plain[:min(len(plain), 1024)], "\x00"), []byte{0}) <= strayZeros
 }
 
 // Contents are what one file has.
@@ -102,7 +103,7 @@ func (r *reader) check(ctx context.Context) error {
 
 // The words of the lines with which a dump or a crash may be first met. Those of a thread's heading come with a quote.
 var (
-	firstLines = bytes.Split([]byte("thread dump|Java Runtime Env|---  |JVM version is"), []byte("|"))
+	firstLines = bytes.Split([]byte("thread dump|thread\u00a0dump|Java Runtime Env|---  |JVM version is"), []byte("|"))
 	headings   = bytes.Split([]byte(` tid=| Id=|" id=|Thread t@|"threadDump|" RUNNABLE|"main"|"Reference Handler`), []byte("|"))
 )
 
@@ -134,7 +135,7 @@ func (r *reader) take(line []byte) {
 
 // parse reports whether the line belongs to a dump or a crash.
 func (r *reader) parse(line string) bool {
-	line, source, stamp := withoutPrefix(strings.TrimRight(strings.TrimLeft(line, "\x00"), "\r\n"))
+	line, source, stamp := withoutPrefix(tidied(line))
 	w := r.writers[source]
 	if w == nil {
 		const mostWriters = 1000
@@ -147,6 +148,13 @@ func (r *reader) parse(line string) bool {
 	line = w.withoutOwnPrefix(line)
 	inCrash := w.crash.take(line)
 	return w.dumps.take(strings.TrimSpace(line), stamp) || inCrash
+}
+
+// tidied has no zeros, and after any name in quotes none of the no-break spaces that a browser puts in a paste.
+func tidied(line string) string {
+	line = strings.TrimRight(strings.ReplaceAll(line, "\x00", ""), "\r\n")
+	afterName := strings.LastIndexByte(line, '"') + 1
+	return line[:afterName] + strings.ReplaceAll(line[afterName:], "\u00a0", " ")
 }
 
 func (r *reader) finish() *Contents {

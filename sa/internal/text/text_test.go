@@ -63,6 +63,8 @@ var waysToSave = map[string]func(string) string{
 	"CRLF":           func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
 	"double-spaced":  func(text string) string { return strings.ReplaceAll(text, "\n", "\n\n") },
 	"pasted":         eachLine(func(_ int, line string) string { return strings.TrimSpace(line) }),
+	"from a browser": func(text string) string { return strings.ReplaceAll(text, "\tat ", "\u00a0\u00a0at\u00a0") },
+	"a stray zero":   func(text string) string { return strings.Replace(text, "\tat ", "\tat \x00", 1) },
 	"truncated log":  func(text string) string { return strings.Repeat("\x00", 3*longestLine+5) + text },
 	"after a giant":  func(text string) string { return strings.Repeat("x", 3*longestLine) + "\n" + text },
 	"kubectl":        prefixed("2026-03-02T03:11:%02d.123456789Z "),
