@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/backend"
 	"example.com/jvmsa/vm/internal/jit/frontend"
@@ -70,7 +71,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	t.Local(next.Method.Class.Mirror().Oop()) // keeps the class loaded
 	c.printTask(next, "")
 	live := newLiveWorld(t)
-	var world frontend.World = live
+	var world compilation.World = live
 	if c.trained != nil {
 		world = c.trained.Guide(world)
 	}
@@ -94,7 +95,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	if err != nil {
 		c.printTask(next, "   COMPILE SKIPPED: "+err.Error())
 	} else if c.recording != nil {
-		c.recording.Add(next.Request, result, observer)
+		c.recording.Add(next.Request, result.Initialized, observer)
 	}
 	if compiled != nil {
 		compiled.Guests, compiled.Sources = guestData(live.guests), sourcesOf(next.Method, result.Decisions)
@@ -102,7 +103,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	c.finish(next, compiled, result, err != nil)
 }
 
-func sourcesOf(root *meta.Method, decisions []frontend.Decision) []*layout.Klass {
+func sourcesOf(root *meta.Method, decisions []compilation.Decision) []*layout.Klass {
 	sources := []*layout.Klass{root.Class.Klass}
 	for _, d := range decisions {
 		if k := d.Callee.Class.Klass; d.Inline && !slices.Contains(sources, k) {

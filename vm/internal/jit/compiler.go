@@ -14,9 +14,9 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/interp"
-	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
@@ -145,7 +145,7 @@ func (c *Compiler) enqueue(m *meta.Method, bci, locks int) *entry {
 	e := h.entries[bci]
 	if e.task == nil && e.code == nil && !e.refused {
 		c.lastID++
-		request := frontend.Request{Method: m, EntryBCI: bci, EntryLocks: e.locks, Cautious: h.failures >= cautiousAfter}
+		request := compilation.Request{Method: m, EntryBCI: bci, EntryLocks: e.locks, Cautious: h.failures >= cautiousAfter}
 		e.task = &task{Request: request, id: c.lastID, done: make(chan struct{}), rank: h.rank}
 		c.queue.add(e.task)
 		if len(c.idle) > 0 {

@@ -6,7 +6,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/meta"
 )
 
@@ -45,7 +45,7 @@ func (c *Compiler) printRetired(compiled *code.Method) {
 	c.printLine(compiled.ID, methodOf(compiled), int(compiled.EntryBCI), "   made not entrant")
 }
 
-func (c *Compiler) printInlining(decisions []frontend.Decision) {
+func (c *Compiler) printInlining(decisions []compilation.Decision) {
 	if !c.options.PrintInlining {
 		return
 	}

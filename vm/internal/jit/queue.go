@@ -5,11 +5,11 @@ import (
 	"container/heap"
 	"time"
 
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 )
 
 type task struct {
-	frontend.Request
+	compilation.Request
 	id    int32
 	done  chan struct{}
 	began time.Time

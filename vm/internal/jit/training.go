@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"os"
 
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/interp"
-	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/training"
@@ -31,7 +31,7 @@ func (c *Compiler) Initialized(_ *rt.Thread, class *meta.Class) {
 }
 
 // Precompile implements training.Queue. What this run has found hot comes first.
-func (c *Compiler) Precompile(request frontend.Request) {
+func (c *Compiler) Precompile(request compilation.Request) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.historyOf(request.Method).entries[request.EntryBCI] == nil {

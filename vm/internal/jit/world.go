@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/frontend"
@@ -123,7 +124,7 @@ func (w *liveWorld) Keep(object obj.Ref, owner *meta.Loader) obj.Ref {
 	return object
 }
 
-func (w *liveWorld) Inline(d frontend.Decision) frontend.Decision {
+func (w *liveWorld) Inline(d compilation.Decision) compilation.Decision {
 	options, m := &w.t.VM.Options.Compiler, d.Callee
 	switch {
 	case options.Says(config.Exclude, m.Class.Name, m.Name, m.Descriptor):

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"example.com/jvmsa/vm/internal/classfile"
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/link"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
@@ -33,7 +33,7 @@ type lineError string
 func fail(format string, args ...any) { panic(lineError(fmt.Sprintf(format, args...))) }
 
 // Load loads the classes of a replay file, and initialises none of them.
-func Load(t *rt.Thread, live frontend.World, text string) (*Playback, error) {
+func Load(t *rt.Thread, live compilation.World, text string) (*Playback, error) {
 	p := &Playback{profiles: map[*meta.Method]profile.Method{}}
 	p.dialogue = dialogue{World: live, answers: map[question]terms{}, fresh: p.miss}
 	var lines [][]string

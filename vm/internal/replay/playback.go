@@ -3,7 +3,7 @@ package replay
 import (
 	"fmt"
 
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
 )
@@ -11,7 +11,7 @@ import (
 // A Playback is the World of a replay file.
 type Playback struct {
 	dialogue
-	Request frontend.Request
+	Request compilation.Request
 
 	profiles map[*meta.Method]profile.Method
 	tree     []treeEntry // what is still to be inlined
@@ -56,7 +56,7 @@ func (p *Playback) Visible(holder *meta.Class, name string) *meta.Class {
 }
 
 // Inline enforces the recorded tree.
-func (p *Playback) Inline(d frontend.Decision) frontend.Decision {
+func (p *Playback) Inline(d compilation.Decision) compilation.Decision {
 	switch {
 	case d.Required:
 	case len(p.tree) > 0 && p.tree[0] == treeEntry{d.Depth, d.At.BCI, d.Callee}:

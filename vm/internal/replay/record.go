@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
@@ -31,7 +31,7 @@ type Recorder struct {
 }
 
 // Begin starts on a compilation.
-func (r *Recorder) Begin(live frontend.World, request frontend.Request, shown *layout.ReplayText) {
+func (r *Recorder) Begin(live compilation.World, request compilation.Request, shown *layout.ReplayText) {
 	*shown = layout.ReplayText{}
 	*r = Recorder{
 		dialogue: dialogue{World: live, answers: emptied(r.answers), objects: r.objects[:0], live: true, fresh: r.record},
@@ -77,7 +77,7 @@ func (r *Recorder) addToTree(depth, bci int, m *meta.Method) {
 }
 
 // Inline adds to the inline tree.
-func (r *Recorder) Inline(proposed frontend.Decision) frontend.Decision {
+func (r *Recorder) Inline(proposed compilation.Decision) compilation.Decision {
 	decided := r.World.Inline(proposed)
 	if decided.Inline && !proposed.Required {
 		r.addToTree(proposed.Depth, proposed.At.BCI, proposed.Callee)

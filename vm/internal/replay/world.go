@@ -10,7 +10,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/classfile"
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
@@ -57,7 +57,7 @@ type question struct {
 
 // A dialogue is a World that gives each question one answer.
 type dialogue struct {
-	frontend.World
+	compilation.World
 	answers map[question]terms
 	objects []obj.Ref
 	// live says that the running VM gives the answers that are missing. Either way, fresh is told of them.

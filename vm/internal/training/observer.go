@@ -3,14 +3,14 @@ package training
 import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/classfile"
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
 )
 
 // An Observer is a World that notes what one compilation depends on.
 type Observer struct {
-	frontend.World
+	compilation.World
 	profiled    []*meta.Method
 	initialized []*meta.Class
 	loaded      []className
@@ -38,12 +38,12 @@ func (o *Observer) Profile(m *meta.Method) profile.Method {
 	return sites
 }
 
-// Class implements frontend.World.
+// Class implements compilation.World.
 func (o *Observer) Class(holder *meta.Class, index classfile.Index) *meta.Class {
 	return o.noteLoaded(holder, o.World.Class(holder, index))
 }
 
-// Visible implements frontend.World.
+// Visible implements compilation.World.
 func (o *Observer) Visible(holder *meta.Class, name string) *meta.Class {
 	return o.noteLoaded(holder, o.World.Visible(holder, name))
 }
@@ -54,13 +54,13 @@ func (o *Observer) noteOwner(at meta.Location) {
 	o.Class(holder, owner)
 }
 
-// Field implements frontend.World.
+// Field implements compilation.World.
 func (o *Observer) Field(at meta.Location) *meta.Field {
 	o.noteOwner(at)
 	return o.World.Field(at)
 }
 
-// Call implements frontend.World.
+// Call implements compilation.World.
 func (o *Observer) Call(at meta.Location) (meta.Call, bool) {
 	call, ok := o.World.Call(at)
 	if call.Named != nil {

@@ -3,7 +3,7 @@ package training
 import (
 	"slices"
 
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/profile"
 )
@@ -13,12 +13,12 @@ const mostReceivers = 2
 
 // trainedWorld adds what the training run knew to what this run does.
 type trainedWorld struct {
-	frontend.World
+	compilation.World
 	*index
 }
 
 // Guide returns a World with the recorded profiles.
-func (r *Replay) Guide(live frontend.World) frontend.World {
+func (r *Replay) Guide(live compilation.World) compilation.World {
 	if x := r.index.Load(); x != nil {
 		return trainedWorld{live, x}
 	}

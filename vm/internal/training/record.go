@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/interp"
-	"example.com/jvmsa/vm/internal/jit/frontend"
 	"example.com/jvmsa/vm/internal/meta"
 )
 
@@ -24,8 +24,8 @@ func NewRecording() *Recording {
 	return &Recording{classes: map[className]int{}, methods: map[*meta.Method]int{}, entries: map[meta.Location]int{}}
 }
 
-// Add records a compilation, in place of an earlier one of the same code.
-func (r *Recording) Add(request frontend.Request, result *frontend.Result, seen *Observer) {
+// Add records a compilation, in place of an earlier one of the same code. The code assumes that some classes are initialised.
+func (r *Recording) Add(request compilation.Request, assumed []*meta.Class, seen *Observer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	method, findable := r.method(request.Method)
@@ -36,7 +36,7 @@ func (r *Recording) Add(request frontend.Request, result *frontend.Result, seen 
 		r.method(m)
 	}
 	initialized, loaded := map[int]bool{}, map[int]bool{}
-	for _, c := range slices.Concat(result.Initialized, seen.initialized, []*meta.Class{request.Method.Class}) {
+	for _, c := range slices.Concat(assumed, seen.initialized, []*meta.Class{request.Method.Class}) {
 		if i, findable := r.class(c); findable && c.Initialized() {
 			initialized[i] = true
 		}

@@ -1,7 +1,7 @@
 package training
 
 import (
-	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/rt"
@@ -13,7 +13,7 @@ type Queue interface {
 	// Its rank is its place in the order in which the training run wanted code.
 	Expect(m *meta.Method, rank int)
 	// Precompile asks for the code of an expected method now.
-	Precompile(frontend.Request)
+	Precompile(compilation.Request)
 }
 
 // A schedule counts down, for each compilation, the classes that are not yet initialised.
@@ -32,9 +32,9 @@ func newSchedule(t *rt.Thread, x *index, queue Queue) *schedule {
 		index: x, t: t, queue: queue,
 		waiters: make([][]int, len(x.Classes)), initialized: make([]*meta.Class, len(x.Classes)), missing: make([]int, len(x.Compilations)),
 	}
-	for i, compilation := range x.Compilations {
-		s.missing[i] = len(compilation.Initialized)
-		for _, class := range compilation.Initialized {
+	for i, record := range x.Compilations {
+		s.missing[i] = len(record.Initialized)
+		for _, class := range record.Initialized {
 			s.waiters[class] = append(s.waiters[class], i)
 		}
 	}
@@ -63,8 +63,8 @@ func (s *schedule) countDown(c *meta.Class) {
 }
 
 // methodOf returns nil unless the compilation's holder is initialised, and has the method.
-func (s *schedule) methodOf(compilation int) *meta.Method {
-	record := &s.Methods[s.Compilations[compilation].Method]
+func (s *schedule) methodOf(i int) *meta.Method {
+	record := &s.Methods[s.Compilations[i].Method]
 	if holder := s.initialized[record.Class]; holder != nil {
 		return holder.DeclaredMethod(record.Name, record.Descriptor)
 	}
@@ -72,15 +72,15 @@ func (s *schedule) methodOf(compilation int) *meta.Method {
 }
 
 func (s *schedule) precompile(i int) {
-	compilation, m := &s.Compilations[i], s.methodOf(i)
-	if m == nil || compilation.Linked {
+	record, m := &s.Compilations[i], s.methodOf(i)
+	if m == nil || record.Linked {
 		return
 	}
 	// The compiler cannot ask loaders for classes. One that is gone only costs the code that used it.
 	defer s.t.Release(s.t.Mark())
-	for _, class := range compilation.Loaded {
+	for _, class := range record.Loaded {
 		name := s.Classes[class].Key
 		s.t.Try(func() { s.t.FindClass(s.loaders[name.Loader], name.Name) })
 	}
-	s.queue.Precompile(frontend.Request{Method: m, EntryBCI: compilation.EntryBCI, EntryLocks: compilation.EntryLocks})
+	s.queue.Precompile(compilation.Request{Method: m, EntryBCI: record.EntryBCI, EntryLocks: record.EntryLocks})
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
@@ -12,8 +13,8 @@ import (
 // A builder is one compilation.
 type builder struct {
 	*Frontend
-	Request
-	world  World
+	compilation.Request
+	world  compilation.World
 	known  *meta.Known
 	graph  *ir.Graph
 	result Result

@@ -5,6 +5,7 @@ import (
 
 	cf "example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
@@ -59,7 +60,7 @@ func (p *parser) dispatch(m *meta.Method, dispatch meta.Dispatch, args []*ir.Nod
 		}
 	}
 	if site.Many || len(targets) == 0 || slices.Contains(targets, nil) {
-		p.record(Decision{Callee: m, Reason: "virtual call", Required: true})
+		p.record(compilation.Decision{Callee: m, Reason: "virtual call", Required: true})
 		return p.call(m, dispatch, args)
 	}
 	is := func(class *meta.Class) condition {
@@ -121,7 +122,7 @@ func (p *parser) callDirectly(m *meta.Method, args []*ir.Node) *ir.Node {
 	}
 	if build := intrinsicFor(m); build != nil {
 		if result, ok := build(p, args); ok {
-			p.record(Decision{Callee: m, Inline: true, Reason: "(intrinsic)", Required: true})
+			p.record(compilation.Decision{Callee: m, Inline: true, Reason: "(intrinsic)", Required: true})
 			return result
 		}
 	}
@@ -179,7 +180,7 @@ func (p *parser) callThroughHandle(m *meta.Method, args []*ir.Node) *ir.Node {
 	}
 	address := p.loadConstantly(member, p.known.MemberIndex)
 	if address.Op != ir.Const {
-		p.record(Decision{Callee: m, Reason: "receiver not constant", Required: true})
+		p.record(compilation.Decision{Callee: m, Reason: "receiver not constant", Required: true})
 		if n := p.callNode(m.Result, append(slices.Clip(args), address)); m.Result != 'V' {
 			return n
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
@@ -28,7 +29,7 @@ const (
 const TooRecursive = "recursive inlining is too deep"
 
 // record lets the world decide, and logs what it says.
-func (p *parser) record(d Decision) Decision {
+func (p *parser) record(d compilation.Decision) compilation.Decision {
 	d.Depth, d.At = p.depth+1, p.location()
 	if decided := p.world.Inline(d); !d.Required {
 		d = decided
@@ -37,12 +38,12 @@ func (p *parser) record(d Decision) Decision {
 	return d
 }
 
-func (p *parser) propose(m *meta.Method, args []*ir.Node) Decision {
+func (p *parser) propose(m *meta.Method, args []*ir.Node) compilation.Decision {
 	if problem := p.barrier(m, args); problem != "" {
-		return Decision{Callee: m, Reason: problem, Required: true}
+		return compilation.Decision{Callee: m, Reason: problem, Required: true}
 	}
 	inline, reason := p.weigh(m)
-	return Decision{Callee: m, Inline: inline, Reason: reason}
+	return compilation.Decision{Callee: m, Inline: inline, Reason: reason}
 }
 
 // barrier says why a call cannot be inlined, or returns "".

@@ -5,70 +5,16 @@ package frontend
 import (
 	"fmt"
 
-	"example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/meta"
-	"example.com/jvmsa/vm/internal/obj"
-	"example.com/jvmsa/vm/internal/profile"
 )
-
-// A World is all that the compiler knows of the running VM. Given the same
-// answers, it makes the same code. What is not resolved yet is nil or false.
-type World interface {
-	Known() *meta.Known
-	Profile(*meta.Method) profile.Method
-	// CodeSize returns the size of a method's compiled code, or 0.
-	CodeSize(*meta.Method) int
-
-	Class(holder *meta.Class, index classfile.Index) *meta.Class
-	// Visible returns the class that a name already means to a holder's loader.
-	Visible(holder *meta.Class, name string) *meta.Class
-	ArrayOf(*meta.Class) *meta.Class
-	Primitive(kind byte) *meta.Class
-	Field(meta.Location) *meta.Field
-	Call(meta.Location) (meta.Call, bool)
-	Constant(holder *meta.Class, index classfile.Index) (obj.Value, bool)
-	Select(receiver *meta.Class, m *meta.Method) *meta.Method
-	Initialized(*meta.Class) bool
-	Overridden(*meta.Method) bool
-
-	// Read returns a field or an element of a constant object.
-	Read(object obj.Ref, offset int32, kind byte) obj.Value
-	// Keep returns a handle that lasts as long as a loader, the same one for the same object and loader.
-	Keep(object obj.Ref, owner *meta.Loader) obj.Ref
-
-	// Inline has the last word on a decision that the compiler proposes.
-	Inline(proposed Decision) Decision
-}
-
-// A Decision says whether a call is inlined.
-type Decision struct {
-	// Depth is 1 for a call in the method being compiled.
-	Depth  int
-	At     meta.Location
-	Callee *meta.Method
-	Inline bool
-	Reason string
-	// Required is set if the callee cannot be inlined at all.
-	Required bool
-}
-
-// A Request says what to compile.
-type Request struct {
-	Method *meta.Method
-	// EntryBCI is the head of the loop at which the code is entered, or -1.
-	EntryBCI int
-	// EntryLocks is the number of objects that the frame has locked there.
-	EntryLocks int
-	// Cautious keeps the branches that the profile never saw, after code has been wrong too often.
-	Cautious bool
-}
 
 // A Result is a graph and what it rests on.
 type Result struct {
 	Graph *ir.Graph
 	// Decisions are in the order of the calls, a callee's after its own.
-	Decisions []Decision
+	Decisions []compilation.Decision
 	// Final are the methods that the code assumes are not overridden.
 	Final []*meta.Method
 	// Initialized are the classes that the code assumes are.
@@ -89,7 +35,7 @@ type Frontend struct {
 	shapes    map[*meta.Method]*shape
 	numbering numbering
 	constants map[constantKey]*ir.Node
-	decisions []Decision
+	decisions []compilation.Decision
 
 	storage  ir.Storage
 	parsers  ir.Slab[parser]
@@ -114,7 +60,7 @@ func (f *Frontend) reset() {
 }
 
 // Build parses a method. The result lasts until the next call. Its error is a Refusal.
-func (f *Frontend) Build(world World, request Request) (result *Result, err error) {
+func (f *Frontend) Build(world compilation.World, request compilation.Request) (result *Result, err error) {
 	f.reset()
 	graph := &ir.Graph{Storage: &f.storage, AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious}
 	b := &builder{Frontend: f, Request: request, world: world, known: world.Known(), graph: graph}
