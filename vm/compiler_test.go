@@ -104,3 +104,9 @@ func TestSaSeesCompilerThreads(t *testing.T) {
 	}
 	satest.Contains(t, satest.Text(t, "threads", "--all", p.Target()), " CompilerThread ")
 }
+
+func TestPrintsTheGraphAndTheCode(t *testing.T) {
+	t.Parallel()
+	log := ours(t).succeed(t, "-Xbatch", "-XX:CompileCommand=print,Inlining::callsLargeRarely", "-cp", classes(t, "compiler"), "Inlining")
+	satest.Contains(t, log, "after parsing:\nb0:", "call Inlining::large", "bytes of code:", "sub rsp", "; call at Inlining::callsLargeRarely@8")
+}

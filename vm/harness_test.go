@@ -161,11 +161,11 @@ var (
 	interpreted = mode{"interpreted", []string{"-Xint"}}
 	mixed       = mode{"mixed", nil}
 	collecting  = mode{"collecting", []string{"-XX:ScavengeALotInterval=50"}}
-	compiled    = mode{"compiled", []string{"-Xcomp"}}
+	compiled    = mode{"compiled", []string{"-Xcomp", "-XX:+VerifyGraph"}}
 	// stressed collects and deoptimises in compiled code.
 	stressed = mode{"stressed", []string{"-Xcomp", "-XX:ScavengeALotInterval=200", "-XX:DeoptimizeALotInterval=500"}}
 	// batch compiles with profiles, at the same points in every run.
-	batch = mode{"batch", []string{"-Xbatch"}}
+	batch = mode{"batch", []string{"-Xbatch", "-XX:+VerifyGraph"}}
 )
 
 // expectAsHotSpot runs a command on HotSpot, where it must give a status, and then in each mode.

@@ -30,6 +30,13 @@ const (
 	Uninitialized // the class in Operand was not ready
 )
 
+// RequestNames are for listings.
+var RequestNames = [...]string{
+	AtCall: "call", Poll: "poll", NewInstance: "new instance", NewArray: "new array", NewMultiArray: "new arrays",
+	Lock: "lock", Unlock: "unlock", Throw: "throw", Exceptional: "exceptional", Unreached: "unreached",
+	Hoisted: "hoisted", Unresolved: "unresolved", Uninitialized: "uninitialized",
+}
+
 // SavedRegistersSize is the room that a request takes below a frame.
 const SavedRegistersSize = layout.WordSize + 32*layout.WordSize
 

@@ -14,27 +14,30 @@ import (
 )
 
 // A Routine is a C function that compiled code calls without stopping; see routines.c.
-type Routine uintptr
+type Routine struct {
+	Name  string
+	Entry unsafe.Pointer
+}
 
 // The routines.
 var (
-	Move          = Routine(C.jvm_routine_move)
-	Mismatch      = Routine(C.jvm_routine_mismatch)
-	Equal         = Routine(C.jvm_routine_equal)
-	FindByte      = Routine(C.jvm_routine_find_byte)
-	CountPositive = Routine(C.jvm_routine_count_positive)
-	HashLatin1    = Routine(C.jvm_routine_hash_latin1)
-	Inflate       = Routine(C.jvm_routine_inflate)
-	Compress      = Routine(C.jvm_routine_compress)
-	Remainder     = Routine(C.jvm_routine_remainder)
-	Time          = Routine(C.jvm_routine_time)
-	FusedMultiply = Routine(C.jvm_routine_fma)
+	Move          = &Routine{"move", C.jvm_routine_move}
+	Mismatch      = &Routine{"mismatch", C.jvm_routine_mismatch}
+	Equal         = &Routine{"equal", C.jvm_routine_equal}
+	FindByte      = &Routine{"find_byte", C.jvm_routine_find_byte}
+	CountPositive = &Routine{"count_positive", C.jvm_routine_count_positive}
+	HashLatin1    = &Routine{"hash_latin1", C.jvm_routine_hash_latin1}
+	Inflate       = &Routine{"inflate", C.jvm_routine_inflate}
+	Compress      = &Routine{"compress", C.jvm_routine_compress}
+	Remainder     = &Routine{"remainder", C.jvm_routine_remainder}
+	Time          = &Routine{"time", C.jvm_routine_time}
+	FusedMultiply = &Routine{"fma", C.jvm_routine_fma}
 )
 
 // These routines may touch a mapped file. They return Faulted if it has been truncated.
 var (
-	GuardedMove     = Routine(C.jvm_routine_guarded_move)
-	GuardedMismatch = Routine(C.jvm_routine_guarded_mismatch)
+	GuardedMove     = &Routine{"guarded_move", C.jvm_routine_guarded_move}
+	GuardedMismatch = &Routine{"guarded_mismatch", C.jvm_routine_guarded_mismatch}
 )
 
 // Faulted is no result of the routines otherwise.

@@ -11,6 +11,8 @@ type CompilerOptions struct {
 	// Eager compiles each method at its first call. Without Background, a thread waits for what it asked for.
 	Eager, Background               bool
 	PrintCompilation, PrintInlining bool
+	// PrintAssembly lists all code. VerifyGraph checks each graph after each pass.
+	PrintAssembly, VerifyGraph bool
 	// DeoptimizeALotInterval, if set, throws compiled frames away that often.
 	DeoptimizeALotInterval int
 	DumpPerfMap            bool
@@ -33,6 +35,7 @@ const (
 	Exclude     Directive = "exclude"
 	Inline      Directive = "inline"
 	DontInline  Directive = "dontinline"
+	Print       Directive = "print"
 	DumpReplay  Directive = "dumpreplay"
 )
 
@@ -79,8 +82,8 @@ func (o *CompilerOptions) AddCommand(text string) error {
 	if c.directive == "quiet" {
 		return nil
 	}
-	if !slices.Contains([]Directive{CompileOnly, Exclude, Inline, DontInline, DumpReplay}, c.directive) {
-		return fmt.Errorf("CompileCommand has no %q; use compileonly, exclude, inline, dontinline or DumpReplay", name)
+	if !slices.Contains([]Directive{CompileOnly, Exclude, Inline, DontInline, Print, DumpReplay}, c.directive) {
+		return fmt.Errorf("CompileCommand has no %q; use compileonly, exclude, inline, dontinline, print or DumpReplay", name)
 	}
 	pattern = strings.NewReplacer(",", "::", " ", "::").Replace(pattern) // the older spellings
 	if open := strings.IndexByte(pattern, '('); open >= 0 {

@@ -75,6 +75,7 @@ func (o *Options) SetDefaults() {
 
 			"UseCompiler": &o.UseCompiler, "BackgroundCompilation": &o.Compiler.Background,
 			"PrintCompilation": &o.Compiler.PrintCompilation, "PrintInlining": &o.Compiler.PrintInlining,
+			"PrintAssembly": &o.Compiler.PrintAssembly, "VerifyGraph": &o.Compiler.VerifyGraph,
 			"DumpPerfMapAtExit": &o.Compiler.DumpPerfMap, "CICrashAt": &o.Compiler.CrashAt,
 			"AOTCache": &o.Compiler.TrainingInput, "AOTCacheOutput": &o.Compiler.TrainingOutput,
 			"ReplayCompiles": &o.Compiler.Replay, "ReplayDataFile": &o.Compiler.ReplayFile,

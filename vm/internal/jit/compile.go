@@ -1,14 +1,17 @@
 package jit
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/compilation"
+	"example.com/jvmsa/vm/internal/config"
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/jit/backend"
 	"example.com/jvmsa/vm/internal/jit/frontend"
+	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
@@ -87,8 +90,10 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	if err == nil {
 		c.printInlining(result.Decisions)
 		t.Block(func() {
-			result.Graph.Optimize()
-			compiled, err = code.Install(tools.emitter.Generate(result.Graph), *t.Java.Task)
+			c.optimize(next, result.Graph)
+			if compiled, err = code.Install(tools.emitter.Generate(result.Graph), *t.Java.Task); err == nil {
+				c.printCode(next, compiled)
+			}
 		})
 	}
 	c.crashIfAsked(next)
@@ -101,6 +106,25 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 		compiled.Guests, compiled.Sources = guestData(live.guests), sourcesOf(next.Method, result.Decisions)
 	}
 	c.finish(next, compiled, result, err != nil)
+}
+
+func (c *Compiler) optimize(current *task, graph *ir.Graph) {
+	var printed string
+	graph.Optimize(func(pass string) {
+		if c.says(config.Print, current.Method) {
+			printed = printGraph(current, pass, graph, printed)
+		}
+		if !c.options.VerifyGraph {
+			return
+		}
+		if err := graph.Verify(); err != nil {
+			panic(fmt.Sprintf("the graph of %v is broken after %s: %v\n%v", current.Method, pass, err, graph))
+		}
+	})
+}
+
+func (c *Compiler) says(directive config.Directive, m *meta.Method) bool {
+	return c.options.Says(directive, m.Class.Name, m.Name, m.Descriptor)
 }
 
 func sourcesOf(root *meta.Method, decisions []compilation.Decision) []*layout.Klass {

@@ -7,7 +7,10 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/compilation"
+	"example.com/jvmsa/vm/internal/config"
+	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/stack"
 )
 
 // The logs have HotSpot's layout, which people's tools already read.
@@ -59,4 +62,33 @@ func (c *Compiler) printInlining(decisions []compilation.Decision) {
 		fmt.Fprintf(&log, "%*s@ %d   %s   %s\n", margin+2*d.Depth, "", d.At.BCI, describe(d.Callee, ""), reason)
 	}
 	fmt.Print(log.String())
+}
+
+// printGraph leaves out a graph that is the same as the one before. It returns the text.
+func printGraph(t *task, pass string, graph *ir.Graph, before string) string {
+	text := graph.String()
+	if text != before {
+		fmt.Printf("Compilation %d, %s, after %s:\n%s\n", t.id, describe(t.Method, ""), pass, text)
+	}
+	return text
+}
+
+func (c *Compiler) printCode(t *task, compiled *code.Method) {
+	if !c.options.PrintAssembly && !c.says(config.Print, t.Method) {
+		return
+	}
+	var log strings.Builder
+	fmt.Fprintf(&log, "Compilation %d, %s, as %d bytes of code:\n", t.id, describe(t.Method, ""), compiled.Size())
+	for line := range compiled.Listing() {
+		fmt.Fprintf(&log, "  %#x  %s", line.Address, line.Text)
+		if line.Site != nil {
+			fmt.Fprintf(&log, "  ; %s", code.RequestNames[line.Site.Request])
+			for scope := range compiled.Scopes(line.Site) {
+				m := stack.ScopeMethod(scope)
+				fmt.Fprintf(&log, " at %s::%s@%d", m.Class, m.Name, scope.BCI)
+			}
+		}
+		log.WriteByte('\n')
+	}
+	fmt.Println(classfile.ToUTF8(log.String()))
 }

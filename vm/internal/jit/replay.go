@@ -19,7 +19,7 @@ func writeReplay(name string, recorder *replay.Recorder) {
 }
 
 func (c *Compiler) dumpReplayIfAsked(done *task, recorder *replay.Recorder) {
-	if m := done.Method; c.options.Says(config.DumpReplay, m.Class.Name, m.Name, m.Descriptor) {
+	if c.says(config.DumpReplay, done.Method) {
 		writeReplay(fmt.Sprintf("replay_pid%d_compid%d.log", os.Getpid(), done.id), recorder)
 	}
 }
@@ -68,7 +68,7 @@ func Replay(t *rt.Thread) error {
 		return err
 	}
 	c.printInlining(result.Decisions)
-	result.Graph.Optimize()
+	c.optimize(replayed, result.Graph)
 	new(backend.Backend).Generate(result.Graph)
 	c.crashIfAsked(replayed)
 	return nil

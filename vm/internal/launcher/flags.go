@@ -137,7 +137,7 @@ func isValid(kind, value string) bool {
 
 // ignoredCommands are those of -XX:CompileCommand that only tune or trace HotSpot's compilers.
 const ignoredCommands = "backgroundcompilation blackhole break compilethresholdscaling controlintrinsic disableintrinsic " +
-	"log maxnodelimit memlimit memstat option print printassembly printcompilation printinlining"
+	"log maxnodelimit memlimit memstat option printassembly printcompilation printinlining"
 
 // applyHotSpotFlag takes a flag that has no field in the options.
 func (p *parser) applyHotSpotFlag(setting, value, option string) error {

@@ -100,3 +100,20 @@ func TestJumpsReachTheirLabel(t *testing.T) {
 		})
 	}
 }
+
+func TestDisassemble(t *testing.T) {
+	var a Assembler
+	a.ShiftBy(Left, Qword, R9, R(RBX), R13)
+	a.ShiftBy(Right, Dword, RDX, At(RSP, 8), R8)
+	a.ShiftBy(RightUnsigned, Dword, RSI, R(R10), RCX)
+	a.CallTo(0x5000)
+	code := make([]byte, a.Len())
+	a.CopyTo(code, 0x1000)
+	at := 0
+	for _, want := range []string{"shlx r9, rbx, r13", "sarx edx, dword ptr [rsp+0x8], r8d", "shrx esi, r10d, ecx", "call lock stub"} {
+		got, size := Disassemble(code[at:], 0x1000+uintptr(at), map[uintptr]string{0x5000: "lock stub"})
+		if at += size; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -132,10 +132,12 @@ func (a *Assembler) ShiftImm(op Shift, size Size, reg Reg, count byte) {
 	a.Bytes(count)
 }
 
+const vexPrefix, shiftOpcode = 0xc4, 0xf7
+
 // ShiftBy computes reg = rm shifted by count. It needs BMI2.
 func (a *Assembler) ShiftBy(op Shift, size Size, reg Reg, rm Operand, count Reg) {
 	prefix := [...]byte{Left: 1, Right: 2, RightUnsigned: 3}[op]
-	a.Bytes(0xc4, ^extensionBits(reg, rm)<<5|2, byte(size/Qword)<<7|^byte(count)&15<<3|prefix, 0xf7)
+	a.Bytes(vexPrefix, ^extensionBits(reg, rm)<<5|2, byte(size/Qword)<<7|^byte(count)&15<<3|prefix, shiftOpcode)
 	a.modRM(reg, rm)
 }
 

@@ -17,7 +17,7 @@ var (
 // operands returns the arguments, swapped if that lets the result reuse the second's register.
 func (g *generator) operands(n *ir.Node) (left, right *ir.Node) {
 	left, right = n.Args[0], n.Args[1]
-	if n.Op != ir.Sub && n.Op != ir.Div && !right.IsConstant() && (left.IsConstant() || g.liveAt(left, g.at+1)) && !g.liveAt(right, g.at+1) {
+	if n.Op.Is(ir.Commutes) && !right.IsConstant() && (left.IsConstant() || g.regs.Outlives(left)) && !g.regs.Outlives(right) {
 		return right, left
 	}
 	return left, right
@@ -27,20 +27,20 @@ func (g *generator) integer(n *ir.Node) {
 	size := sizeOf(n.Args[0].Kind)
 	switch n.Op {
 	case ir.Neg:
-		g.Unary(x86.Negate, size, x86.R(g.defineFrom(n, n.Args[0])))
+		g.Unary(x86.Negate, size, x86.R(g.regs.DefineFrom(n, n.Args[0])))
 	case ir.ReverseBytes:
-		g.SwapBytes(size, g.defineFrom(n, n.Args[0]))
+		g.SwapBytes(size, g.regs.DefineFrom(n, n.Args[0]))
 	case ir.PopCount, ir.LeadingZeros, ir.TrailingZeros:
-		from := g.operand(n.Args[0])
-		g.Op(size, countOps[n.Op], g.define(n, n.Args[0]), from)
+		from := g.regs.Operand(n.Args[0])
+		g.Op(size, countOps[n.Op], g.regs.Define(n, n.Args[0]), from)
 	case ir.Div, ir.Rem, ir.MulHigh:
 		g.wide(n)
 	case ir.Shl, ir.Shr, ir.Ushr:
 		if count, ok := immediate(n.Args[1]); ok {
-			g.ShiftImm(shiftOps[n.Op], size, g.defineFrom(n, n.Args[0]), byte(count))
+			g.ShiftImm(shiftOps[n.Op], size, g.regs.DefineFrom(n, n.Args[0]), byte(count))
 		} else {
-			value, count := g.operand(n.Args[0]), g.use(n.Args[1])
-			g.ShiftBy(shiftOps[n.Op], size, g.define(n, n.Args...), value, count)
+			value, count := g.regs.Operand(n.Args[0]), g.regs.Use(n.Args[1])
+			g.ShiftBy(shiftOps[n.Op], size, g.regs.Define(n, n.Args...), value, count)
 		}
 	default:
 		g.binary(n, size)
@@ -52,18 +52,18 @@ func (g *generator) binary(n *ir.Node, size x86.Size) {
 	if constant, ok := immediate(right); ok && n.Op != ir.Min && n.Op != ir.Max {
 		switch n.Op {
 		case ir.Add:
-			from := g.use(left)
-			g.Op(size, x86.Lea, g.define(n, left), x86.At(from, constant))
+			from := g.regs.Use(left)
+			g.Op(size, x86.Lea, g.regs.Define(n, left), x86.At(from, constant))
 		case ir.Mul:
-			from := g.operand(left)
-			g.MultiplyImm(size, g.define(n, left), from, constant)
+			from := g.regs.Operand(left)
+			g.MultiplyImm(size, g.regs.Define(n, left), from, constant)
 		default:
-			g.ArithImm(aluOps[n.Op], size, x86.R(g.defineFrom(n, left)), constant)
+			g.ArithImm(aluOps[n.Op], size, x86.R(g.regs.DefineFrom(n, left)), constant)
 		}
 		return
 	}
-	other := g.operand(right)
-	switch result := g.defineFrom(n, left); n.Op {
+	other := g.regs.Operand(right)
+	switch result := g.regs.DefineFrom(n, left); n.Op {
 	case ir.Mul:
 		g.Op(size, x86.Multiply, result, other)
 	case ir.Min:
@@ -80,9 +80,9 @@ func (g *generator) binary(n *ir.Node, size x86.Size) {
 // wide emits the instructions that work on RDX:RAX.
 func (g *generator) wide(n *ir.Node) {
 	size, right, result := sizeOf(n.Kind), x86.R(x86.R11), x86.RDX
-	g.copyTo(x86.R(x86.RAX), n.Args[0])
-	g.copyTo(right, n.Args[1])
-	g.evict(x86.RDX)
+	g.regs.CopyTo(x86.R(x86.RAX), n.Args[0])
+	g.regs.CopyTo(right, n.Args[1])
+	g.regs.Evict(x86.RDX)
 	if n.Op == ir.MulHigh {
 		g.Unary(x86.WideMul-x86.Unary(n.Aux), size, right)
 	} else {
@@ -101,14 +101,14 @@ func (g *generator) wide(n *ir.Node) {
 	if n.Op == ir.Div {
 		result = x86.RAX
 	}
-	g.assign(n, x86.RDX)
+	g.regs.Assign(n, x86.RDX)
 	g.Move(x86.R(x86.RDX), x86.R(result))
 }
 
 func (g *generator) floating(n *ir.Node) {
 	switch n.Op {
 	case ir.Neg, ir.Abs:
-		result, mask, opcode := g.defineFrom(n, n.Args[0]), int64(1)<<(8*sizeOf(n.Kind)-1), x86.XorVector
+		result, mask, opcode := g.regs.DefineFrom(n, n.Args[0]), int64(1)<<(8*sizeOf(n.Kind)-1), x86.XorVector
 		if n.Op == ir.Abs {
 			mask, opcode = ^mask, x86.AndVector
 		}
@@ -116,23 +116,23 @@ func (g *generator) floating(n *ir.Node) {
 		g.Move(x86.R(x86.XMM15), x86.R(x86.R11))
 		g.Op(x86.Dword, opcode, result, x86.R(x86.XMM15))
 	case ir.Sqrt:
-		result := g.defineFrom(n, n.Args[0])
+		result := g.regs.DefineFrom(n, n.Args[0])
 		g.Op(x86.Dword, scalar(n.Kind, x86.ScalarSqrt), result, x86.R(result))
 	case ir.Round:
-		result := g.defineFrom(n, n.Args[0])
+		result := g.regs.DefineFrom(n, n.Args[0])
 		g.Op(x86.Dword, x86.RoundDouble, result, x86.R(result))
 		g.Bytes(byte(n.Aux))
 	default:
 		left, right := g.operands(n)
-		other := g.operand(right)
-		g.Op(x86.Dword, scalar(n.Kind, scalarOps[n.Op]), g.defineFrom(n, left), other)
+		other := g.regs.Operand(right)
+		g.Op(x86.Dword, scalar(n.Kind, scalarOps[n.Op]), g.regs.DefineFrom(n, left), other)
 	}
 }
 
 func (g *generator) convert(n *ir.Node) {
 	source := n.Args[0]
-	from := g.use(source)
-	to := g.define(n, source)
+	from := g.regs.Use(source)
+	to := g.regs.Define(n, source)
 	switch {
 	case n.Op == ir.Reinterpret && to.IsVector():
 		g.Op(sizeOf(n.Kind), x86.ToVector, to, x86.R(from))

@@ -13,38 +13,26 @@ const target = x86.R10
 
 // passArguments also gives up the registers that the callee will not keep.
 func (g *generator) passArguments(n *ir.Node, survives func(x86.Reg) bool) {
-	for r, v := range g.holders {
-		if v != nil && !survives(x86.Reg(r)) && g.liveAt(v, g.at+1) {
-			g.spill(v)
+	g.regs.Pass(n.Args, survives, func(i int) x86.Operand {
+		switch {
+		case n.Op == ir.Call && n.Method == nil && i == len(n.Args)-1:
+			return x86.R(target)
+		case i < len(code.ArgumentRegisters):
+			return x86.R(code.ArgumentRegisters[i])
 		}
-	}
-	g.moves = g.moves[:0]
-	for i, v := range n.Args {
-		to := code.Argument(i)
-		if n.Op == ir.Call && n.Method == nil && i == len(n.Args)-1 {
-			to = x86.R(target)
-		} else if i < len(code.ArgumentRegisters) {
-			to = x86.R(code.ArgumentRegisters[i])
-		}
-		g.moves = append(g.moves, g.moveOf(to, v))
-	}
-	g.parallel(g.moves)
-	for r := range g.holders {
-		if !survives(x86.Reg(r)) {
-			g.drop(x86.Reg(r))
-		}
-	}
+		return code.Argument(i)
+	})
 }
 
 func (g *generator) takeResult(n *ir.Node) {
-	if n.Kind != ir.Void && g.liveAt(n, g.at+1) {
-		g.receive(n, g.define(n), x86.R(x86.RAX))
+	if n.Kind != ir.Void && g.regs.Outlives(n) {
+		g.receive(n, g.regs.Define(n), x86.R(x86.RAX))
 	}
 }
 
 func (g *generator) routine(n *ir.Node) {
 	g.passArguments(n, code.SurvivesRoutine)
-	g.LoadImm(x86.RAX, n.Aux)
+	g.LoadImm(x86.RAX, int64(uintptr(n.Routine.Entry)))
 	g.CallTo(uintptr(g.stubs.Routine))
 	g.takeResult(n)
 }

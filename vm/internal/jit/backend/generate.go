@@ -4,18 +4,10 @@ package backend
 import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/jit/regalloc"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/x86"
 )
-
-type blockInfo struct {
-	start, end               position
-	liveIn, liveOut, defined bitset
-	loop                     *loop
-	isHeader, planned        bool
-	entry                    []holding
-	label                    x86.Label
-}
 
 type deferred struct {
 	label *x86.Label
@@ -25,42 +17,28 @@ type deferred struct {
 // A Backend keeps memory from one compilation to the next. It serves one thread.
 type Backend struct {
 	x86.Assembler
-	out      code.Output
-	deferred []deferred
-	moves    []move // of one edge or call
-
-	blockInfos ir.Slab[blockInfo]
-	valueInfos ir.Slab[valueInfo]
-	words      ir.Slab[uint64]
-	positions  ir.Slab[position]
-	holdings   ir.Slab[holding]
+	out       code.Output
+	deferred  []deferred
+	allocator regalloc.Allocator
+	labels    ir.Slab[x86.Label]
+	records   ir.Slab[int32]
 }
 
 func (b *Backend) reset() {
 	b.Reset()
 	b.out = code.Output{Code: &b.Assembler, Sites: b.out.Sites[:0], Data: append(b.out.Data[:0], 0)} // the empty list of references
 	b.deferred = b.deferred[:0]
-	b.blockInfos.Reset()
-	b.valueInfos.Reset()
-	b.words.Reset()
-	b.positions.Reset()
-	b.holdings.Reset()
+	b.labels.Reset()
+	b.records.Reset()
 }
 
 type generator struct {
 	*Backend
-	graph  *ir.Graph
-	stubs  *code.Stubs
-	blocks []blockInfo
-	values []valueInfo
-	visit  int32
-
-	block    *blockInfo
-	at       position
-	holders  [x86.XMM15]*ir.Node
-	reserved uint32 // registers that the current node uses
-	spilled  []*ir.Node
-	slotEnds []position
+	graph   *ir.Graph
+	stubs   *code.Stubs
+	regs    *regalloc.Allocator
+	labels  []x86.Label // by block
+	records []int32     // by node: where the data last described a wide constant or a virtual object
 
 	frameSizes []int // where the code has the frame's size
 	lastExit   struct {
@@ -73,16 +51,16 @@ type generator struct {
 // Generate allocates registers and emits code, which lasts until the next call.
 func (b *Backend) Generate(graph *ir.Graph) *code.Output {
 	b.reset()
-	g := &generator{Backend: b, graph: graph, stubs: code.Routines(), blocks: b.blockInfos.Take(len(graph.Blocks)), values: b.valueInfos.Take(int(graph.Nodes))}
-	for i := range g.values {
-		g.values[i].reg, g.values[i].home, g.values[i].lastUse = x86.NoReg, x86.NoReg, -1
-	}
-	g.analyze()
+	g := &generator{Backend: b, graph: graph, stubs: code.Routines(), regs: &b.allocator}
+	g.labels = b.labels.Take(len(graph.Blocks))
+	g.records = b.records.Take(int(graph.Nodes))
+	g.regs.Start(graph, g)
 	stackCheck := g.prologue()
 	for _, block := range graph.Blocks {
-		g.enter(block)
+		g.regs.Enter(block)
+		g.Bind(&g.labels[block.Index])
 		for i, n := range block.Nodes {
-			g.at, g.reserved = g.block.start+2*position(i), 0
+			g.regs.Advance(i)
 			g.emit(n)
 		}
 	}
@@ -90,7 +68,7 @@ func (b *Backend) Generate(graph *ir.Graph) *code.Output {
 		g.Bind(d.label)
 		d.emit()
 	}
-	g.out.FrameSize = int32(len(g.slotEnds)) * layout.WordSize
+	g.out.FrameSize = g.regs.FrameSize()
 	g.out.StackNeeded = max(g.out.FrameSize, g.interpretedSize) + code.SavedRegistersSize
 	for _, end := range g.frameSizes {
 		g.Patch(end, g.out.FrameSize)
@@ -164,7 +142,7 @@ func (g *generator) emit(n *ir.Node) {
 		g.branch(n)
 	case ir.Return:
 		if len(n.Args) > 0 {
-			g.copyTo(x86.R(x86.RAX), n.Args[0])
+			g.regs.CopyTo(x86.R(x86.RAX), n.Args[0])
 		}
 		g.adjustStack(x86.Add)
 		g.Return()
@@ -200,14 +178,40 @@ func (g *generator) receive(n *ir.Node, r x86.Reg, from x86.Operand) {
 // parameter relies on the parameters coming first, and in order.
 func (g *generator) parameter(n *ir.Node) {
 	if int(n.Aux) >= len(code.ArgumentRegisters) {
-		g.receive(n, g.define(n), code.Argument(int(n.Aux)))
+		g.receive(n, g.regs.Define(n), code.Argument(int(n.Aux)))
 		return
 	}
 	from := code.ArgumentRegisters[n.Aux]
 	to := from
 	if n.Kind == ir.Float || n.Kind == ir.Double {
-		to = g.temporary(n.Kind)
+		to = g.regs.Temporary(n.Kind)
 	}
-	g.assign(n, to)
+	g.regs.Assign(n, to)
 	g.receive(n, to, x86.R(from))
+}
+
+// immediate returns a constant that an instruction can hold.
+func immediate(v *ir.Node) (int32, bool) {
+	return int32(v.Aux), v.Op == ir.Const && v.Aux == int64(int32(v.Aux)) && v.Kind != ir.Float && v.Kind != ir.Double
+}
+
+// Materialize makes a constant, and leaves the flags alone. An int has a zero upper half, as everywhere.
+func (g *generator) Materialize(to x86.Operand, v *ir.Node) {
+	bits := v.Aux
+	if v.Kind == ir.Int {
+		bits = int64(uint32(bits))
+	}
+	switch {
+	case v.Op == ir.Object:
+		g.Move(to, x86.At(x86.NoReg, int32(bits)))
+	case !to.Memory && !to.Base.IsVector():
+		g.LoadImm(to.Base, bits)
+	case !to.Memory && bits == 0:
+		g.Op(x86.Dword, x86.XorVector, to.Base, to)
+	case to.Memory && bits == int64(int32(bits)):
+		g.StoreImm(x86.Qword, to, int32(bits))
+	default:
+		g.LoadImm(x86.R11, bits)
+		g.Move(to, x86.R(x86.R11))
+	}
 }

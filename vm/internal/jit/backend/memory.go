@@ -9,9 +9,9 @@ import (
 
 // address returns the memory that a node's first arguments name.
 func (g *generator) address(n *ir.Node, values int) x86.Operand {
-	place := x86.At(g.use(n.Args[0]), int32(n.Aux))
+	place := x86.At(g.regs.Use(n.Args[0]), int32(n.Aux))
 	if len(n.Args)-values > 1 {
-		place = place.Indexed(g.use(n.Args[1]), n.Shift)
+		place = place.Indexed(g.regs.Use(n.Args[1]), n.Shift)
 	}
 	return place
 }
@@ -27,7 +27,7 @@ var extensions = map[byte]x86.Opcode{'Z': x86.ZeroExtend8, 'B': x86.SignExtend8,
 
 func (g *generator) load(n *ir.Node) {
 	from := g.address(n, 0)
-	switch to := g.define(n, n.Args...); n.Memory {
+	switch to := g.regs.Define(n, n.Args...); n.Memory {
 	case 'F', 'D':
 		g.Op(x86.Dword, scalar(n.Kind, x86.ScalarLoad), to, from)
 	case 'I', 'J', 'L':
@@ -43,12 +43,12 @@ func (g *generator) store(n *ir.Node) {
 		g.StoreImm(size, to, constant)
 		return
 	}
-	if from := g.use(value); from.IsVector() {
+	if from := g.regs.Use(value); from.IsVector() {
 		g.Op(x86.Dword, scalar(value.Kind, x86.ScalarStore), from, to)
 	} else {
 		g.Store(size, to, from)
 	}
-	if n.Memory == 'L' && !n.Proven {
+	if n.Memory == 'L' && !n.Proofs.Has(ir.NoCardMark) {
 		heap.EmitMarkCard(&g.Assembler, to, x86.R11)
 	}
 }
@@ -58,8 +58,8 @@ func (g *generator) atomic(n *ir.Node) {
 	var place x86.Operand
 	if n.Op == ir.CompareExchange {
 		place = g.address(n, 2)
-		replacement := g.use(last)
-		g.copyTo(x86.R(x86.RAX), n.Args[len(n.Args)-2])
+		replacement := g.regs.Use(last)
+		g.regs.CopyTo(x86.R(x86.RAX), n.Args[len(n.Args)-2])
 		g.Op(size, x86.LockedCompareExchange, replacement, place)
 	} else {
 		place = g.address(n, 1)
@@ -67,11 +67,11 @@ func (g *generator) atomic(n *ir.Node) {
 		if n.Op == ir.ExchangeAdd {
 			opcode = x86.LockedExchangeAdd
 		}
-		g.copyTo(x86.R(x86.RAX), last)
+		g.regs.CopyTo(x86.R(x86.RAX), last)
 		g.Op(size, opcode, x86.RAX, place)
 	}
 	if n.Kind == ir.Reference {
 		heap.EmitMarkCard(&g.Assembler, place, x86.R11)
 	}
-	g.receive(n, g.define(n), x86.R(x86.RAX))
+	g.receive(n, g.regs.Define(n), x86.R(x86.RAX))
 }

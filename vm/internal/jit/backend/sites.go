@@ -20,16 +20,8 @@ func (g *generator) describe(n *ir.Node, request code.Request) layout.Site {
 	}
 	data := &g.out.Data
 	site.References, *data = int32(len(*data)), append(*data, 0)
-	needed := func(v *ir.Node) bool { return v != nil && v != n && v.Kind == ir.Reference && g.liveAt(v, g.at+1) }
-	for r, v := range g.holders {
-		if needed(v) {
-			*data = append(*data, code.SavedRegister(x86.Reg(r)))
-		}
-	}
-	for _, v := range g.spilled {
-		if needed(v) {
-			*data = append(*data, g.slotOf(v).Offset)
-		}
+	for place := range g.regs.References(n) {
+		*data = append(*data, offsetOf(place))
 	}
 	(*data)[site.References] = int32(len(*data)) - site.References - 1
 	return site
@@ -69,7 +61,7 @@ func (g *generator) encodeObject(v *ir.Node) int32 {
 	for i, field := range v.Fields {
 		record = append(record, field.Offset, int32(field.Memory), g.locationOf(v.Args[i]))
 	}
-	return g.share(&g.values[v.ID].slot, record)
+	return g.share(&g.records[v.ID], record)
 }
 
 func (g *generator) locationOf(v *ir.Node) int32 {
@@ -83,15 +75,21 @@ func (g *generator) locationOf(v *ir.Node) int32 {
 	case v.Op == ir.Const && v.Aux == int64(int32(v.Aux)<<2>>2):
 		return int32(v.Aux)<<2 | layout.SmallConstant
 	case v.Op == ir.Const:
-		info := &g.values[v.ID]
-		if info.slot == 0 {
-			info.slot, g.out.Data = int32(len(g.out.Data)), append(g.out.Data, int32(v.Aux), int32(v.Aux>>32))
+		if g.records[v.ID] == 0 {
+			g.records[v.ID] = int32(len(g.out.Data))
+			g.out.Data = append(g.out.Data, int32(v.Aux), int32(v.Aux>>32))
 		}
-		return info.slot<<2 | layout.WideConstant
-	case g.values[v.ID].inSlot:
-		return g.slotOf(v).Offset | layout.InFrame
+		return g.records[v.ID]<<2 | layout.WideConstant
 	}
-	return code.SavedRegister(g.place(v).Base) | layout.InFrame
+	return offsetOf(g.regs.Resting(v)) | layout.InFrame
+}
+
+// offsetOf returns where, from the stack pointer, the runtime finds a slot or a saved register.
+func offsetOf(place x86.Operand) int32 {
+	if place.Memory {
+		return place.Offset
+	}
+	return code.SavedRegister(place.Base)
 }
 
 // record makes the end of the code so far a site.
@@ -132,7 +130,7 @@ func (g *generator) slowPath(n *ir.Node, request code.Request, argument, result 
 
 func (g *generator) request(n *ir.Node) {
 	if len(n.Args) > 0 {
-		g.copyTo(x86.R(x86.RAX), n.Args[0])
+		g.regs.CopyTo(x86.R(x86.RAX), n.Args[0])
 	}
 	g.callRuntime(g.describe(n, n.Request))
 	g.takeResult(n)
@@ -146,7 +144,7 @@ func (g *generator) poll(n *ir.Node) {
 }
 
 func (g *generator) lock(n *ir.Node) {
-	object, resume := g.use(n.Args[0]), new(x86.Label)
+	object, resume := g.regs.Use(n.Args[0]), new(x86.Label)
 	stub, request := g.stubs.Lock, code.Lock
 	if n.Op == ir.Unlock {
 		stub, request = g.stubs.Unlock, code.Unlock
@@ -162,9 +160,9 @@ func (g *generator) allocate(n *ir.Node) {
 	const end = x86.R11
 	k, request, length, resume := n.Class.Klass, code.NewInstance, x86.NoReg, new(x86.Label)
 	if n.Op == ir.NewArray {
-		request, length = code.NewArray, g.use(n.Args[0])
+		request, length = code.NewArray, g.regs.Use(n.Args[0])
 	}
-	object := g.define(n)
+	object := g.regs.Define(n)
 	slow := g.slowPath(n, request, length, object, resume)
 	g.Move(x86.R(object), code.TLABTop)
 	if n.Op == ir.New {

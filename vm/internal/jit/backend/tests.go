@@ -1,6 +1,8 @@
 package backend
 
 import (
+	"slices"
+
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
@@ -22,14 +24,14 @@ var conditions = [...]x86.Condition{
 }
 
 func (g *generator) prepareTest(n *ir.Node) test {
-	t := test{generator: g, node: n, left: g.use(n.Args[0])}
+	t := test{generator: g, node: n, left: g.regs.Use(n.Args[0])}
 	if len(n.Args) == 1 {
 		return t
 	}
 	if n.Cond >= ir.Storable || t.left.IsVector() {
-		t.right = x86.R(g.use(n.Args[1]))
+		t.right = x86.R(g.regs.Use(n.Args[1]))
 	} else if _, ok := immediate(n.Args[1]); !ok {
-		t.right = g.operand(n.Args[1])
+		t.right = g.regs.Operand(n.Args[1])
 	}
 	return t
 }
@@ -107,7 +109,7 @@ func (t test) jumpOnType(cond ir.Cond, target *x86.Label) {
 	case ir.InstanceOf:
 		ifNull = failed
 	}
-	if !t.node.Proven {
+	if !t.node.Proofs.Has(ir.NotNull) {
 		t.Op(x86.Qword, x86.Test, object, x86.R(object))
 		t.JumpIf(x86.Equal, ifNull)
 	}
@@ -155,7 +157,7 @@ func (t test) testElement(object x86.Reg, passed *x86.Label) {
 
 func (g *generator) materializeTest(n *ir.Node) {
 	test := g.prepareTest(n)
-	result := g.define(n)
+	result := g.regs.Define(n)
 	if n.Cond < ir.InstanceOf && !test.left.IsVector() {
 		test.compareIntegers()
 		g.Set(conditions[n.Cond], result)
@@ -171,8 +173,8 @@ func (g *generator) materializeTest(n *ir.Node) {
 
 // compare computes -1, 0 or 1.
 func (g *generator) compare(n *ir.Node) {
-	left, right := g.use(n.Args[0]), g.use(n.Args[1])
-	result, greater, less := g.define(n), x86.Greater, x86.Less
+	left, right := g.regs.Use(n.Args[0]), g.regs.Use(n.Args[1])
+	result, greater, less := g.regs.Define(n), x86.Greater, x86.Less
 	switch {
 	case !left.IsVector():
 		g.Arith(x86.Cmp, x86.Qword, left, x86.R(right))
@@ -188,4 +190,30 @@ func (g *generator) compare(n *ir.Node) {
 	g.Set(greater, result)
 	g.Set(less, x86.RAX)
 	g.Arith(x86.Sub, x86.Dword, result, x86.R(x86.RAX))
+}
+
+func (g *generator) jump(from, to *ir.Block) {
+	g.regs.Parallel(g.regs.MovesFor(from, to))
+	if to.Index != from.Index+1 {
+		g.Jump(&g.labels[to.Index])
+	}
+}
+
+func (g *generator) branch(n *ir.Node) {
+	from, cond := n.Block, n.Cond
+	far, near := from.Succs[0], from.Succs[1]
+	if far.Index == from.Index+1 {
+		far, near, cond = near, far, cond.Not()
+	}
+	test := g.prepareTest(n)
+	target := &g.labels[far.Index]
+	if moves := g.regs.MovesFor(from, far); len(moves) > 0 {
+		moves, destination := slices.Clone(moves), target
+		target = g.outOfLine(func() {
+			g.regs.Parallel(moves)
+			g.Jump(destination)
+		})
+	}
+	test.jumpIf(cond, target)
+	g.jump(from, near)
 }

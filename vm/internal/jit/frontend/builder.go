@@ -116,10 +116,10 @@ func (b *builder) remember(k key, value *ir.Node) {
 // append adds a node to the current block.
 func (b *builder) append(n *ir.Node) *ir.Node {
 	b.graph.Append(b.block, n)
-	if n.Op >= ir.Runtime {
+	if n.Op.Is(ir.MayCollect | ir.EndsBlock) {
 		b.fresh = nil
 	}
-	if n.Op == ir.Call || n.Op == ir.Lock || n.Op == ir.Runtime || n.Op >= ir.OrderedLoad && n.Op <= ir.Fence && n.Alias == 0 {
+	if n.Op.Is(ir.Clobbers) {
 		n.Alias = ir.AllMemory
 	}
 	return n

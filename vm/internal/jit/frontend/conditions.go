@@ -129,7 +129,10 @@ func (b *builder) testNode(op ir.Op, kind ir.Kind, c condition) *ir.Node {
 	}
 	n.Cond, n.Aux = c.cond, c.aux
 	if c.cond >= ir.InstanceOf {
-		n.Class, n.Proven = c.class, b.typeOf(n.Args[len(n.Args)-1]).NonNull
+		n.Class = c.class
+		if b.typeOf(n.Args[len(n.Args)-1]).NonNull {
+			n.Proofs = ir.NotNull
+		}
 	}
 	return n
 }

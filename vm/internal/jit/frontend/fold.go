@@ -23,15 +23,14 @@ func (b *builder) pure(op ir.Op, kind ir.Kind, aux int64, args ...*ir.Node) *ir.
 // binary simplifies an operation on integers. A divisor is not 0.
 func (b *builder) binary(op ir.Op, x, y *ir.Node) *ir.Node {
 	kind := x.Kind
-	commutes := op == ir.Add || op == ir.Mul || op == ir.And || op == ir.Or || op == ir.Xor
-	if commutes && x.Op == ir.Const && isIntegral(kind) {
+	if op.Is(ir.Commutes) && x.Op == ir.Const && isIntegral(kind) {
 		x, y = y, x
 	}
 	if y.Op != ir.Const || !isIntegral(kind) {
 		return b.pure(op, kind, 0, x, y)
 	}
 	c := y.Aux
-	if op >= ir.Shl && op <= ir.Ushr {
+	if op.Is(ir.Shifts) {
 		c &= widthOf(kind) - 1
 		y = b.int(int32(c))
 	}
@@ -55,7 +54,7 @@ func (b *builder) binary(op ir.Op, x, y *ir.Node) *ir.Node {
 	newest := b.graph.Nodes
 	n := b.pure(op, kind, 0, x, y)
 	if op == ir.Add && c == 1 && n.ID == newest && b.knows(x, func(f ir.Fact) bool { return f.LessThan != nil }) {
-		n.Proven = true
+		n.Proofs = ir.NoOverflow
 	}
 	return n
 }
@@ -124,7 +123,7 @@ func (b *builder) convert(x *ir.Node, to ir.Kind) *ir.Node {
 // narrow fits an int into a smaller type, given as a descriptor letter. It leaves other types alone.
 func (b *builder) narrow(x *ir.Node, to byte) *ir.Node {
 	switch {
-	case to != 'Z' && to != 'B' && to != 'C' && to != 'S', x.Memory == to && x.Op <= ir.Load, isTruthValue(x):
+	case to != 'Z' && to != 'B' && to != 'C' && to != 'S', x.Memory == to && !x.Op.Is(ir.Effect), isTruthValue(x):
 		return x
 	case to == 'Z':
 		return b.binary(ir.And, x, b.int(1))

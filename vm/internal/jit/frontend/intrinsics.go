@@ -135,7 +135,7 @@ func (p *parser) precondition(args []*ir.Node) (*ir.Node, bool) {
 	if index.Kind != ir.Int {
 		return nil, false
 	}
-	if length.Op != ir.Load || !length.Proven {
+	if !length.Proofs.Has(ir.ArrayLength) {
 		p.guard(comparison(ir.GreaterEqual, length, p.int(0)), code.Exceptional)
 	}
 	p.checkIndex(index, length)

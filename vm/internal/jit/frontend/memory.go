@@ -60,7 +60,9 @@ func (b *builder) memoryNode(op ir.Op, at place, values ...*ir.Node) *ir.Node {
 // access appends a memory operation, of which nothing is assumed.
 func (b *builder) access(op ir.Op, at place, values ...*ir.Node) *ir.Node {
 	n := b.memoryNode(op, at, values...)
-	n.Proven = op == ir.Store && (at.base == b.fresh || at.base.Op == ir.Thread)
+	if op == ir.Store && at.kind == 'L' && (at.base == b.fresh || at.base.Op == ir.Thread) {
+		n.Proofs = ir.NoCardMark
+	}
 	return b.append(n)
 }
 
@@ -193,7 +195,7 @@ func (p *parser) length(array *ir.Node) *ir.Node {
 		return p.value(p.world.Read(handleOf(array), layout.LengthOffset, 'I'), 'I')
 	}
 	length := p.loadFixed(array, layout.LengthOffset, 'I')
-	length.Proven = true
+	length.Proofs |= ir.ArrayLength
 	return length
 }
 

@@ -55,13 +55,13 @@ func init() {
 	})
 }
 
-func (p *parser) routine(function code.Routine, kind ir.Kind, args ...*ir.Node) *ir.Node {
+func (p *parser) routine(function *code.Routine, kind ir.Kind, args ...*ir.Node) *ir.Node {
 	n := p.graph.NewNode(ir.Routine, kind, args...)
-	n.Aux = int64(function)
+	n.Routine = function
 	return p.append(n)
 }
 
-func (p *parser) writingRoutine(function code.Routine, kind ir.Kind, args ...*ir.Node) *ir.Node {
+func (p *parser) writingRoutine(function *code.Routine, kind ir.Kind, args ...*ir.Node) *ir.Node {
 	p.clobber()
 	n := p.routine(function, kind, args...)
 	n.Alias = ir.AllMemory
@@ -110,7 +110,7 @@ func (p *parser) arraycopy(args []*ir.Node) (*ir.Node, bool) {
 }
 
 // recode matches the overloads (source, start, target, start, count), where the UTF-16 side may be a byte[] or a char[].
-func recode(function code.Routine, result ir.Kind, sourceShift, targetShift int32) intrinsic {
+func recode(function *code.Routine, result ir.Kind, sourceShift, targetShift int32) intrinsic {
 	return func(p *parser, args []*ir.Node) (*ir.Node, bool) {
 		if len(args) != 5 || args[2].Kind != ir.Reference {
 			return nil, false

@@ -27,8 +27,8 @@ type scalar struct {
 	rewritten map[*State]*State
 }
 
-// replaceObjects needs every use to be resolved, and reports whether it changed anything.
-func (g *Graph) replaceObjects() bool {
+// replaceObjects needs every use to be resolved.
+func (g *Graph) replaceObjects() {
 	const mostObjects = 24
 	candidates := map[*Node]*scalar{}
 	var ordered []*Node
@@ -38,7 +38,7 @@ func (g *Graph) replaceObjects() bool {
 		}
 	})
 	if len(ordered) == 0 {
-		return false
+		return
 	}
 	g.eachNode(func(user *Node) {
 		for i, arg := range user.Args {
@@ -51,17 +51,15 @@ func (g *Graph) replaceObjects() bool {
 	for _, n := range ordered[:min(len(ordered), mostObjects)] {
 		candidates[n].replace()
 	}
-	return len(ordered) > 0
+	if len(ordered) > 0 {
+		g.simplifyPhis()
+		g.removeNeedlessGuards()
+	}
 }
 
 func (g *Graph) eachNode(f func(*Node)) {
 	for _, b := range g.Blocks {
-		for _, n := range b.Phis {
-			f(n)
-		}
-		for _, n := range b.Nodes {
-			f(n)
-		}
+		b.eachNode(f)
 	}
 }
 

@@ -7,6 +7,8 @@
 package ir
 
 import (
+	"slices"
+
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/meta"
@@ -25,100 +27,6 @@ const (
 	Reference = bytecode.Reference
 )
 
-// An Op is what a node does.
-type Op uint8
-
-// The operations. Those up to Load have no effect but their value.
-const (
-	Const  Op = iota // Aux has the bits; a Reference is null
-	Object           // Aux is the address of a handle
-	Thread           // the running thread's address
-	// Virtual is an object that was never made, and appears only in states. Its arguments are its Fields, and Aux is its identity.
-	Virtual
-	Param // Aux is the position
-	Phi
-
-	Add
-	Sub
-	Mul
-	Div // of integers, by anything but 0
-	Rem
-	And
-	Or
-	Xor
-	Shl
-	Shr
-	Ushr
-	Neg
-	Abs // of floating point
-	Min // of integers
-	Max
-	MulHigh // unsigned if Aux is 1
-	Sqrt
-	Round // Aux is the rounding mode
-	PopCount
-	LeadingZeros
-	TrailingZeros
-	ReverseBytes
-	Convert     // to the node's kind, or if Memory is set to that smaller integer
-	Reinterpret // the same bits
-	Compare     // -1, 0 or 1; Aux if either is NaN
-	Test        // 1 if Cond holds, else 0
-
-	Load // from Args[0] + Args[1]<<Shift + Aux; there may be no index
-
-	OrderedLoad
-	Store           // the value follows the address
-	CompareExchange // the expected and the new value follow; gives the old
-	Exchange
-	ExchangeAdd
-	Fence   // for the processor too if Aux is 1
-	Routine // calls the code.Routine in Aux
-
-	Guard   // makes its Request unless Cond holds
-	Runtime // makes its Request with any argument, and goes on
-	New
-	NewArray
-	Lock
-	Unlock
-	Poll
-	Call // of Method by Dispatch, or without a Method of the last argument
-
-	Goto
-	If
-	Return
-	Exit // makes its Request and does not come back
-)
-
-// A Cond is a test of one or two values.
-type Cond uint8
-
-// The conditions. The first six are in the order of the bytecodes, and each odd one is the opposite of the one before.
-const (
-	Equal Cond = iota
-	NotEqual
-	Less
-	GreaterEqual
-	Greater
-	LessEqual
-	Below // unsigned
-	AboveEqual
-	InstanceOf // of the node's Class; Aux is a class that is known to pass, or 0
-	NotInstanceOf
-	Castable // null, or InstanceOf
-	NotCastable
-	Storable // the second can be an element of the first
-	NotStorable
-)
-
-// Not returns the opposite condition.
-func (c Cond) Not() Cond { return c ^ 1 }
-
-// Holds evaluates one of the first six conditions, given the sign of a comparison.
-func (c Cond) Holds(order int) bool {
-	return [...]bool{order == 0, order != 0, order < 0, order >= 0, order > 0, order <= 0}[c]
-}
-
 // A Type is what is known of a reference.
 type Type struct {
 	Class          *meta.Class // never an interface; nil if unknown
@@ -133,6 +41,20 @@ type Fact struct {
 	LessThan  *Node
 }
 
+// Proofs are what the parser has shown of a node.
+type Proofs uint8
+
+// The proofs.
+const (
+	NoOverflow  Proofs = 1 << iota // of an increment
+	ArrayLength                    // is what a load gives
+	NotNull                        // is the object of a type test
+	NoCardMark                     // is needed after a store
+)
+
+// Has reports whether a proof is among them.
+func (p Proofs) Has(proof Proofs) bool { return p&proof != 0 }
+
 // A Node is an instruction and its value.
 type Node struct {
 	ID       int32
@@ -143,24 +65,24 @@ type Node struct {
 	Shift    uint8
 	Request  code.Request
 	Dispatch meta.Dispatch
-	// Proven is set on an increment that cannot overflow, on the load of an array's length, on a test
-	// of a type that need not look for null, and on a store of a reference that needs no card mark.
-	Proven bool
+	Proofs   Proofs
 	// Stable is how many dimensions of a constant array hold constants.
 	Stable uint8
 	// Alias has a bit for each class of memory that the node reads or, if it is no Load, may write.
 	Alias uint32
 	// Bound is what the index of a range check is known to be less than.
-	Bound  *Node
-	Aux    int64
-	Args   []*Node
-	State  *State
-	Block  *Block
-	Class  *meta.Class
-	Method *meta.Method
-	Type   Type
-	Facts  []Fact
-	Fields []Field
+	Bound *Node
+	// Aux is a number whose meaning is in the table of operations.
+	Aux     int64
+	Args    []*Node
+	State   *State
+	Block   *Block
+	Class   *meta.Class
+	Method  *meta.Method
+	Routine *code.Routine
+	Type    Type
+	Facts   []Fact
+	Fields  []Field
 
 	replacement *Node
 	live        int32 // the last pass that found it so
@@ -170,7 +92,7 @@ type Node struct {
 const AllMemory = ^uint32(0)
 
 // IsConstant reports whether the value can be made anywhere, and so is in no block.
-func (n *Node) IsConstant() bool { return n.Op <= Thread }
+func (n *Node) IsConstant() bool { return n.Op.Is(Constant) }
 
 // A State is the interpreter's view of one method. A dead value is nil.
 type State struct {
@@ -197,6 +119,26 @@ type Block struct {
 	Frequency float64
 	// LoopState is the state at the start of a loop's header, whose first predecessor is the only one from outside.
 	LoopState *State
+}
+
+// Last returns the node that ends the block.
+func (b *Block) Last() *Node { return b.Nodes[len(b.Nodes)-1] }
+
+// Successors returns those that there are.
+func (b *Block) Successors() []*Block {
+	if missing := slices.Index(b.Succs[:], nil); missing >= 0 {
+		return b.Succs[:missing]
+	}
+	return b.Succs[:]
+}
+
+func (b *Block) eachNode(f func(*Node)) {
+	for _, n := range b.Phis {
+		f(n)
+	}
+	for _, n := range b.Nodes {
+		f(n)
+	}
 }
 
 // Dominates reports whether every path to other goes through b.

@@ -20,6 +20,9 @@ type loop struct {
 // hoist moves what a loop does not change to just before it. That includes checks,
 // in the hope that they pass; if not, the code is compiled again without this.
 func (g *Graph) hoist() {
+	if g.Cautious {
+		return
+	}
 	for _, header := range slices.Backward(g.Blocks) { // inner loops first
 		if l := g.loopAt(header); l != nil && l.writes != AllMemory {
 			l.hoist()
@@ -40,7 +43,7 @@ func (g *Graph) loopAt(header *Block) *loop {
 	}
 	for b := range l.inside {
 		for _, n := range b.Nodes {
-			if n.Op > Load {
+			if n.Op.Is(Effect) {
 				l.writes |= n.Alias
 			}
 		}
@@ -62,7 +65,7 @@ func (l *loop) hoist() {
 	for _, b := range l.always {
 		b.Nodes = slices.DeleteFunc(b.Nodes, l.move)
 		// What follows may rely on this test's outcome, which is unknown before the loop.
-		if last := b.Nodes[len(b.Nodes)-1]; last.Op == If && l.invariant(last.Args...) {
+		if last := b.Last(); last.Op == If && l.invariant(last.Args...) {
 			return
 		}
 	}
@@ -73,7 +76,7 @@ func (l *loop) move(n *Node) bool {
 	switch {
 	case n.Op == Guard && n.Bound != nil && !l.invariant(n.Args[0]) && l.invariant(n.Bound, n.Args[1]) && neverNegative(n.Args[0], nil):
 		n.Cond, n.Args[0] = LessEqual, n.Bound // the index is less than the bound
-	case n.Op > Load && n.Op != Guard, n.Op == Load && n.Alias&l.writes != 0, !l.invariant(n.Args...):
+	case n.Op.Is(Effect) && n.Op != Guard, n.Op == Load && n.Alias&l.writes != 0, !l.invariant(n.Args...):
 		return false
 	}
 	if n.Op == Guard {

@@ -2,20 +2,27 @@ package ir
 
 import "slices"
 
-// Optimize does what the parser could not, because it needs whole loops or all uses.
-func (g *Graph) Optimize() {
-	g.simplifyPhis()
-	g.removeDeadCode()
-	if g.replaceObjects() {
-		g.simplifyPhis()
-		g.removeNeedlessGuards()
+// The passes do what the parser could not, because it needs whole loops or all uses.
+var passes = []struct {
+	name string
+	run  func(*Graph)
+}{
+	{"simplifying phis", (*Graph).simplifyPhis},
+	{"removing dead code", (*Graph).removeDeadCode},
+	{"replacing objects", (*Graph).replaceObjects},
+	{"removing range checks", (*Graph).removeRangeChecks},
+	{"hoisting", (*Graph).hoist},
+	{"removing dead code again", (*Graph).removeDeadCode},
+	{"removing empty blocks", (*Graph).removeEmptyBlocks},
+}
+
+// Optimize runs the passes. It reports the graph that it was given, and the end of each pass.
+func (g *Graph) Optimize(after func(pass string)) {
+	after("parsing")
+	for _, pass := range passes {
+		pass.run(g)
+		after(pass.name)
 	}
-	g.removeRangeChecks()
-	if !g.Cautious {
-		g.hoist()
-	}
-	g.removeDeadCode()
-	g.removeEmptyBlocks()
 }
 
 func (n *Node) resolved() *Node {
@@ -69,11 +76,11 @@ func neverNegative(n *Node, assumed []*Node) bool {
 	case Const:
 		return n.Aux >= 0
 	case Add:
-		return n.Proven && neverNegative(n.Args[0], assumed)
+		return n.Proofs.Has(NoOverflow) && neverNegative(n.Args[0], assumed)
 	case And:
 		return neverNegative(n.Args[0], assumed) || neverNegative(n.Args[1], assumed)
 	case Load:
-		return n.Proven || n.Memory == 'C'
+		return n.Proofs.Has(ArrayLength) || n.Memory == 'C'
 	case Phi:
 		if slices.Contains(assumed, n) {
 			return true
@@ -99,7 +106,7 @@ func (g *Graph) removeDeadCode() {
 	}
 	for _, b := range g.Blocks {
 		for _, n := range b.Nodes {
-			if n.Op > Load {
+			if n.Op.Is(Effect) {
 				n.live, work = g.passes, append(work, n)
 			}
 		}

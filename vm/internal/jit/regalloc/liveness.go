@@ -1,4 +1,4 @@
-package backend
+package regalloc
 
 import (
 	"iter"
@@ -38,8 +38,8 @@ type loop struct {
 }
 
 // eachUse passes the values that a block's nodes use, from the last use to the first.
-func (g *generator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArgument bool)) {
-	g.visit++
+func (a *Allocator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArgument bool)) {
+	a.visit++
 	var useInState func(v *ir.Node, at position)
 	useInState = func(v *ir.Node, at position) {
 		switch {
@@ -53,9 +53,9 @@ func (g *generator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArg
 		}
 	}
 	for i, n := range slices.Backward(b.Nodes) {
-		at := g.blocks[b.Index].start + 2*position(i)
-		for state := n.State; state != nil && state.Visit != g.visit; state = state.Caller {
-			state.Visit = g.visit
+		at := a.blocks[b.Index].start + 2*position(i)
+		for state := n.State; state != nil && state.Visit != a.visit; state = state.Caller {
+			state.Visit = a.visit
 			for _, v := range state.Values {
 				useInState(v, at+1)
 			}
@@ -69,49 +69,49 @@ func (g *generator) eachUse(b *ir.Block, use func(v *ir.Node, at position, asArg
 }
 
 // analyze finds where each value is live and used.
-func (g *generator) analyze() {
-	words := int(g.graph.Nodes+63) / 64
-	sets := bitset(g.words.Take(3 * words * len(g.blocks)))
+func (a *Allocator) analyze() {
+	words := int(a.graph.Nodes+63) / 64
+	sets := bitset(a.words.Take(3 * words * len(a.blocks)))
 	newSet := func() bitset {
 		set := sets[:words]
 		sets = sets[words:]
 		return set
 	}
 	next := position(0)
-	for _, b := range g.graph.Blocks {
-		info := &g.blocks[b.Index]
+	for _, b := range a.graph.Blocks {
+		info := &a.blocks[b.Index]
 		info.start, info.end = next, next+2*position(len(b.Nodes))
 		info.liveIn, info.liveOut, info.defined, next = newSet(), newSet(), newSet(), info.end
 	}
-	for _, b := range slices.Backward(g.graph.Blocks) {
-		g.findLocalUses(b)
+	for _, b := range slices.Backward(a.graph.Blocks) {
+		a.findLocalUses(b)
 	}
 	for changed := true; changed; {
 		changed = false
-		for _, b := range slices.Backward(g.graph.Blocks) {
-			changed = g.propagate(b) || changed
+		for _, b := range slices.Backward(a.graph.Blocks) {
+			changed = a.propagate(b) || changed
 		}
 	}
-	for i := range g.blocks {
-		for id := range g.blocks[i].liveOut.ids() {
-			g.values[id].end = max(g.values[id].end, g.blocks[i].end)
+	for i := range a.blocks {
+		for id := range a.blocks[i].liveOut.ids() {
+			a.values[id].end = max(a.values[id].end, a.blocks[i].end)
 		}
 	}
-	g.findLoops()
+	a.findLoops()
 }
 
-func (g *generator) findLocalUses(b *ir.Block) {
-	info := &g.blocks[b.Index]
+func (a *Allocator) findLocalUses(b *ir.Block) {
+	info := &a.blocks[b.Index]
 	for _, succ := range b.Succs {
 		if succ == nil {
 			continue
 		}
 		edge := slices.Index(succ.Preds, b)
 		for _, phi := range succ.Phis {
-			g.values[phi.ID].end = max(g.values[phi.ID].end, info.end, g.blocks[succ.Index].start+1)
+			a.values[phi.ID].end = max(a.values[phi.ID].end, info.end, a.blocks[succ.Index].start+1)
 			if v := phi.Args[edge]; !v.IsConstant() {
 				info.liveOut.add(v)
-				g.values[v.ID].uses, g.values[v.ID].phi = g.positions.Append(g.values[v.ID].uses, info.end-1), phi
+				a.values[v.ID].uses, a.values[v.ID].phi = a.positions.Append(a.values[v.ID].uses, info.end-1), phi
 			}
 		}
 	}
@@ -121,10 +121,10 @@ func (g *generator) findLocalUses(b *ir.Block) {
 	for _, n := range b.Nodes {
 		info.defined.add(n)
 	}
-	g.eachUse(b, func(v *ir.Node, at position, asArgument bool) {
-		value := &g.values[v.ID]
+	a.eachUse(b, func(v *ir.Node, at position, asArgument bool) {
+		value := &a.values[v.ID]
 		if value.end = max(value.end, at); asArgument {
-			value.uses = g.positions.Append(value.uses, at)
+			value.uses = a.positions.Append(value.uses, at)
 		}
 		if v.Block != b {
 			info.liveIn.add(v)
@@ -132,11 +132,11 @@ func (g *generator) findLocalUses(b *ir.Block) {
 	})
 }
 
-func (g *generator) propagate(b *ir.Block) (changed bool) {
-	info := &g.blocks[b.Index]
+func (a *Allocator) propagate(b *ir.Block) (changed bool) {
+	info := &a.blocks[b.Index]
 	for _, succ := range b.Succs {
 		if succ != nil {
-			for i, word := range g.blocks[succ.Index].liveIn {
+			for i, word := range a.blocks[succ.Index].liveIn {
 				info.liveOut[i] |= word
 			}
 		}
@@ -149,10 +149,10 @@ func (g *generator) propagate(b *ir.Block) (changed bool) {
 	return changed
 }
 
-func (g *generator) findLoops() {
+func (a *Allocator) findLoops() {
 	var current *loop
-	for _, b := range g.graph.Blocks {
-		info := &g.blocks[b.Index]
+	for _, b := range a.graph.Blocks {
+		info := &a.blocks[b.Index]
 		for current != nil && current.end <= info.start {
 			current = current.outer
 		}
@@ -162,7 +162,7 @@ func (g *generator) findLoops() {
 					info.isHeader, current = true, &loop{start: info.start, outer: current}
 					current.frequency = b.Frequency
 				}
-				current.end = max(current.end, g.blocks[pred.Index].end)
+				current.end = max(current.end, a.blocks[pred.Index].end)
 			}
 		}
 		info.loop = current
@@ -178,9 +178,9 @@ func (g *generator) findLoops() {
 const never = position(1 << 30)
 
 // nextUse estimates when a value is next wanted in a register, going round the loop if need be.
-func (g *generator) nextUse(v *ir.Node, from position, l *loop) position {
+func (a *Allocator) nextUse(v *ir.Node, from position, l *loop) position {
 	next, again := never, never
-	for _, at := range g.values[v.ID].uses { // the last first
+	for _, at := range a.values[v.ID].uses { // the last first
 		if at >= from {
 			next = at
 			continue
@@ -188,7 +188,7 @@ func (g *generator) nextUse(v *ir.Node, from position, l *loop) position {
 		if l == nil || at < l.start {
 			break
 		}
-		if g.blocks[v.Block.Index].start < l.start {
+		if a.blocks[v.Block.Index].start < l.start {
 			again = l.end + at - l.start
 		}
 	}
