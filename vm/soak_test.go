@@ -69,3 +69,9 @@ func TestSoakGoHeapInLowMemory(t *testing.T) {
 	hello := []string{"-cp", programPath(t), "Hello"}
 	machine{jvm}.with(ours(t)[1:]...).expect(t, hotSpot(t).succeed(t, hello...), hello...)
 }
+
+func TestSoakIntrinsics(t *testing.T) {
+	for seed := range 20 {
+		checkIntrinsics(t, fmt.Sprint(seed+1))
+	}
+}

@@ -115,6 +115,31 @@ LEAF(new_array, component, count, c, d, e) {
 	return done(array);
 }
 
+static uintptr_t new_arrays(uintptr_t thread, uintptr_t klass, const uint64_t *lengths, uintptr_t dimensions) {
+	int32_t length = lengths[0];
+	uintptr_t array = allocate(thread, array_size(helper_of(klass), length));
+	AT(uint32_t, array, KLASS) = klass;
+	AT(int32_t, array, LENGTH) = length;
+	for (int32_t i = 0; dimensions > 1 && i < length; i++)
+		AT(uintptr_t, array, ELEMENTS + 8 * i) = new_arrays(thread, AT(uintptr_t, klass, L.element), lengths + 1, dimensions - 1);
+	return array;
+}
+
+// jvm_new_arrays is multianewarray, with the lengths in the thread's arguments. It gives 0 unless all fits in the TLAB.
+uintptr_t jvm_new_arrays(uintptr_t thread, uintptr_t klass, uintptr_t dimensions) {
+	enum { MOST_DIMENSIONS = 8 };
+	const uint64_t *lengths = &AT(uint64_t, thread, L.arguments);
+	size_t room = AT(uintptr_t, thread, L.tlab_end) - AT(uintptr_t, thread, L.tlab_top), arrays = 1, size = 0;
+	for (uintptr_t i = 0, k = klass; i < dimensions; i++) {
+		int32_t length = lengths[i];
+		if (length < 0 || i == MOST_DIMENSIONS || (size += arrays * array_size(helper_of(k), length)) > room)
+			return 0;
+		if (i + 1 < dimensions)
+			arrays *= length, k = AT(uintptr_t, k, L.element);
+	}
+	return new_arrays(thread, klass, lengths, dimensions);
+}
+
 LEAF(is_instance, mirror, object, c, d, e) { return done(object && mirrored(mirror) && is_subtype(klass_of(object), mirrored(mirror))); }
 
 LEAF(is_assignable, mirror, other, c, d, e) {

@@ -9,7 +9,7 @@ enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HAS
 struct leaf_layout {
 	uintptr_t card_base;
 	int32_t layout_helper, check_offset, secondary, element, mirror, super;
-	int32_t mirror_klass, mirror_array_klass, tlab_top, tlab_end, hash_state;
+	int32_t mirror_klass, mirror_array_klass, tlab_top, tlab_end, hash_state, arguments;
 	uintptr_t cloneable;
 };
 
@@ -31,3 +31,5 @@ LEAF(new_array, a, b, c, d, e);
 LEAF(is_instance, a, b, c, d, e);
 LEAF(is_assignable, a, b, c, d, e);
 LEAF(superclass, a, b, c, d, e);
+
+uintptr_t jvm_new_arrays(uintptr_t thread, uintptr_t klass, uintptr_t dimensions);

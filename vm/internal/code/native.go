@@ -15,6 +15,7 @@ import (
 
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/x86"
 )
 
@@ -41,6 +42,9 @@ type Leaf struct {
 	function    unsafe.Pointer
 }
 
+// NewArrays is the common case of multianewarray. Like the leaves, it needs Leaves to have been called.
+var NewArrays = &routine.Routine{Name: "new_arrays", Entry: C.jvm_new_arrays}
+
 // Leaves prepares the leaves, and lists them.
 func Leaves(cloneable *layout.Klass) []Leaf {
 	C.jvm_leaf_layout = C.struct_leaf_layout{
@@ -50,6 +54,7 @@ func Leaves(cloneable *layout.Klass) []Leaf {
 		mirror: C.int32_t(unsafe.Offsetof(anyKlass.Mirror)), super: C.int32_t(unsafe.Offsetof(anyKlass.Super)),
 		mirror_klass: C.int32_t(layout.Shared.MirrorKlassOffset), mirror_array_klass: C.int32_t(layout.Shared.MirrorArrayKlassOffset),
 		tlab_top: C.int32_t(TLABTop.Offset), tlab_end: C.int32_t(TLABEnd.Offset), hash_state: C.int32_t(unsafe.Offsetof(anyThread.HashState)),
+		arguments: C.int32_t(Argument(0).Offset),
 	}
 	return []Leaf{
 		{"java/lang/System", "arraycopy", C.jvm_leaf_arraycopy},

@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/x86"
 )
 
@@ -80,7 +81,7 @@ type Stubs struct {
 	// Lock and Unlock set the zero flag if they succeed on the object in R11.
 	Lock, Unlock address
 
-	// Routine calls the Routine in RAX.
+	// Routine calls the routine in RAX.
 	Routine address
 
 	enter, restore, invalidated address
@@ -94,7 +95,7 @@ func Routines() *Stubs { return &stubs }
 // Init opens the cache and generates the stubs.
 func Init() error {
 	openCache()
-	surviveBusErrors()
+	routine.SurviveBusErrors(cache.Start, cache.End, FaultedOffset)
 	for _, stub := range []struct {
 		name     string
 		entry    *address

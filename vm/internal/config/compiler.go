@@ -13,6 +13,9 @@ type CompilerOptions struct {
 	PrintCompilation, PrintInlining bool
 	// PrintAssembly lists all code. VerifyGraph checks each graph after each pass.
 	PrintAssembly, VerifyGraph bool
+	// UseAES and UseSHA allow the processor's instructions for those, and UseAVX from 2 on its wide vectors.
+	UseAES, UseSHA bool
+	UseAVX         int
 	// DeoptimizeALotInterval, if set, throws compiled frames away that often.
 	DeoptimizeALotInterval int
 	DumpPerfMap            bool

@@ -53,6 +53,7 @@ func (o *Options) SetDefaults() {
 	o.ShowCodeDetails, o.StackTraceInThrowable, o.MaxJavaStackTraceDepth = true, true, 1024
 	o.VerifyRemote, o.UsePerfData, o.DynamicAgents, o.CreateCore, o.PrintWarnings = true, true, true, true, true
 	o.UseCompiler, o.Compiler.Background = true, true
+	o.Compiler.UseAES, o.Compiler.UseSHA, o.Compiler.UseAVX = true, true, 2
 	for access, flags := range map[Access]map[string]any{
 		AtStart: {
 			"MaxHeapSize": &o.MaxHeap, "InitialHeapSize": &o.InitialHeap, "MaxNewSize": &o.YoungSize,
@@ -76,6 +77,7 @@ func (o *Options) SetDefaults() {
 			"UseCompiler": &o.UseCompiler, "BackgroundCompilation": &o.Compiler.Background,
 			"PrintCompilation": &o.Compiler.PrintCompilation, "PrintInlining": &o.Compiler.PrintInlining,
 			"PrintAssembly": &o.Compiler.PrintAssembly, "VerifyGraph": &o.Compiler.VerifyGraph,
+			"UseAES": &o.Compiler.UseAES, "UseSHA": &o.Compiler.UseSHA, "UseAVX": &o.Compiler.UseAVX,
 			"DumpPerfMapAtExit": &o.Compiler.DumpPerfMap, "CICrashAt": &o.Compiler.CrashAt,
 			"AOTCache": &o.Compiler.TrainingInput, "AOTCacheOutput": &o.Compiler.TrainingOutput,
 			"ReplayCompiles": &o.Compiler.Replay, "ReplayDataFile": &o.Compiler.ReplayFile,

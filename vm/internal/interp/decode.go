@@ -3,6 +3,7 @@ package interp
 import (
 	"encoding/binary"
 	"math"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -13,6 +14,7 @@ import (
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/routine"
 )
 
 var decoding sync.Mutex
@@ -161,12 +163,23 @@ func (d *decoder) translate(bci int) instruction {
 		return instruction{Op: opConst, A: int32(int16(binary.BigEndian.Uint16(code[bci+1:])))}
 	case op == cf.OpLdcW || op == cf.OpLdc2W:
 		return instruction{Op: cf.OpLdc}
+	case op == cf.OpInvokestatic && d.m.Class.Name == "java/lang/Math":
+		return d.translateInMath(bci)
 	case op == cf.OpGotoW:
 		return instruction{Op: cf.OpGoto}
 	case op >= cf.OpIreturn && op <= cf.OpReturn:
 		return d.translateReturn(bci)
 	}
 	return instruction{Op: op}
+}
+
+// translateInMath replaces a call that passes a function on to StrictMath by the routine that compiled code has for it.
+func (d *decoder) translateInMath(bci int) instruction {
+	_, name, _ := d.m.Pool.File.Pool.Ref(bytecode.PoolIndex(d.code, bci))
+	if i := slices.IndexFunc(routine.Math, func(r *routine.Routine) bool { return r.Name == name }); i >= 0 && name == d.m.Name {
+		return instruction{Op: opMath, A: int32(i), B: uint32(len(d.m.Kinds))}
+	}
+	return instruction{Op: cf.OpInvokestatic}
 }
 
 func (d *decoder) translateLocal(bci int, access bytecode.Access, kind bytecode.Kind, slot int) instruction {

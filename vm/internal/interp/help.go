@@ -11,6 +11,7 @@ import (
 	"example.com/jvmsa/vm/internal/link"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -52,6 +53,9 @@ func (e *engine) help(in *instruction) {
 		e.takeSwitch(in)
 	case opEnterContinuation, opYield, opWait:
 		e.switchStacks(op)
+	case opMath:
+		slots := 2 * int(in.B)
+		e.finish(slots, 2, routine.Math[in.A].Call(*e.operand(slots - 2).U64(), *e.operand(0).U64()))
 	case opNarrow:
 		e.finish(1, 1, narrow(*e.operand(0).U64(), byte(in.A)))
 	case cf.OpIdiv, cf.OpIrem, cf.OpLdiv, cf.OpLrem:

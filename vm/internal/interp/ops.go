@@ -69,6 +69,7 @@ const (
 	opEnterContinuation
 	opYield
 	opWait
+	opMath // A: the index in routine.Math; B: the number of arguments
 )
 
 // Flags of opAnyField.

@@ -84,6 +84,7 @@ func (c *Compiler) compile(t *rt.Thread, tools *toolset, next *task) {
 	}
 	tools.recorder.Begin(world, next.Request, &t.Java.Task.Replay)
 	defer dumpReplayOnCrash(&tools.recorder)
+	tools.parser.Features = c.features()
 	result, err := tools.parser.Build(&tools.recorder, next.Request)
 	c.dumpReplayIfAsked(next, &tools.recorder)
 	var compiled *code.Method

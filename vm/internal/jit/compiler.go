@@ -19,6 +19,7 @@ import (
 	"example.com/jvmsa/vm/internal/interp"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/thread"
 	"example.com/jvmsa/vm/internal/training"
@@ -89,6 +90,21 @@ func New(vm *rt.VM) rt.Compiler {
 	c.openTraining()
 	interp.SetThreshold(c.threshold())
 	return c
+}
+
+// features are those of the processor that the options allow.
+func (c *Compiler) features() routine.Features {
+	allowed := routine.Present()
+	if !c.options.UseAES {
+		allowed &^= routine.AES
+	}
+	if !c.options.UseSHA {
+		allowed &^= routine.SHA
+	}
+	if c.options.UseAVX < 2 {
+		allowed &^= routine.AVX2
+	}
+	return allowed
 }
 
 func (c *Compiler) threshold() int32 {

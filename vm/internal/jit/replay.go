@@ -59,7 +59,7 @@ func Replay(t *rt.Thread) error {
 	}
 	replayed := &task{Request: world.Request, id: 1}
 	c.printTask(replayed, "")
-	result, err := new(frontend.Frontend).Build(world, world.Request)
+	result, err := (&frontend.Frontend{Features: c.features()}).Build(world, world.Request)
 	if err != nil {
 		c.printTask(replayed, "   COMPILE SKIPPED: "+err.Error())
 		return world.Divergence()

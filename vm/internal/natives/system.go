@@ -3,11 +3,11 @@ package natives
 import (
 	"time"
 
-	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -23,7 +23,7 @@ func init() {
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
 		"currentTimeMillis": func(*rt.Thread, rt.Args) obj.Value { return obj.Long(time.Now().UnixMilli()) },
-		"nanoTime":          func(*rt.Thread, rt.Args) obj.Value { return obj.Long(code.Nanoseconds(code.MonotonicClock)) },
+		"nanoTime":          func(*rt.Thread, rt.Args) obj.Value { return obj.Value(routine.Time.Call(routine.MonotonicClock, 0)) },
 		"identityHashCode":  identityHash,
 		"arraycopy":         arraycopy,
 	})

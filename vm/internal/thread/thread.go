@@ -13,8 +13,8 @@ import (
 const (
 	// CriticalReserve is how far past the stack limit a lock's own code may go, so that an overflow leaves no lock half taken.
 	CriticalReserve = 16 << 10
-	// stackReserve adds room for stubs, C leaves and arguments that are pushed before the limit is checked.
-	stackReserve = CriticalReserve + 16<<10
+	// stackReserve adds room for stubs, C leaves and routines, and arguments that are pushed before the limit is checked.
+	stackReserve = CriticalReserve + 32<<10
 	// handleAreaSize is reserved for local handles, and committed as they need it.
 	handleAreaSize = 64 << 20
 )

@@ -121,6 +121,7 @@ type Shift Reg
 
 // The shifts.
 const (
+	RotateLeft    Shift = 0
 	Left          Shift = 4
 	RightUnsigned Shift = 5
 	Right         Shift = 7

@@ -35,6 +35,8 @@ func (g *generator) integer(n *ir.Node) {
 		g.Op(size, countOps[n.Op], g.regs.Define(n, n.Args[0]), from)
 	case ir.Div, ir.Rem, ir.MulHigh:
 		g.wide(n)
+	case ir.Rotate:
+		g.ShiftImm(x86.RotateLeft, size, g.regs.DefineFrom(n, n.Args[0]), byte(n.Args[1].Aux))
 	case ir.Shl, ir.Shr, ir.Ushr:
 		if count, ok := immediate(n.Args[1]); ok {
 			g.ShiftImm(shiftOps[n.Op], size, g.regs.DefineFrom(n, n.Args[0]), byte(count))

@@ -5,6 +5,7 @@ import (
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/routine"
 	"example.com/jvmsa/vm/internal/x86"
 )
 
@@ -17,6 +18,7 @@ func (g *generator) passArguments(n *ir.Node, survives func(x86.Reg) bool) {
 		switch {
 		case n.Op == ir.Call && n.Method == nil && i == len(n.Args)-1:
 			return x86.R(target)
+		case takesList(n):
 		case i < len(code.ArgumentRegisters):
 			return x86.R(code.ArgumentRegisters[i])
 		}
@@ -30,8 +32,13 @@ func (g *generator) takeResult(n *ir.Node) {
 	}
 }
 
+func takesList(n *ir.Node) bool { return n.Op == ir.Routine && len(n.Args) > routine.MostArguments }
+
 func (g *generator) routine(n *ir.Node) {
 	g.passArguments(n, code.SurvivesRoutine)
+	if takesList(n) {
+		g.Op(x86.Qword, x86.Lea, code.ArgumentRegisters[0], code.Argument(0))
+	}
 	g.LoadImm(x86.RAX, int64(uintptr(n.Routine.Entry)))
 	g.CallTo(uintptr(g.stubs.Routine))
 	g.takeResult(n)

@@ -202,6 +202,8 @@ func (g *generator) Materialize(to x86.Operand, v *ir.Node) {
 		bits = int64(uint32(bits))
 	}
 	switch {
+	case v.Op == ir.Thread:
+		g.Move(to, x86.R(code.Thread))
 	case v.Op == ir.Object:
 		g.Move(to, x86.At(x86.NoReg, int32(bits)))
 	case !to.Memory && !to.Base.IsVector():

@@ -120,11 +120,9 @@ func (p *parser) callDirectly(m *meta.Method, args []*ir.Node) *ir.Node {
 	if m.Intrinsic != meta.NoIntrinsic && m.Intrinsic <= meta.LinkToInterface {
 		return p.callThroughHandle(m, args)
 	}
-	if build := intrinsicFor(m); build != nil {
-		if result, ok := build(p, args); ok {
-			p.record(compilation.Decision{Callee: m, Inline: true, Reason: "(intrinsic)", Required: true})
-			return result
-		}
+	if result, ok := p.replace(m, args); ok {
+		p.record(compilation.Decision{Callee: m, Inline: true, Reason: "(intrinsic)", Required: true})
+		return result
 	}
 	if p.record(p.propose(m, args)).Inline {
 		return p.inline(m, args)

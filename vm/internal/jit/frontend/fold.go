@@ -26,6 +26,9 @@ func (b *builder) binary(op ir.Op, x, y *ir.Node) *ir.Node {
 	if op.Is(ir.Commutes) && x.Op == ir.Const && isIntegral(kind) {
 		x, y = y, x
 	}
+	if rotation := b.rotation(op, x, y); rotation != nil {
+		return rotation
+	}
 	if y.Op != ir.Const || !isIntegral(kind) {
 		return b.pure(op, kind, 0, x, y)
 	}
@@ -57,6 +60,28 @@ func (b *builder) binary(op ir.Op, x, y *ir.Node) *ir.Node {
 		n.Proofs = ir.NoOverflow
 	}
 	return n
+}
+
+// rotation recognises two shifts of one value whose bits make up a whole, or returns nil.
+func (b *builder) rotation(op ir.Op, left, right *ir.Node) *ir.Node {
+	if left.Op == ir.Ushr {
+		left, right = right, left
+	}
+	if op != ir.Or && op != ir.Xor && op != ir.Add || left.Op != ir.Shl || right.Op != ir.Ushr || left.Args[0] != right.Args[0] {
+		return nil
+	}
+	if up, down := left.Args[1], right.Args[1]; up.Op != ir.Const || down.Op != ir.Const || up.Aux+down.Aux != widthOf(left.Kind) {
+		return nil
+	}
+	return b.pure(ir.Rotate, left.Kind, 0, left.Args...)
+}
+
+// negate leaves floating point to the processor.
+func (b *builder) negate(x *ir.Node) *ir.Node {
+	if x.Op == ir.Const && isIntegral(x.Kind) {
+		return b.constant(x.Kind, -x.Aux)
+	}
+	return b.pure(ir.Neg, x.Kind, 0, x)
 }
 
 func evaluate(op ir.Op, kind ir.Kind, x, y int64) int64 {

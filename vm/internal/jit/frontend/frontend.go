@@ -8,6 +8,7 @@ import (
 	"example.com/jvmsa/vm/internal/compilation"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/routine"
 )
 
 // A Result is a graph and what it rests on.
@@ -32,6 +33,9 @@ func refuse(format string, args ...any) { panic(Refusal(fmt.Sprintf(format, args
 
 // A Frontend keeps analyses and memory from one compilation to the next. It serves one thread.
 type Frontend struct {
+	// Features are those of the processor that the code may use.
+	Features routine.Features
+
 	shapes    map[*meta.Method]*shape
 	numbering numbering
 	constants map[constantKey]*ir.Node

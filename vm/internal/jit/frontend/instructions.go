@@ -11,6 +11,7 @@ import (
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
+	"example.com/jvmsa/vm/internal/routine"
 )
 
 var arithmeticOps = [...]ir.Op{ir.Add, ir.Sub, ir.Mul, ir.Div, ir.Rem}
@@ -40,7 +41,7 @@ func (p *parser) instruction(op byte) {
 		y, x := p.pop(), p.pop()
 		p.push(p.arithmetic(arithmeticOps[(op-cf.OpIadd)/4], x, y))
 	case op <= cf.OpDneg:
-		p.push(p.pure(ir.Neg, effect.Result, 0, p.pop()))
+		p.push(p.negate(p.pop()))
 	case op <= cf.OpLxor:
 		y, x := p.pop(), p.pop()
 		p.push(p.binary([...]ir.Op{ir.Shl, ir.Shr, ir.Ushr, ir.And, ir.Or, ir.Xor}[(op-cf.OpIshl)/2], x, y))
@@ -141,7 +142,7 @@ func (p *parser) literal(op byte) *ir.Node {
 func (p *parser) arithmetic(op ir.Op, x, y *ir.Node) *ir.Node {
 	switch {
 	case op == ir.Rem && !isIntegral(x.Kind):
-		remainder := p.routine(code.Remainder, ir.Double, p.widen(x), p.widen(y))
+		remainder := p.routine(routine.Remainder, ir.Double, p.widen(x), p.widen(y))
 		if x.Kind == ir.Float {
 			return p.convert(remainder, ir.Float) // exact
 		}

@@ -2,6 +2,7 @@ package frontend
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 	"unsafe"
 
@@ -14,20 +15,66 @@ import (
 // An intrinsic builds the graph of a method of the class library, or reports that it has not.
 type intrinsic func(p *parser, args []*ir.Node) (result *ir.Node, ok bool)
 
-type intrinsicName struct{ class, name string }
+// methods are the intrinsics of a class, by name or, for one overload alone, by name and descriptor.
+type methods map[string]intrinsic
 
-var intrinsics = map[intrinsicName]intrinsic{}
+// intrinsics is the table of them all, by class. Each file of this package adds those of its subject.
+var intrinsics = map[string]methods{}
 
-func intrinsicFor(m *meta.Method) intrinsic {
-	if !m.Class.Loader.IsPrivileged() {
-		return nil
+func define(class string, added methods) {
+	if intrinsics[class] == nil {
+		intrinsics[class] = added
+	} else {
+		maps.Copy(intrinsics[class], added)
 	}
-	return intrinsics[intrinsicName{m.Class.Name, m.Name}]
 }
 
-func define(class string, methods map[string]intrinsic) {
-	for name, build := range methods {
-		intrinsics[intrinsicName{class, name}] = build
+// replace builds a call of a method from its intrinsic, and reports whether it could.
+func (p *parser) replace(m *meta.Method, args []*ir.Node) (result *ir.Node, ok bool) {
+	table := intrinsics[m.Class.Name]
+	if table == nil || !m.Class.Loader.IsPrivileged() {
+		return nil, false
+	}
+	build := table[m.Name]
+	if build == nil {
+		build = table[m.Name+m.Descriptor]
+	}
+	if build == nil {
+		return nil, false
+	}
+	p.replaced = m
+	return build(p, args)
+}
+
+// replaceBody tries the method's own intrinsic, which serves its callers in the interpreter.
+func (p *parser) replaceBody(args []*ir.Node) {
+	p.begin(0)
+	p.entering = true
+	result, ok := p.replace(p.method, args)
+	if p.entering = false; !ok {
+		return
+	}
+	if p.method.Result != 'V' {
+		p.push(result)
+	}
+	p.leaveMethod()
+}
+
+// otherwiseRunJava limits an intrinsic at a method's entry to when a condition holds.
+func (p *parser) otherwiseRunJava(c condition) {
+	const likely = 0.9
+	yes, no := p.fork(c, likely)
+	p.send(no, 0)
+	p.join([]edge{yes}, nil)
+}
+
+// either tries a second intrinsic where the first does not apply.
+func either(first, second intrinsic) intrinsic {
+	return func(p *parser, args []*ir.Node) (*ir.Node, bool) {
+		if result, ok := first(p, args); ok {
+			return result, true
+		}
+		return second(p, args)
 	}
 }
 
@@ -62,23 +109,23 @@ func threadField(offset uintptr) intrinsic {
 
 func init() {
 	const roundNearest, roundDown, roundUp = 8, 9, 10
-	define("java/lang/Math", map[string]intrinsic{
+	define("java/lang/Math", methods{
 		"sqrt": operation(ir.Sqrt, 0, 0, "D"), "abs": operation(ir.Abs, 0, 0, "FD"),
 		"min": operation(ir.Min, 0, 0, "IJ"), "max": operation(ir.Max, 0, 0, "IJ"),
 		"rint": operation(ir.Round, 0, roundNearest, "D"), "floor": operation(ir.Round, 0, roundDown, "D"), "ceil": operation(ir.Round, 0, roundUp, "D"),
 		"multiplyHigh": operation(ir.MulHigh, 0, 0, "J"), "unsignedMultiplyHigh": operation(ir.MulHigh, 0, 1, "J"),
 	})
-	define("java/lang/StrictMath", map[string]intrinsic{"sqrt": operation(ir.Sqrt, 0, 0, "D")})
+	define("java/lang/StrictMath", methods{"sqrt": operation(ir.Sqrt, 0, 0, "D")})
 	for _, class := range []string{"java/lang/Integer", "java/lang/Long"} {
-		define(class, map[string]intrinsic{
+		define(class, methods{
 			"bitCount": operation(ir.PopCount, ir.Int, 0, "IJ"), "reverseBytes": operation(ir.ReverseBytes, 0, 0, "IJ"),
 			"numberOfLeadingZeros": operation(ir.LeadingZeros, ir.Int, 0, "IJ"), "numberOfTrailingZeros": operation(ir.TrailingZeros, ir.Int, 0, "IJ"),
 		})
 	}
-	define("java/lang/Float", map[string]intrinsic{
+	define("java/lang/Float", methods{
 		"floatToRawIntBits": operation(ir.Reinterpret, ir.Int, 0, "F"), "intBitsToFloat": operation(ir.Reinterpret, ir.Float, 0, "I"),
 	})
-	define("java/lang/Double", map[string]intrinsic{
+	define("java/lang/Double", methods{
 		"doubleToRawLongBits": operation(ir.Reinterpret, ir.Long, 0, "D"), "longBitsToDouble": operation(ir.Reinterpret, ir.Double, 0, "J"),
 	})
 }
@@ -86,37 +133,36 @@ func init() {
 func init() {
 	var thread layout.JavaThread
 	nothing := always(func(*parser, []*ir.Node) *ir.Node { return nil })
-	define("java/lang/Thread", map[string]intrinsic{
+	define("java/lang/Thread", methods{
 		"currentThread": threadField(unsafe.Offsetof(thread.Current)), "currentCarrierThread": threadField(unsafe.Offsetof(thread.Carrier)),
 		"scopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)), "setScopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)),
 		"ensureMaterializedForStackWalk": nothing,
 	})
-	define("java/lang/VirtualThread", map[string]intrinsic{
+	define("java/lang/VirtualThread", methods{
 		"notifyJvmtiStart": nothing, "notifyJvmtiEnd": nothing, "notifyJvmtiMount": nothing, "notifyJvmtiUnmount": nothing, "notifyJvmtiDisableSuspend": nothing,
 	})
-	define("java/lang/Object", map[string]intrinsic{"getClass": always((*parser).getClass)})
-	define("java/lang/Class", map[string]intrinsic{"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable})
-	define("jdk/internal/reflect/Reflection", map[string]intrinsic{"getCallerClass": (*parser).callerClass})
-	define("java/lang/reflect/Array", map[string]intrinsic{"newArray": (*parser).reflectiveArray})
-	define("java/lang/invoke/MethodHandleImpl", map[string]intrinsic{
+	define("java/lang/Object", methods{"getClass": always((*parser).getClass)})
+	define("java/lang/Class", methods{"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable})
+	define("jdk/internal/reflect/Reflection", methods{"getCallerClass": (*parser).callerClass})
+	define("java/lang/invoke/MethodHandleImpl", methods{
 		"isCompileConstant": always(func(p *parser, args []*ir.Node) *ir.Node { return p.boolean(args[0].IsConstant()) }),
 		"profileBoolean":    always(func(_ *parser, args []*ir.Node) *ir.Node { return args[0] }),
 	})
 	refersTo := always(func(p *parser, args []*ir.Node) *ir.Node {
 		return p.test(comparison(ir.Equal, p.referent(args[0]), args[1]))
 	})
-	define("java/lang/ref/PhantomReference", map[string]intrinsic{"refersTo0": refersTo})
-	define("java/lang/ref/Reference", map[string]intrinsic{
+	define("java/lang/ref/PhantomReference", methods{"refersTo0": refersTo})
+	define("java/lang/ref/Reference", methods{
 		"refersTo0": refersTo,
 		"get":       always(func(p *parser, args []*ir.Node) *ir.Node { return p.referent(args[0]) }),
 	})
 
 	// These take a byte[] and the index of a char, which their callers have checked.
-	define("java/lang/StringUTF16", map[string]intrinsic{
+	define("java/lang/StringUTF16", methods{
 		"getChar": always(func(p *parser, args []*ir.Node) *ir.Node { return p.load(charPlace(args)) }),
 		"putChar": always(func(p *parser, args []*ir.Node) *ir.Node { p.store(charPlace(args), args[2]); return nil }),
 	})
-	define("jdk/internal/util/Preconditions", map[string]intrinsic{"checkIndex": (*parser).precondition})
+	define("jdk/internal/util/Preconditions", methods{"checkIndex": (*parser).precondition})
 }
 
 func charPlace(args []*ir.Node) place {
@@ -188,13 +234,6 @@ func (p *parser) cast(args []*ir.Node) (*ir.Node, bool) {
 func (p *parser) isAssignable(args []*ir.Node) (*ir.Node, bool) {
 	if super, class := mirroredClass(args[0]), mirroredClass(args[1]); super != nil && class != nil {
 		return p.boolean(class.IsSubtypeOf(super)), true
-	}
-	return nil, false
-}
-
-func (p *parser) reflectiveArray(args []*ir.Node) (*ir.Node, bool) {
-	if component := mirroredClass(args[0]); component != nil && !component.IsArray() {
-		return p.newArray(component, args[1]), true
 	}
 	return nil, false
 }

@@ -277,8 +277,17 @@ func (p *parser) newArray(component *meta.Class, length *ir.Node) *ir.Node {
 }
 
 func (p *parser) newMultiArray(class *meta.Class, lengths []*ir.Node) *ir.Node {
+	const usually = 0.99
 	p.pass(lengths...)
-	n := p.allocation(ir.Runtime, class, p.int(int32(len(lengths))))
-	n.Request = code.NewMultiArray
-	return n
+	dimensions := p.int(int32(len(lengths)))
+	quick := p.routine(code.NewArrays, ir.Reference, p.thread(), p.klass(class), dimensions)
+	quick.Type = ir.Type{Class: class, Exact: true}
+	made, noRoom := p.fork(comparison(ir.NotEqual, quick, p.null()), usually)
+	p.join([]edge{noRoom}, nil)
+	slow := p.allocation(ir.Runtime, class, dimensions)
+	slow.Request = code.NewMultiArray
+	made.slots = []*ir.Node{quick}
+	array := p.resume([]edge{made, p.leave(frame{slots: []*ir.Node{slow}})})
+	p.lastMerge = merge{} // its edges have no frames of this method
+	return array
 }

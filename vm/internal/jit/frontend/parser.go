@@ -38,6 +38,10 @@ type parser struct {
 	before int
 	state  *ir.State // at the start of the instruction, once asked for
 
+	// replaced is the method whose intrinsic is being built. That is this parser's own while it is entering.
+	replaced *meta.Method
+	entering bool
+
 	arriving [][]edge // by block
 	loops    map[*codeBlock]*loopHead
 	returns  []edge
@@ -134,6 +138,8 @@ func (p *parser) parse(args []*ir.Node) {
 		} else {
 			p.lock(args[0])
 		}
+	} else if intrinsics[p.method.Class.Name] != nil {
+		p.alive(func() { p.replaceBody(args) })
 	}
 	p.parseBlocks()
 }
@@ -143,7 +149,9 @@ func (p *parser) isSynchronized() bool {
 }
 
 func (p *parser) parseBlocks() {
-	p.goTo(p.shape.blocks[0].start)
+	if p.block != nil {
+		p.goTo(p.shape.blocks[0].start)
+	}
 	for _, block := range p.shape.blocks {
 		if edges := p.arriving[block.index]; len(edges) > 0 {
 			p.frame = p.join(edges, p.shape.liveAt(block.start))

@@ -4,29 +4,30 @@ import (
 	"example.com/jvmsa/vm/internal/classfile"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
+	"example.com/jvmsa/vm/internal/routine"
 )
 
 // The methods of Unsafe that take a base object and an offset. Any of them may touch any memory.
 
 func init() {
-	methods := map[string]intrinsic{
+	table := methods{
 		"allocateInstance": (*parser).allocateInstance,
 		"fullFence":        always(func(p *parser, _ []*ir.Node) *ir.Node { p.fence(); return nil }),
 	}
 	for _, name := range []string{"loadFence", "storeFence", "storeStoreFence"} {
-		methods[name] = always(func(p *parser, _ []*ir.Node) *ir.Node { p.order(); return nil })
+		table[name] = always(func(p *parser, _ []*ir.Node) *ir.Node { p.order(); return nil })
 	}
 	for name, kind := range map[string]byte{
 		"Reference": 'L', "Boolean": 'Z', "Byte": 'B', "Short": 'S', "Char": 'C', "Int": 'I', "Long": 'J', "Float": 'F', "Double": 'D',
 	} {
 		for _, suffix := range []string{"", "Unaligned"} {
-			methods["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.access(ir.OrderedLoad, at) })
+			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.access(ir.OrderedLoad, at) })
 		}
 		for _, suffix := range []string{"Volatile", "Acquire", "Opaque"} {
-			methods["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.loadVolatile(at) })
+			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.loadVolatile(at) })
 		}
 		for _, suffix := range []string{"", "Unaligned", "Release", "Opaque", "Volatile"} {
-			methods["put"+name+suffix] = unsafeAccess(kind, 1, func(p *parser, at place, values []*ir.Node) *ir.Node {
+			table["put"+name+suffix] = unsafeAccess(kind, 1, func(p *parser, at place, values []*ir.Node) *ir.Node {
 				if p.update(ir.Store, at, values); suffix == "Volatile" {
 					p.fence()
 				}
@@ -34,22 +35,22 @@ func init() {
 			})
 		}
 		if kind == 'L' || kind == 'I' || kind == 'J' {
-			defineAtomics(methods, name, kind)
+			defineAtomics(table, name, kind)
 		}
 	}
-	define("jdk/internal/misc/Unsafe", methods)
+	define("jdk/internal/misc/Unsafe", table)
 }
 
-func defineAtomics(methods map[string]intrinsic, name string, kind byte) {
+func defineAtomics(table methods, name string, kind byte) {
 	atomic := func(op ir.Op, values int) intrinsic {
 		return unsafeAccess(kind, values, func(p *parser, at place, values []*ir.Node) *ir.Node { return p.update(op, at, values) })
 	}
-	methods["compareAndExchange"+name], methods["getAndSet"+name] = atomic(ir.CompareExchange, 2), atomic(ir.Exchange, 1)
-	methods["compareAndSet"+name] = unsafeAccess(kind, 2, func(p *parser, at place, values []*ir.Node) *ir.Node {
+	table["compareAndExchange"+name], table["getAndSet"+name] = atomic(ir.CompareExchange, 2), atomic(ir.Exchange, 1)
+	table["compareAndSet"+name] = unsafeAccess(kind, 2, func(p *parser, at place, values []*ir.Node) *ir.Node {
 		return p.test(comparison(ir.Equal, p.update(ir.CompareExchange, at, values), values[0]))
 	})
 	if kind != 'L' {
-		methods["getAndAdd"+name] = atomic(ir.ExchangeAdd, 1)
+		table["getAndAdd"+name] = atomic(ir.ExchangeAdd, 1)
 	}
 }
 
@@ -80,7 +81,7 @@ func (p *parser) mayBeMapped(base *ir.Node) bool {
 
 // unlessFaulted lets the interpreter repeat a guarded routine that has met a truncated file.
 func (p *parser) unlessFaulted(result *ir.Node) *ir.Node {
-	p.guard(comparison(ir.NotEqual, result, p.constant(ir.Long, code.Faulted)), code.Exceptional)
+	p.guard(comparison(ir.NotEqual, result, p.constant(ir.Long, routine.Faulted)), code.Exceptional)
 	return result
 }
 

@@ -12,6 +12,7 @@ import (
 	"example.com/jvmsa/vm/internal/bytecode"
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/meta"
+	"example.com/jvmsa/vm/internal/routine"
 )
 
 // A Kind is the type of a value. An address outside the heap is a Long.
@@ -79,7 +80,7 @@ type Node struct {
 	Block   *Block
 	Class   *meta.Class
 	Method  *meta.Method
-	Routine *code.Routine
+	Routine *routine.Routine
 	Type    Type
 	Facts   []Fact
 	Fields  []Field

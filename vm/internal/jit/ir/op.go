@@ -24,6 +24,7 @@ const (
 	Shl
 	Shr
 	Ushr
+	Rotate // to the left, by a constant
 	Neg
 	Abs // of floating point
 	Min // of integers
@@ -117,6 +118,7 @@ var operations = [opCount]operation{
 	Shl:           {"shl", 2, 2, Shifts, ""},
 	Shr:           {"shr", 2, 2, Shifts, ""},
 	Ushr:          {"ushr", 2, 2, Shifts, ""},
+	Rotate:        {"rotate", 2, 2, Shifts, ""},
 	Neg:           {"neg", 1, 1, Uniform, ""},
 	Abs:           {"abs", 1, 1, Uniform, ""},
 	Min:           {"min", 2, 2, Uniform | Commutes, ""},
@@ -140,7 +142,7 @@ var operations = [opCount]operation{
 	Exchange:        {"exchange", 2, 3, Accesses | Effect | Clobbers, "offset"},
 	ExchangeAdd:     {"exchangeadd", 2, 3, Accesses | Effect | Clobbers, "offset"},
 	Fence:           {"fence", 0, 0, Effect | Clobbers, "processor"},
-	Routine:         {"routine", 0, 6, Effect | Calls, ""},
+	Routine:         {"routine", 0, many, Effect | Calls, ""},
 
 	Guard:    {"guard", 1, 2, Tests | Effect | HasState | Requests, condAux},
 	Runtime:  {"runtime", 0, 1, stops | Clobbers | Requests, ""},

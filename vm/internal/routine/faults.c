@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <ucontext.h>
 
-#include "routines.h"
+#include "routine.h"
 
 static struct sigaction next_handler;
 static uintptr_t code_start, code_end, faulted_offset;
@@ -16,6 +16,7 @@ static __thread void **recovery;
 static void abandon_routine(void) { __builtin_longjmp(recovery, 1); }
 
 #define GUARDED(name)                                                    \
+	ROUTINE(name, a, b, c, d, e);                                        \
 	ROUTINE(guarded_##name, a, b, c, d, e) {                             \
 		void *state[5];                                                  \
 		if (__builtin_setjmp(state)) {                                   \
@@ -30,6 +31,10 @@ static void abandon_routine(void) { __builtin_longjmp(recovery, 1); }
 
 GUARDED(move)
 GUARDED(mismatch)
+GUARDED(fill)
+GUARDED(crc32)
+GUARDED(crc32c)
+GUARDED(adler32)
 
 // access_length decodes a load, a store or an atomic update, as the backend emits them (Intel SDM, volume 2, chapter 2).
 static int access_length(const uint8_t *start) {
