@@ -41,7 +41,7 @@ func replay(t *testing.T, classPath, file string) outcome {
 // expectRepeats checks that a replay made the same decisions as a compilation.
 func expectRepeats(t *testing.T, original *compilation, replayed outcome) *compilation {
 	t.Helper()
-	if replayed.Status != 0 {
+	if replayed.Status != 0 || replayed.Stderr != "" {
 		t.Fatalf("%s: %+v", original.method, replayed)
 	}
 	got := compilationOf(t, replayed.Stdout, original.method)
@@ -140,13 +140,22 @@ func TestBadReplayFiles(t *testing.T) {
 		"line 3: Inlining comes from a class loader": strings.Replace(text, "Inlining app", "Inlining other", 1),
 		"line 3: Inlining is not the class":          strings.Replace(text, "Inlining app 1 ", "Inlining app 1 1", 1),
 		"ends without a compile line":                text[:strings.LastIndex(text, "compile ")],
-		"needs a constant line":                      strings.Replace(strings.Replace(text, "\nconstant ", "\n# ", 1), text[strings.LastIndex(text, " inline "):], " inline 0\n", 1),
 		fmt.Sprint("line ", lastLine, ": the line"):  text[:strings.LastIndex(text, " ")],
 	} {
 		if got := replay(t, classPath, writeFile(t, "bad.log", bad)); got.Status != 1 || !strings.Contains(got.Stderr, want) || strings.Count(got.Stderr, "\n") != 1 {
 			t.Errorf("want one line with %q, got %+v", want, got)
 		}
 	}
+	lacking := writeFile(t, "lacking.log", strings.Replace(text, "\nconstant ", "\n# ", 1))
+	expectInexact(t, replay(t, classPath, lacking), "needs a constant line")
+}
+
+func expectInexact(t *testing.T, replayed outcome, reason string) {
+	t.Helper()
+	if replayed.Status != 0 {
+		t.Fatalf("%+v", replayed)
+	}
+	satest.Contains(t, replayed.Stderr, "not exact", reason)
 }
 
 func TestReplaysAFileOfVersion1(t *testing.T) {

@@ -64,8 +64,8 @@ func Replay(t *rt.Thread) error {
 		c.printTask(replayed, "   COMPILE SKIPPED: "+err.Error())
 		return world.Divergence()
 	}
-	if err := world.Divergence(); err != nil {
-		return err
+	if difference := world.Divergence(); difference != nil {
+		fmt.Fprintf(os.Stderr, "jvm warning: The replay is not exact, and is compiled with what the file has: %v\n", difference)
 	}
 	c.printInlining(result.Decisions)
 	c.optimize(replayed, result.Graph)

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"cmp"
 	"fmt"
 
 	"example.com/jvmsa/vm/internal/compilation"
@@ -15,8 +16,8 @@ type Playback struct {
 
 	profiles map[*meta.Method]profile.Method
 	tree     []treeEntry // what is still to be inlined
-	// unanswered is the first question that the file has no answer to.
-	unanswered error
+	// difference is the first from the recorded compilation.
+	difference error
 }
 
 type treeEntry struct {
@@ -24,13 +25,17 @@ type treeEntry struct {
 	method     *meta.Method
 }
 
+func (e treeEntry) notInlined() error {
+	return fmt.Errorf("the recorded compilation inlined %v at bci %d, and this one did not", e.method, e.bci)
+}
+
 func (p *Playback) miss(q question, _ terms) {
 	var about fmt.Stringer = q.class
 	if q.method != nil {
 		about = q.method
 	}
-	if p.unanswered == nil {
-		p.unanswered = fmt.Errorf("the compiler needs a %s line about %v, and the file has none", q.keyword, about)
+	if p.difference == nil {
+		p.difference = fmt.Errorf("the compiler needs a %s line about %v, and the file has none", q.keyword, about)
 	}
 }
 
@@ -57,9 +62,12 @@ func (p *Playback) Visible(holder *meta.Class, name string) *meta.Class {
 
 // Inline enforces the recorded tree.
 func (p *Playback) Inline(d compilation.Decision) compilation.Decision {
-	switch {
+	switch recorded := len(p.tree) > 0 && p.tree[0] == (treeEntry{d.Depth, d.At.BCI, d.Callee}); {
+	case d.Required && recorded: // as where a later compiler has an intrinsic
+		p.difference = cmp.Or(p.difference, p.tree[0].notInlined())
+		p.skipSubtree()
 	case d.Required:
-	case len(p.tree) > 0 && p.tree[0] == treeEntry{d.Depth, d.At.BCI, d.Callee}:
+	case recorded:
 		p.tree, d.Inline, d.Reason = p.tree[1:], true, "force inline by ciReplay"
 	default:
 		d.Inline, d.Reason = false, "disallowed by ciReplay"
@@ -67,10 +75,17 @@ func (p *Playback) Inline(d compilation.Decision) compilation.Decision {
 	return d
 }
 
+func (p *Playback) skipSubtree() {
+	depth := p.tree[0].depth
+	for p.tree = p.tree[1:]; len(p.tree) > 0 && p.tree[0].depth > depth; {
+		p.tree = p.tree[1:]
+	}
+}
+
 // Divergence says, after the compilation, how it was not the recorded one.
 func (p *Playback) Divergence() error {
 	if len(p.tree) > 0 {
-		return fmt.Errorf("the recorded compilation inlined %v at bci %d, and this one did not", p.tree[0].method, p.tree[0].bci)
+		return cmp.Or(p.difference, p.tree[0].notInlined())
 	}
-	return p.unanswered
+	return p.difference
 }
