@@ -16,7 +16,7 @@ func withoutLog(o outcome) outcome {
 
 func TestNativeHazards(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"underAProfiler", "deepInNativeCode", "withoutThreads", "lookUp"} {
+	for _, name := range []string{"underAProfiler", "deepInNativeCode", "withoutThreads", "lookUp", "besideACriticalRegion"} {
 		t.Run(name, func(t *testing.T) {
 			expectAsHotSpot(t, []mode{mixed}, 0, withoutLog, slices.Concat([]string{"-Xmx64m", "-Xss32m"}, nativeArguments(t, "Hazards"), []string{name})...)
 		})

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"example.com/jvmsa/vm/internal/attach"
@@ -90,15 +91,15 @@ func (vm *VM) Run() error {
 	return fmt.Errorf("Error occurred during initialization of VM\n%w", err) //nolint:staticcheck // the launcher's wording
 }
 
-// ballast is never touched. It spares Go's collector the many small rounds that
-// loading the first classes would otherwise cost.
-var ballast []byte //nolint:unused // it works by existing
+// postponeGoCollector spares it the many small rounds that loading the first classes would cost.
+// Its first round comes at 4 MB times the percentage, and the usual pace returns after it.
+func postponeGoCollector() {
+	usual := debug.SetGCPercent(1200)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+}
 
 func (vm *VM) run() error {
-	ballast = make([]byte, 32<<20)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400) // Go's heap is small beside Java's, and most of it stays
-	}
+	postponeGoCollector()
 	debug.SetMaxThreads(math.MaxInt32) // each platform thread has one
 	fatal.Install(&vm.command.Options)
 	// As with java, the first thread does not run main, since its stack cannot have the size that -Xss asks for.

@@ -30,15 +30,27 @@ func (h *Heap) mapSideTables() error {
 		base         *address
 		bytesPerCard int
 	}{{&CardBase, 1}, {&h.starts.base, 4}, {&h.marks.bits, 8}, {&h.marks.destinations, 8}} {
-		size := layout.AlignUp(count*table.bytesPerCard, layout.PageSize)
-		region, err := layout.Reserve(size)
-		if err == nil {
-			err = syscall.Mprotect(region.Start.Bytes(size), syscall.PROT_READ|syscall.PROT_WRITE)
-		}
+		start, err := mapTable(count * table.bytesPerCard)
 		if err != nil {
-			return fmt.Errorf("no room for the collector's tables: %w", err)
+			return err
 		}
-		*table.base = region.Start - first*address(table.bytesPerCard)
+		*table.base = start - first*address(table.bytesPerCard)
 	}
-	return nil
+	start, err := mapTable(h.worklistSize())
+	h.pending = worklist{start, start}
+	return err
+}
+
+// worklistSize is a word for each object, of two words at least.
+func (h *Heap) worklistSize() int { return int(h.all.End-h.all.Bottom) / 2 }
+
+func mapTable(size int) (address, error) {
+	region, err := layout.Reserve(size)
+	if err == nil {
+		err = syscall.Mprotect(region.Start.Bytes(size), syscall.PROT_READ|syscall.PROT_WRITE)
+	}
+	if err != nil {
+		return 0, fmt.Errorf("no room for the collector's tables: %w", err)
+	}
+	return region.Start, nil
 }

@@ -15,15 +15,15 @@ type Roots interface {
 	Unload(*layout.ClassLoaderData)
 }
 
-// MakeRoom collects as much as it takes for an object to fit, and reports whether
-// one does. The world must be stopped and every TLAB retired.
-func (h *Heap) MakeRoom(roots Roots, size int) bool {
+// MakeRoom collects as much as it takes for an object to fit, and reports whether one does.
+// The world must be stopped and every TLAB retired. While an object is pinned, the old ones stay as they are.
+func (h *Heap) MakeRoom(roots Roots, size int, pinned bool) bool {
 	fits := func() bool { return h.Used()+size+h.smallestEden() <= h.limit }
 	h.CollectYoung(roots)
-	if !fits() || h.Old.Used()+size > h.oldGoal {
+	if !pinned && (!fits() || h.Old.Used()+size > h.oldGoal) {
 		h.CollectAll(roots, false)
 	}
-	if !fits() {
+	if !pinned && !fits() {
 		h.CollectAll(roots, true)
 	}
 	if !fits() {
@@ -36,8 +36,13 @@ func (h *Heap) MakeRoom(roots Roots, size int) bool {
 // CollectYoung empties eden.
 func (h *Heap) CollectYoung(roots Roots) {
 	start := h.begin()
+	used, allocated := h.Used(), h.Eden.Used()
 	h.scavenge(roots)
 	pause := time.Since(start)
+	// While next to nothing dies the program is filling its heap, and a full collection would be in vain.
+	if used-h.Used() < allocated/16 {
+		h.oldGoal = min(h.oldGoal+2*allocated, h.limit-h.smallestEden())
+	}
 	// The cost of a pause follows the survivors, so a larger eden makes collecting cheaper.
 	if pause > start.Sub(h.lastFinish)/12 {
 		h.edenSize = min(2*h.edenSize, int(h.eden.End-h.eden.Start))
@@ -66,6 +71,7 @@ func (h *Heap) begin() time.Time {
 
 func (h *Heap) finish(full bool) {
 	h.resize(full)
+	h.giveBack()
 	h.Collecting, h.lastFinish = false, time.Now()
 	record := &h.records[len(h.records)-1]
 	record.Full, record.Pause, record.After = full, h.lastFinish.Sub(record.Start), h.Usage()

@@ -39,6 +39,13 @@ func (b markBitmap) next(a, end address) address {
 	return end
 }
 
+// discard unmarks a space. It starts at a huge page, so its part of each table starts at a page.
+func (b markBitmap) discard(space layout.Space) {
+	end := layout.AlignUp(space.Top, hugePage)
+	layout.Discard(layout.AddressOf(b.word(space.Bottom)), layout.AddressOf(b.word(end)))
+	layout.Discard(layout.AddressOf(b.destination(space.Bottom)), layout.AddressOf(b.destination(end)))
+}
+
 func (b markBitmap) forward(slot *oop) {
 	a := address(*slot)
 	before := *b.word(a) & (1<<bitOf(a) - 1)
@@ -49,11 +56,11 @@ func (b markBitmap) forward(slot *oop) {
 type marker struct {
 	markBitmap
 	discovered
-	pending []oop
+	pending worklist
 }
 
 func (h *Heap) mark(roots Roots, clearSoft bool) {
-	m := &marker{markBitmap: h.marks}
+	m := &marker{markBitmap: h.marks, pending: h.pending}
 	m.clearSoft = clearSoft
 	m.keepLoader(layout.Shared.BootLoaderData)
 	roots.VisitRoots(m.keep, func(k *layout.Klass) { m.keepLoader(k.LoaderData) })
@@ -80,7 +87,7 @@ func (m *marker) survivor(o oop) oop {
 func (m *marker) keep(slot *oop) {
 	if o := *slot; !m.marked(o) {
 		m.set(address(o), address(o).Plus(o.Size()))
-		m.pending = append(m.pending, o)
+		m.pending.push(o)
 	}
 }
 
@@ -93,9 +100,7 @@ func (m *marker) keepLoader(data *layout.ClassLoaderData) {
 
 func (m *marker) drain() {
 	keep := m.keep
-	for len(m.pending) > 0 {
-		o := m.pending[len(m.pending)-1]
-		m.pending = m.pending[:len(m.pending)-1]
+	for o := m.pending.pop(); o != 0; o = m.pending.pop() {
 		k := o.Klass()
 		m.keepLoader(k.LoaderData)
 		visitFields(o, keep)
@@ -144,9 +149,7 @@ func (h *Heap) compact(roots Roots) {
 		}
 	}
 	for _, space := range spaces {
-		cards := (space.Used() + cardSize - 1) / cardSize
-		clear(layout.AddressOf(h.marks.word(space.Bottom)).Bytes(8 * cards))
-		clear((CardBase + space.Bottom>>CardShift).Bytes(cards))
+		h.marks.discard(space)
+		clear((CardBase + space.Bottom>>CardShift).Bytes((space.Used() + cardSize - 1) / cardSize))
 	}
-	layout.Discard(layout.AlignUp(h.Old.Top.Plus(h.Old.Used()), hugePage), layout.AlignUp(spaces[0].Top, hugePage))
 }

@@ -41,6 +41,7 @@ type Heap struct {
 	all       layout.Space
 	starts    objectStarts
 	marks     markBitmap
+	pending   worklist
 
 	limit      int // on the bytes in all spaces together
 	initial    int
@@ -140,13 +141,14 @@ func grow(space *layout.Space, region *layout.Region, end address) {
 	space.End = region.Committed
 }
 
-// resize fits the empty eden into what the limit leaves.
+// resize fits the empty eden into what the limit leaves, with room for a copy of all that may survive.
 func (h *Heap) resize(afterFull bool) {
 	if afterFull {
 		h.lastFull = time.Now()
 		h.oldGoal = min(max(2*h.Old.Used(), firstOldGoal, h.initial), h.limit-h.smallestEden())
 	}
 	room := h.limit - h.Old.Used() - h.From.Used()
+	room = max(room/2, min(room, h.smallestEden()))
 	end := h.Eden.Bottom.Plus(max(0, min(h.edenSize, room)) &^ (layout.PageSize - 1))
 	grow(&h.Eden, &h.eden, end)
 	h.Eden.End = end

@@ -71,7 +71,7 @@ func (m *mutator) allocate(k *layout.Klass, id int32) oop {
 	}
 	o := m.Allocate(&m.thread, size)
 	if o == 0 {
-		if Retire(&m.thread); !m.MakeRoom(m, size) {
+		if Retire(&m.thread); !m.MakeRoom(m, size, false) {
 			return 0
 		}
 		o = m.Allocate(&m.thread, size)
@@ -172,7 +172,7 @@ func TestTheInitialSizePutsOffFullCollections(t *testing.T) {
 		for i := range m.roots {
 			m.roots[i] = m.allocate(m.array, length)
 		}
-		if m.MakeRoom(m, 0); (m.Stats().Full > 0) != wantFull {
+		if m.MakeRoom(m, 0, false); (m.Stats().Full > 0) != wantFull {
 			t.Errorf("from %d bytes, the heap had %d full collections", initial, m.Stats().Full)
 		}
 	}

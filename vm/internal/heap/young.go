@@ -2,8 +2,18 @@ package heap
 
 import "example.com/jvmsa/vm/internal/layout"
 
-// TenureAge is the number of young collections after which an object is promoted.
+// TenureAge is the number of young collections after which an object is promoted, at the latest.
 const TenureAge = 3
+
+// Age has the next young collection promote an object. The world must be stopped.
+func Age(o oop) {
+	if mark := o.Mark(); *mark&layout.LockMask != layout.HasMonitor {
+		*mark = *mark&^(layout.AgeMask<<layout.AgeShift) | TenureAge<<layout.AgeShift
+	}
+}
+
+// IsOld reports whether young collections leave an object where it is.
+func (h *Heap) IsOld(o oop) bool { return address(o) < h.Eden.Bottom }
 
 // A scavenger copies the live young objects. It works depth first, which keeps
 // an object near those that it points to.
@@ -11,16 +21,13 @@ type scavenger struct {
 	*Heap
 	discovered
 	youngStart, toStart, toSize oop
-	pending                     []oop // copied, not yet scanned
+	tenureAge                   uint64
 }
 
 func (h *Heap) scavenge(roots Roots) {
-	toRegion := &h.survivors[0]
-	if h.To.Bottom != toRegion.Start {
-		toRegion = &h.survivors[1]
-	}
-	grow(&h.To, toRegion, h.To.Bottom.Plus(h.edenSize/4))
+	grow(&h.To, h.toRegion(), h.To.Bottom.Plus(h.edenSize/4))
 	s := &scavenger{Heap: h, youngStart: oop(h.Eden.Bottom), toStart: oop(h.To.Bottom), toSize: oop(h.To.End - h.To.Bottom)}
+	s.tenureAge = h.tenureAge()
 	s.scanCards(h.Old.Top)
 	visitAllRoots(roots, func(slot *oop) {
 		if s.condemned(*slot) {
@@ -31,6 +38,14 @@ func (h *Heap) scavenge(roots Roots) {
 	s.process(s)
 	h.Eden.Top, h.From.Top = h.Eden.Bottom, h.From.Bottom
 	h.From, h.To = h.To, h.From
+}
+
+// tenureAge is lower where much survives, since copying that again and again would be most of a pause.
+func (h *Heap) tenureAge() uint64 {
+	if h.From.Used() > h.edenSize/16 {
+		return 1
+	}
+	return TenureAge
 }
 
 func (s *scavenger) condemned(o oop) bool { return o >= s.youngStart && o-s.toStart >= s.toSize }
@@ -52,7 +67,7 @@ func (s *scavenger) evacuate(o oop) oop {
 	}
 	size := o.Size()
 	to := s.To.Top
-	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < TenureAge && int(s.To.End-to) >= size {
+	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge && int(s.To.End-to) >= size {
 		s.To.Top = to.Plus(size)
 		mark += 1 << layout.AgeShift
 	} else {
@@ -61,7 +76,7 @@ func (s *scavenger) evacuate(o oop) oop {
 	copy(to.Bytes(size), address(o).Bytes(size))
 	*to.U64(), *o.Mark() = mark, uint64(to)|layout.Forwarded
 	if o.Klass().Kind != layout.TypeArrayKind {
-		s.pending = append(s.pending, oop(to))
+		s.pending.push(oop(to))
 	}
 	return oop(to)
 }
@@ -86,9 +101,7 @@ func (s *scavenger) keepAll(slots []oop) {
 }
 
 func (s *scavenger) drain() {
-	for len(s.pending) > 0 {
-		o := s.pending[len(s.pending)-1]
-		s.pending = s.pending[:len(s.pending)-1]
+	for o := s.pending.pop(); o != 0; o = s.pending.pop() {
 		if k := o.Klass(); k.Kind == layout.ObjArrayKind {
 			s.keepAll(o.References())
 		} else {

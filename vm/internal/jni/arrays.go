@@ -112,13 +112,17 @@ func getPrimitiveArrayCritical(t *rt.Thread, a *arguments) obj.Value {
 	if isCopy := a.pointer(); isCopy != 0 {
 		*isCopy.U8() = 0
 	}
-	envOf(t).critical++
+	regions := &envOf(t).critical
+	regions.open++
+	regions.holding = regions.holding || !t.Pin(array)
 	return obj.Value(array.Oop().Field(layout.ElementsOffset))
 }
 
 func releasePrimitiveArrayCritical(t *rt.Thread, _ *arguments) obj.Value {
-	e := envOf(t)
-	e.critical = max(0, e.critical-1)
+	regions := &envOf(t).critical
+	if regions.open--; regions.open <= 0 {
+		regions.closeAll(t)
+	}
 	return obj.Void
 }
 

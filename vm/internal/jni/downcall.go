@@ -87,7 +87,7 @@ func bind(m *meta.Method, function uintptr) rt.Native {
 		frames := layout.AddressOf(env.frames)
 		t.EnterNative()
 		out := C.jni_call(C.uintptr_t(function), in, unsafe.SliceData(stack), C.int(len(stack)))
-		if env.critical == 0 {
+		if !env.critical.holding {
 			t.LeaveNative()
 		}
 		if m.Result == 'F' || m.Result == 'D' {
@@ -100,7 +100,7 @@ func bind(m *meta.Method, function uintptr) rt.Native {
 // finish tidies up after a native method, and throws what it left pending.
 func finish(t *rt.Thread, m *meta.Method, result uint64, outerFrames layout.Address) obj.Value {
 	env := envOf(t)
-	env.critical = 0
+	env.critical.closeAll(t)
 	env.dropFrames(layout.At[localFrame](outerFrames))
 	if thrown := t.Pending(); thrown != obj.Null {
 		t.SetPending(obj.Null)

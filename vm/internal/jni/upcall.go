@@ -18,12 +18,23 @@ import (
 // An env is what a JNIEnv* points to. It lies inside the thread's JavaThread, where code.Downcall reads it too.
 type env struct {
 	functions layout.Address
-	// critical counts the open critical regions. Inside one the thread stays in the
-	// VM's state, so that no safepoint can start and nothing moves.
-	critical int
-	frames   *localFrame // those from PushLocalFrame, in C memory
+	critical  criticalRegions
+	frames    *localFrame // those from PushLocalFrame, in C memory
 	// stackLimit is where C's stack is too full for another call into Java, once that is known.
 	stackLimit layout.Address
+}
+
+// criticalRegions is one word, which is 0 while none is open.
+type criticalRegions struct {
+	open int32
+	// holding is set where an array is not pinned. The thread then stays in the
+	// VM's state, so that no safepoint can start and nothing moves.
+	holding bool
+}
+
+func (c *criticalRegions) closeAll(t *rt.Thread) {
+	*c = criticalRegions{}
+	t.Unpin()
 }
 
 func envOf(t *rt.Thread) *env {
@@ -155,11 +166,11 @@ func jniUpcall(slot C.int, list, currentEnv C.uintptr_t) C.uint64_t {
 		return C.uint64_t(invocation(int(slot-C.ENV_SLOTS), a, layout.Address(currentEnv)))
 	}
 	t, e := threadOf(first), layout.At[env](first)
-	if e.critical == 0 {
+	if !e.critical.holding {
 		t.LeaveNative()
 	}
 	result := functions[slot].call(t, a)
-	if e.critical == 0 {
+	if !e.critical.holding {
 		t.EnterNative()
 	}
 	return C.uint64_t(result)

@@ -30,17 +30,8 @@ func (t *Thread) Allocate(k *layout.Klass, size int) layout.Oop {
 }
 
 func (t *Thread) collectAndAllocate(size int) (o layout.Oop) {
-	h := t.VM.Heap
 	for roomy := !t.outOfMemory; o == 0 && roomy; {
-		seen := h.Collections
-		t.AtSafepoint("CollectForAllocation", func() {
-			if h.Collections == seen {
-				t.VM.collect("Allocation Failure", func() { roomy = h.MakeRoom(roots{t.VM}, size) })
-			}
-			if roomy {
-				o = h.Allocate(&t.Java.Thread, size)
-			}
-		})
+		roomy = t.makeRoom(size, func() { o = t.VM.Heap.Allocate(&t.Java.Thread, size) })
 	}
 	if o == 0 {
 		t.throwOutOfMemory("Java heap space")

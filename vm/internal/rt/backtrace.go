@@ -22,8 +22,8 @@ func (t *Thread) FillInStackTrace(throwable obj.Ref) {
 		return
 	}
 	var (
-		entries []int64
-		loaders []*meta.Loader
+		entries = make([]int64, 0, 64) // on Go's stack
+		loaders = make([]*meta.Loader, 0, 4)
 		flags   int64
 	)
 	class, limit := meta.TypeOf(throwable), t.VM.Options.MaxJavaStackTraceDepth

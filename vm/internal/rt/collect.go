@@ -17,7 +17,7 @@ func (t *Thread) collectForStress() {
 	t.AtSafepoint("ScavengeALot", func() {
 		h := t.VM.Heap
 		t.VM.collect("ScavengeALot", func() {
-			if h.CollectYoung(roots{t.VM}); h.Stats().Young%fullEvery == 0 {
+			if h.CollectYoung(roots{t.VM}); h.Stats().Young%fullEvery == 0 && !t.VM.mayBePinned() {
 				h.CollectAll(roots{t.VM}, false)
 			}
 		})
@@ -25,15 +25,41 @@ func (t *Thread) collectForStress() {
 }
 
 // MakeRoom collects as a failed allocation would.
-func (t *Thread) MakeRoom() {
-	t.AtSafepoint("CollectForAllocation", func() { t.VM.collect("Allocation Failure", func() { t.VM.Heap.MakeRoom(roots{t.VM}, 0) }) })
+func (t *Thread) MakeRoom() { t.makeRoom(0, func() {}) }
+
+// makeRoom reports whether an object can fit. If so, it calls use before any other thread can take the room.
+func (t *Thread) makeRoom(size int, use func()) (roomy bool) {
+	vm, seen, pinned := t.VM, t.VM.Heap.Collections, false
+	attempt := func(hasWaited bool) {
+		t.AtSafepoint("CollectForAllocation", func() {
+			pinned = !hasWaited && vm.mayBePinned()
+			// Another thread may have collected first.
+			if roomy = !hasWaited && vm.Heap.Collections != seen; !roomy {
+				vm.collect("Allocation Failure", func() { roomy = vm.Heap.MakeRoom(roots{vm}, size, pinned) })
+			}
+			if roomy {
+				use()
+			}
+		})
+	}
+	if attempt(false); !roomy && pinned {
+		t.withoutPins(func() { attempt(true) })
+	}
+	return roomy
 }
 
-// Collect compacts the whole heap.
+// Collect compacts the whole heap, and gives the free memory back.
 func (t *Thread) Collect(cause string) { t.collectAll(cause, false) }
 
 func (t *Thread) collectAll(cause string, clearSoftReferences bool) {
-	t.AtSafepoint("CollectFull", func() { t.VM.collect(cause, func() { t.VM.Heap.CollectAll(roots{t.VM}, clearSoftReferences) }) })
+	t.withoutPins(func() {
+		t.AtSafepoint("CollectFull", func() {
+			t.VM.collect(cause, func() {
+				t.VM.Heap.CollectAll(roots{t.VM}, clearSoftReferences)
+				t.VM.Heap.Trim()
+			})
+		})
+	})
 }
 
 // collect surrounds the heap's work with the runtime's, at a safepoint.
@@ -50,7 +76,6 @@ func (vm *VM) collect(cause string, work func()) {
 		vm.Compiler.Collected()
 	}
 	if full {
-
 		vm.freeMetadata()
 	}
 	if layout.Shared.PendingReferences != 0 {

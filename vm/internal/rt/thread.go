@@ -34,6 +34,7 @@ type Thread struct {
 	nesting     int  // of calls from Go into Java
 	outOfMemory bool // an OutOfMemoryError is being made
 	speculating bool
+	pinning     bool // it holds VM.pins
 	loading     []pendingClass
 	Resolving   []meta.PendingConstant
 }

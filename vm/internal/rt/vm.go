@@ -51,6 +51,8 @@ type VM struct {
 	outOfMemory obj.Ref
 	// referencesPending wakes the reference handler.
 	referencesPending thread.Event
+	// pins is read-locked by each thread that has pinned an array, and locked for a full collection.
+	pins sync.RWMutex
 
 	hierarchy    sync.Mutex // guards the links between classes and between loaders
 	loaders      []*meta.Loader

@@ -8,6 +8,9 @@ public class Hazards {
     static native void allowThreads(boolean allowed);
     static native int field(Object object, String name, boolean isStatic);
     static native Class<?> find(String name);
+    static native void hold(byte[] array);
+    static native boolean isHolding();
+    static native void release();
 
     interface Constants { int shared = 5; }
     static class Base { int hidden = 1; static int other = 2; int shared = 6; }
@@ -33,6 +36,25 @@ public class Hazards {
             }
         }
         System.out.println("sampled");
+    }
+
+    /** The region lasts until other work is done: first garbage that dies young, and then work that needs the whole heap collected. */
+    static void besideACriticalRegion() throws InterruptedException {
+        for (int round = 0; round < 4; round++) {
+            sink = new byte[2 << 20]; // so that a full collection has reason to move the array
+            byte[] array = new byte[5 << 20];
+            var holder = Thread.ofPlatform().start(() -> hold(array));
+            while (!isHolding()) Thread.sleep(1);
+            for (int i = 0; i < 20_000; i++) sink = new byte[10_000];
+            var collector = Thread.ofPlatform().start(round % 2 == 0 ? System::gc : () -> {
+                for (int i = 0; i < 20; i++) sink = new byte[12 << 20];
+            });
+            collector.join(100);
+            release();
+            holder.join();
+            collector.join();
+            System.out.println(array[0]);
+        }
     }
 
     static void deepInNativeCode() throws InterruptedException {

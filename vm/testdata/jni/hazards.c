@@ -50,3 +50,17 @@ JNIEXPORT jint JNICALL Java_Hazards_field(JNIEnv *env, jclass class, jobject obj
 JNIEXPORT jclass JNICALL Java_Hazards_find(JNIEnv *env, jclass class, jstring name) {
     return (*env)->FindClass(env, (*env)->GetStringUTFChars(env, name, NULL));
 }
+
+static volatile int holding, releasing;
+
+JNIEXPORT void JNICALL Java_Hazards_hold(JNIEnv *env, jclass class, jbyteArray array) {
+    jbyte *elements = (*env)->GetPrimitiveArrayCritical(env, array, NULL);
+    for (holding = 1; !releasing;)
+        usleep(1000);
+    elements[0]++;
+    holding = releasing = 0;
+    (*env)->ReleasePrimitiveArrayCritical(env, array, elements, 0);
+}
+
+JNIEXPORT jboolean JNICALL Java_Hazards_isHolding(JNIEnv *env, jclass class) { return holding; }
+JNIEXPORT void JNICALL Java_Hazards_release(JNIEnv *env, jclass class) { releasing = 1; }
