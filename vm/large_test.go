@@ -78,11 +78,24 @@ func TestSoakJShellRedefinesAndStops(t *testing.T) {
 
 var gradleNoise = regexp.MustCompile(`(?m)(BUILD SUCCESSFUL|^build on|^ *test on|^There were failing tests).*`)
 
+// awaitDaemons is needed because even Gradle's single-use daemon outlives the command, and writes on.
+func awaitDaemons(t *testing.T, userHome string) {
+	t.Helper()
+	for _, log := range jdktest.Must(filepath.Glob(userHome + "/daemon/*/daemon-*.out.log"))(t) {
+		pid := strings.TrimSuffix(strings.TrimPrefix(filepath.Base(log), "daemon-"), ".out.log")
+		jdktest.Eventually(t, "Gradle's daemon ends", func() bool {
+			command, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+			return len(command) == 0
+		})
+	}
+}
+
 func TestSoakGradle(t *testing.T) {
 	buildOn := func(home string) (log string, jar map[string][]byte) {
-		project := filepath.Join(t.TempDir(), "counter")
+		project, userHome := filepath.Join(t.TempDir(), "counter"), t.TempDir()
+		defer awaitDaemons(t, userHome)
 		jdktest.Check(t, os.CopyFS(project, os.DirFS("testdata/gradle")))
-		log = machine{"env", "JAVA_HOME=" + home, "GRADLE_USER_HOME=" + t.TempDir(), large(t, "gradle/bin/gradle")}.succeed(t,
+		log = machine{"env", "JAVA_HOME=" + home, "GRADLE_USER_HOME=" + userHome, large(t, "gradle/bin/gradle")}.succeed(t,
 			"--offline", "--no-daemon", "--console=plain", "-p", project, "-Pjunit="+jars(t, "junit4", "hamcrest"), "build")
 		return log, readTree(t, filepath.Join(project, "build", "libs"))
 	}
