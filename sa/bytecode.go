@@ -59,7 +59,8 @@ func (j *JVM) Bytecode(ctx context.Context, class ClassName) (*Listing, error) {
 			lines, err := lister.List(method)
 			for _, l := range lines {
 				line, lineErr := method.Line(l.BCI)
-				listed.Code, err = append(listed.Code, Instruction{l.BCI, line, l.Op, l.Operands, l.Constant}), cmp.Or(err, lineErr)
+				listed.Code = append(listed.Code, Instruction{l.BCI, line, l.Op, l.Operands, l.Constant})
+				err = cmp.Or(err, lineErr)
 			}
 			if m.gap(method.String(), err); err != nil {
 				listed.Gap = err.Error()

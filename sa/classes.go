@@ -56,7 +56,8 @@ func (m *moment) listClasses(pattern string, list *ClassList) error {
 	expression, _ := regexp.Compile(pattern)
 	dotted := strings.NewReplacer("$", ".")
 	matches := func(name string) bool {
-		return strings.Contains(dotted.Replace(name), dotted.Replace(pattern)) || expression != nil && expression.MatchString(name)
+		return strings.Contains(dotted.Replace(name), dotted.Replace(pattern)) ||
+			expression != nil && expression.MatchString(name)
 	}
 	classes, err := m.model.Loaded()
 	if len(classes) == 0 {
@@ -94,7 +95,9 @@ func (m *moment) describeClass(k *oops.Klass) (Class, error) {
 	mirror, err1 := k.Mirror()
 	module, err2 := k.Module()
 	state, _, err3 := k.InitState()
-	return Class{Name: k.Name, Address: k.Address, Mirror: mirror.Address, Module: module.String(), State: string(state)}, cmp.Or(err1, err2, err3)
+	return Class{
+		Name: k.Name, Address: k.Address, Mirror: mirror.Address, Module: module.String(), State: string(state),
+	}, cmp.Or(err1, err2, err3)
 }
 
 func describeLoader(o oops.Object) Loader {
@@ -115,7 +118,9 @@ type ClassName struct {
 	Loader *Address
 }
 
-var primitiveCodes = map[string]string{"boolean": "Z", "char": "C", "float": "F", "double": "D", "byte": "B", "short": "S", "int": "I", "long": "J"}
+var primitiveCodes = map[string]string{
+	"boolean": "Z", "char": "C", "float": "F", "double": "D", "byte": "B", "short": "S", "int": "I", "long": "J",
+}
 
 func (m *moment) findClass(c ClassName) (*oops.Klass, error) {
 	name := strings.TrimRight(c.Name, "[]")
@@ -127,7 +132,8 @@ func (m *moment) findClass(c ClassName) (*oops.Klass, error) {
 	found = slices.DeleteFunc(found, func(k *oops.Klass) bool {
 		loader, _ := k.Loader() // then it matches no address that was given
 		described := describeLoader(loader)
-		loaders = append(loaders, fmt.Sprintf("%#x (%s)", uint64(described.Address), strings.TrimSpace(described.Class+" "+described.Name)))
+		loaders = append(loaders, fmt.Sprintf("%#x (%s)",
+			uint64(described.Address), strings.TrimSpace(described.Class+" "+described.Name)))
 		return c.Loader != nil && *c.Loader != loader.Address
 	})
 	const maxListed = 8
@@ -138,7 +144,8 @@ func (m *moment) findClass(c ClassName) (*oops.Klass, error) {
 	case len(found) == 1:
 		return found[0], nil
 	case len(loaders) > 0:
-		return nil, debugger.Errorf(debugger.Usage, "choose with --loader ADDRESS among the loaders of %s: %s", c.Name, strings.Join(loaders, ", "))
+		return nil, debugger.Errorf(debugger.Usage, "choose with --loader ADDRESS among the loaders of %s: %s",
+			c.Name, strings.Join(loaders, ", "))
 	case err != nil:
 		return nil, debugger.Errorf(debugger.NotFound, "no class %s is among those that can be read: %w", c.Name, err)
 	}

@@ -130,7 +130,10 @@ func (c *crashLog) diagnose(_ context.Context, options DiagnoseOptions) (*Diagno
 	if c.Death == nil {
 		return nil, debugger.Errorf(debugger.NotFound, "this hs_err log has lost its start, which says how the JVM died")
 	}
-	l := &look.Look{Time: c.Time, PID: c.PID, Death: c.Death, OfText: true, Memory: look.Memory{HeapUsed: c.Heap.Used, HeapLimit: c.Heap.Limit}}
+	l := &look.Look{
+		Time: c.Time, PID: c.PID, Death: c.Death, OfText: true,
+		Memory: look.Memory{HeapUsed: c.Heap.Used, HeapLimit: c.Heap.Limit},
+	}
 	diagnosis := &Diagnosis{
 		Findings: findingsOf(rules.Judge([]*look.Look{l}).Findings), Samples: 1, Death: deathOf(c.Death), Partial: c.partial(),
 		Checked: []string{"how the JVM died; an hs_err log has the frames of no other thread"},

@@ -56,7 +56,9 @@ func (m *moment) deadlocks() []Deadlock {
 	for _, cycle := range cycles {
 		var d Deadlock
 		for _, e := range cycle {
-			edge := Edge{Waiter: *refTo(e.Thread), Kind: "monitor", Object: e.Object, Monitor: e.Monitor, Owner: *refTo(e.Owner)}
+			edge := Edge{
+				Waiter: *refTo(e.Thread), Kind: "monitor", Object: e.Object, Monitor: e.Monitor, Owner: *refTo(e.Owner),
+			}
 			if e.State == runtime.ParkedFor {
 				edge.Kind = "synchronizer"
 			}

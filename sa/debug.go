@@ -139,7 +139,9 @@ func (h *debuggedHeap) noteGaps() func() {
 
 func (h *debuggedHeap) Instances(class *oops.Klass, limit int) (objects []oops.Object, err error) {
 	defer h.noteGaps()()
-	found, err := h.j.instances(h.m, search{matches: func(k *oops.Klass) bool { return k == class }, onlyLive: true, limit: limit})
+	found, err := h.j.instances(h.m, search{
+		matches: func(k *oops.Klass) bool { return k == class }, onlyLive: true, limit: limit,
+	})
 	for _, header := range found {
 		objects = append(objects, header.Object)
 	}

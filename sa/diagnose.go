@@ -68,7 +68,9 @@ func (j *JVM) Diagnose(ctx context.Context) (*Diagnosis, error) {
 // DiagnoseWith is Diagnose with options.
 func (j *JVM) DiagnoseWith(ctx context.Context, options DiagnoseOptions) (_ *Diagnosis, err error) {
 	if j.file != nil {
-		return fromFile(j, "what a diagnosis needs", func(s diagnosisSource) (*Diagnosis, error) { return s.diagnose(ctx, options) })
+		return fromFile(j, "what a diagnosis needs", func(s diagnosisSource) (*Diagnosis, error) {
+			return s.diagnose(ctx, options)
+		})
 	}
 	defer contain(&err)()
 	if options.For > 0 && !j.moving() {

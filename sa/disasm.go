@@ -48,7 +48,8 @@ func (j *JVM) Disassemble(ctx context.Context, addr Address, span Span) (*Disass
 		listing.Place = l.locate(addr)
 		extent := l.extentOf(listing.Place)
 		if _, generated := l.codeAt(addr); generated.Size() == 0 && span.After > maxPeek/l.model.Arch.MaxLength {
-			return debugger.Errorf(debugger.Usage, "%v is in no compiled method or stub, so its end is not known; give a count", addr)
+			return debugger.Errorf(debugger.Usage,
+				"%v is in no compiled method or stub, so its end is not known; give a count", addr)
 		}
 		if !extent.Contains(addr) {
 			// The address of a compiled method's header stands for its code.
@@ -114,7 +115,8 @@ func (l *locator) decode(text []byte, start, addr Address, span Span) []MachineI
 	for after := 0; after < span.After && int(at-start) < len(text); {
 		decoded := l.model.Arch.Decode(text[at-start:], uint64(at))
 		inst := MachineInstruction{Address: at, Bytes: hex.EncodeToString(text[at-start:][:decoded.Length]), Text: decoded.Text}
-		if target := l.locate(Address(decoded.Target)); target.Start != home.Start || !slices.Contains([]PlaceKind{InCompiled, InSymbol, InInterpreter}, home.Kind) {
+		if target := l.locate(Address(decoded.Target)); target.Start != home.Start ||
+			!slices.Contains([]PlaceKind{InCompiled, InSymbol, InInterpreter}, home.Kind) {
 			inst.Target = known(target)
 		}
 		if at >= addr {

@@ -93,5 +93,7 @@ func exceptionOf(t *look.Throwable) *Exception {
 	if t == nil {
 		return nil
 	}
-	return &Exception{Address: t.Address, Count: 1, Class: t.Class, Message: t.Message, Frames: t.Frames, Cause: exceptionOf(t.Cause)}
+	return &Exception{
+		Address: t.Address, Count: 1, Class: t.Class, Message: t.Message, Frames: t.Frames, Cause: exceptionOf(t.Cause),
+	}
 }

@@ -33,7 +33,10 @@ func (j *JVM) Heap(ctx context.Context) (*HeapUsage, error) {
 	usage := &HeapUsage{}
 	return whole(usage, j.examine(ctx, &usage.Partial, func(m *moment) error {
 		h := m.model.Heap
-		usage.GC, usage.Collections, usage.ReferenceSize, usage.HeaderSize = h.Name, h.Collections, m.model.RefSize, m.model.HeaderSize
+		usage.GC = h.Name
+		usage.Collections = h.Collections
+		usage.ReferenceSize = m.model.RefSize
+		usage.HeaderSize = m.model.HeaderSize
 		limit, err := m.db.SizeFlag("MaxHeapSize")
 		m.gap("the heap's limit", err)
 		spaces, err := h.Spaces()

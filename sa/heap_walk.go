@@ -102,6 +102,7 @@ func (m *moment) noteSkipped(objects heap.Objects) {
 		bytes += s.Size()
 	}
 	if bytes > 0 {
-		m.Gaps = append(m.Gaps, fmt.Sprintf("%d bytes of the heap in %d places are left out; %s", bytes, len(skipped), skipped[0]))
+		m.Gaps = append(m.Gaps, fmt.Sprintf("%d bytes of the heap in %d places are left out; %s",
+			bytes, len(skipped), skipped[0]))
 	}
 }

@@ -29,7 +29,8 @@ func (j *JVM) HeapDump(ctx context.Context, w io.Writer, options HeapDumpOptions
 			return err
 		}
 		dump := hprof.Dump{
-			Model: m.model, Objects: objects, Roots: m.roots(), Time: j.target.Time(), Redact: options.Redact, Progress: j.progress("writing objects"),
+			Model: m.model, Objects: objects, Roots: m.roots(), Time: j.target.Time(),
+			Redact: options.Redact, Progress: j.progress("writing objects"),
 		}
 		platform, _ := m.vm.JavaThreads() // the roots have the gap
 		for _, t := range platform {

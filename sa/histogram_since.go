@@ -38,11 +38,14 @@ func (j *JVM) compareWith(ctx context.Context, h *Histogram, options HistogramOp
 	}
 	for _, then := range earlier.Classes {
 		row := rowOf(then)
-		row.Added, row.Growth, row.RetainedGrowth = row.Added-then.Instances, row.Growth-then.Bytes, row.RetainedGrowth-then.Retained
+		row.Added = row.Added - then.Instances
+		row.Growth = row.Growth - then.Bytes
+		row.RetainedGrowth = row.RetainedGrowth - then.Retained
 	}
 	rows = slices.DeleteFunc(rows, func(c ClassCount) bool { return c.Added == 0 && c.Growth == 0 && c.RetainedGrowth == 0 })
 	slices.SortFunc(rows, func(a, b ClassCount) int {
-		return cmp.Or(cmp.Compare(b.RetainedGrowth, a.RetainedGrowth), cmp.Compare(b.Growth, a.Growth), cmp.Compare(a.Class, b.Class))
+		return cmp.Or(cmp.Compare(b.RetainedGrowth, a.RetainedGrowth),
+			cmp.Compare(b.Growth, a.Growth), cmp.Compare(a.Class, b.Class))
 	})
 	h.Classes, h.Compared, h.Added, h.Growth = rows, true, h.Instances-earlier.Instances, h.Bytes-earlier.Bytes
 	return nil

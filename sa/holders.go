@@ -29,7 +29,9 @@ func holdings(top *graph.Place) *Holding {
 	}
 	least := max(1, weigh(top)/smallestShare)
 	largest := func(p *graph.Place) []*graph.Place {
-		children := slices.DeleteFunc(slices.Clone(p.Children), func(c *graph.Place) bool { return totals[c] < least || c.Kind == graph.Inside })
+		children := slices.DeleteFunc(slices.Clone(p.Children), func(c *graph.Place) bool {
+			return totals[c] < least || c.Kind == graph.Inside
+		})
 		slices.SortStableFunc(children, func(a, b *graph.Place) int { return cmp.Compare(totals[b], totals[a]) })
 		return children[:min(len(children), mostParts)]
 	}

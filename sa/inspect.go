@@ -80,7 +80,9 @@ func (j *JVM) Inspect(ctx context.Context, path string, options InspectOptions) 
 }
 
 func (m *moment) evaluate(path string, loader *Address) (oops.Value, error) {
-	return inspect.Evaluate(m.model.Universe, func(name string) (*oops.Klass, error) { return m.findClass(ClassName{name, loader}) }, path)
+	return inspect.Evaluate(m.model.Universe, func(name string) (*oops.Klass, error) {
+		return m.findClass(ClassName{name, loader})
+	}, path)
 }
 
 // An opener describes values. It opens each object once, however many refer to it.

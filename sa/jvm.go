@@ -93,7 +93,8 @@ func Open(ctx context.Context, target string, options Options) (_ *JVM, err erro
 func (j *JVM) allowForStartup(err error) error {
 	const startup = 5 * time.Second
 	kind := debugger.KindOf(err)
-	if !j.Live() || kind != debugger.Unreadable && kind != debugger.Corrupt && kind != debugger.Unsupported || strings.Contains(err.Error(), "; try") {
+	if !j.Live() || kind != debugger.Unreadable && kind != debugger.Corrupt && kind != debugger.Unsupported ||
+		strings.Contains(err.Error(), "; try") {
 		return err
 	}
 	if j.target.ThreadStats()[debugger.ThreadID(j.target.PID())].Age < startup {

@@ -104,7 +104,8 @@ func (j *JVM) readFrom(ctx context.Context, result *Partial, stop *debugger.Stop
 		return context.Cause(ctx)
 	}
 	result.Gaps = slices.Compact(result.Gaps)
-	if kind := debugger.KindOf(err); (kind == debugger.Unreadable || kind == debugger.Corrupt) && isStarting(j.tables.At(memory)) {
+	if kind := debugger.KindOf(err); (kind == debugger.Unreadable || kind == debugger.Corrupt) &&
+		isStarting(j.tables.At(memory)) {
 		return debugger.Errorf(debugger.Unsupported, "the JVM is still starting, and has no threads yet; try again")
 	}
 	return err

@@ -136,7 +136,9 @@ func (j *JVM) ways(m *moment, class *oops.Klass, limit int, path *Path) error {
 		if err != nil {
 			return err
 		}
-		path.Routes = append(path.Routes, Route{Count: way.Count, Bytes: way.Bytes, Root: *m.rootOf(way.Example[0]), Steps: steps})
+		path.Routes = append(path.Routes, Route{
+			Count: way.Count, Bytes: way.Bytes, Root: *m.rootOf(way.Example[0]), Steps: steps,
+		})
 	}
 	path.Root, path.Steps, path.Instances = path.Routes[0].Root, path.Routes[0].Steps, instances
 	return nil

@@ -31,7 +31,8 @@ func (j *JVM) Words(ctx context.Context, start Address, count int) (*WordList, e
 	}
 	list := &WordList{}
 	return whole(list, j.withLocator(ctx, &list.Partial, func(l *locator) error {
-		data, err := readAsFarAsPossible(l.db.Memory(), start, min(count, maxPeek)*debugger.WordSize, debugger.WordSize, l.Partial)
+		data, err := readAsFarAsPossible(l.db.Memory(), start,
+			min(count, maxPeek)*debugger.WordSize, debugger.WordSize, l.Partial)
 		values := make([]Address, len(data)/debugger.WordSize)
 		for i := range values {
 			values[i] = Address(debugger.DecodeUint(data[i*debugger.WordSize:][:debugger.WordSize]))

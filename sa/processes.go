@@ -50,7 +50,8 @@ func Processes(ctx context.Context) (*ProcessList, error) {
 // PIDs are those of the JVMs on this machine, in ascending order. It reads the memory of none.
 func PIDs() (pids []int, err error) {
 	if goruntime.GOOS != "linux" {
-		return nil, debugger.Errorf(debugger.Unsupported, "live JVMs can be listed and read only on Linux, and this is %s", goruntime.GOOS)
+		return nil, debugger.Errorf(debugger.Unsupported,
+			"live JVMs can be listed and read only on Linux, and this is %s", goruntime.GOOS)
 	}
 	entries, err := os.ReadDir("/proc")
 	for _, entry := range entries {

@@ -97,7 +97,8 @@ func (j *JVM) Profile(ctx context.Context, options ProfileOptions) (_ *Profile, 
 	defer contain(&err)()
 	switch options.Rate = cmp.Or(options.Rate, defaultRate); {
 	case j.file != nil:
-		return nil, debugger.Errorf(debugger.Unsupported, "this target is %s, which does not run; a process does", j.fileKind.noun)
+		return nil, debugger.Errorf(debugger.Unsupported, "this target is %s, which does not run; a process does",
+			j.fileKind.noun)
 	case !j.moving():
 		return nil, errNotRunning
 	case options.Rate < 1 || options.Rate > maxRate:
@@ -107,7 +108,8 @@ func (j *JVM) Profile(ctx context.Context, options ProfileOptions) (_ *Profile, 
 	}
 	// An interrupt must not break the sample that is being read.
 	recorder, err := sampling.NewRecorder(context.WithoutCancel(ctx), j.target, j.tables, sampling.Options{
-		Interval: time.Second / time.Duration(options.Rate), Wall: options.Wall, Mixed: options.Mixed, ByThread: options.ByThread,
+		Interval: time.Second / time.Duration(options.Rate), Wall: options.Wall,
+		Mixed: options.Mixed, ByThread: options.ByThread,
 	})
 	if err != nil {
 		return nil, err
@@ -229,6 +231,8 @@ func hotMethods(stacks []ProfileStack) (methods []HotMethod) {
 			lastStack[frame.Name] = n
 		}
 	}
-	slices.SortFunc(methods, func(a, b HotMethod) int { return cmp.Or(b.Self-a.Self, b.Total-a.Total, cmp.Compare(a.Name, b.Name)) })
+	slices.SortFunc(methods, func(a, b HotMethod) int {
+		return cmp.Or(b.Self-a.Self, b.Total-a.Total, cmp.Compare(a.Name, b.Name))
+	})
 	return methods
 }

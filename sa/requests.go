@@ -52,7 +52,9 @@ func (j *JVM) Requests(ctx context.Context, options RequestsOptions) (*RequestLi
 		subject.Kernel = kernel
 		return m.eachThread(Selection{Virtual: true}, func(t Thread, thread runtime.Thread) {
 			for _, found := range subject.Requests(thread.Java()) {
-				r := Request{Thread: Ref{t.ID, t.Name}, Kind: "sql", Library: string(found.Library), Text: found.Text, Age: found.Age}
+				r := Request{
+					Thread: Ref{t.ID, t.Name}, Kind: "sql", Library: string(found.Library), Text: found.Text, Age: found.Age,
+				}
 				if found.Library.ServesHTTP() {
 					r.Kind = "http"
 				}

@@ -39,7 +39,9 @@ func (j *JVM) Retained(ctx context.Context, limit int) (*RetainerList, error) {
 		return nil, debugger.Errorf(debugger.Usage, "the limit must be at least 1")
 	}
 	list := &RetainerList{}
-	return whole(list, j.examineGraph(ctx, &list.Partial, graphing, func(m *moment) error { return j.retained(m, limit, list) }))
+	return whole(list, j.examineGraph(ctx, &list.Partial, graphing, func(m *moment) error {
+		return j.retained(m, limit, list)
+	}))
 }
 
 // dominators finds them once for a moment.

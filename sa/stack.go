@@ -200,7 +200,8 @@ func (m *moment) roomForStacks(options StackOptions) error {
 	if count <= negligible {
 		return nil
 	}
-	return debugger.MemoryRoom().Fit(int64(count)*bytesPerStack, fmt.Sprintf("keeping the stack of each of %d virtual threads", count))
+	return debugger.MemoryRoom().Fit(int64(count)*bytesPerStack,
+		fmt.Sprintf("keeping the stack of each of %d virtual threads", count))
 }
 
 // A stackReader reads stacks with what the options add to them.

@@ -75,7 +75,8 @@ func checkType(db *types.Database, name string, addr Address) error {
 		return fmt.Errorf("cannot read %v: %w", addr, err)
 	}
 	embeds := func(field types.Field) bool { return !field.Static && field.Offset == 0 }
-	if vmType, _ := db.Type(name); db.Has(actual) && !slices.Contains(db.Lineage(actual), name) && !slices.ContainsFunc(vmType.Fields, embeds) {
+	if vmType, _ := db.Type(name); db.Has(actual) && !slices.Contains(db.Lineage(actual), name) &&
+		!slices.ContainsFunc(vmType.Fields, embeds) {
 		return debugger.Errorf(debugger.Usage, "%v is a %s, and not a %s", addr, actual, name)
 	}
 	return nil
@@ -90,7 +91,9 @@ func membersOf(db *types.Database, name string, addr Address, depth int) []Membe
 			if field.Static != (addr == 0) {
 				continue
 			}
-			member := Member{Name: field.Name, Owner: owner, Type: field.Type, Address: cmp.Or(field.Address, addr.Plus(field.Offset))}
+			member := Member{
+				Name: field.Name, Owner: owner, Type: field.Type, Address: cmp.Or(field.Address, addr.Plus(field.Offset)),
+			}
 			var inner []Member
 			if embedded, found := db.Type(field.Type); found && depth < maxNesting && !isPointer(db, field.Type) {
 				inner = membersOf(db, embedded.Name, member.Address, depth+1)
@@ -110,7 +113,8 @@ func membersOf(db *types.Database, name string, addr Address, depth int) []Membe
 
 func isPointer(db *types.Database, name string) bool {
 	vmType, _ := db.Type(name)
-	return strings.Contains(name, "*") || vmType.Name == "address" || strings.HasSuffix(strings.ToLower(vmType.Name), "oop") && vmType.Size == debugger.WordSize
+	return strings.Contains(name, "*") || vmType.Name == "address" ||
+		strings.HasSuffix(strings.ToLower(vmType.Name), "oop") && vmType.Size == debugger.WordSize
 }
 
 // readMember fills in the value, and returns it if it is a pointer.

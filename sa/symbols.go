@@ -88,9 +88,11 @@ func (m *moment) javaAddress(name string) (Address, error) {
 	}
 	switch {
 	case len(classes) == 0:
-		return 0, debugger.Errorf(debugger.NotFound, "%q is no address, exported symbol, class or method; write an address as 0x7f0012345678", name)
+		return 0, debugger.Errorf(debugger.NotFound,
+			"%q is no address, exported symbol, class or method; write an address as 0x7f0012345678", name)
 	case len(classes) > 1:
-		return 0, debugger.Errorf(debugger.Usage, "%d loaders have a class %s; give an address instead", len(classes), classes[0].Name)
+		return 0, debugger.Errorf(debugger.Usage, "%d loaders have a class %s; give an address instead",
+			len(classes), classes[0].Name)
 	case methodName == "":
 		return classes[0].Address, nil
 	}
@@ -121,7 +123,8 @@ func (m *moment) compiledCode(k *oops.Klass, name, descriptor string) (Address, 
 	case !named:
 		return 0, debugger.Errorf(debugger.NotFound, "%s declares no such method %s", k.Name, name)
 	case len(compiled) == 0:
-		return 0, debugger.Errorf(debugger.NotFound, "%s.%s is not compiled; `bytecode %[1]s` shows what is interpreted", k.Name, name)
+		return 0, debugger.Errorf(debugger.NotFound, "%s.%s is not compiled; `bytecode %[1]s` shows what is interpreted",
+			k.Name, name)
 	case len(compiled) > 1:
 		return 0, debugger.Errorf(debugger.Usage, "add a descriptor to choose among %s", strings.Join(compiled, ", "))
 	}

@@ -22,7 +22,8 @@ const (
 // Which of the two a text is shows only once it has been read.
 var (
 	threadDumpKind = &fileKind{
-		kind: ThreadDumpTarget, noun: "a thread dump", prototype: (*printedDumps)(nil), recognises: text.Recognises, open: openText,
+		kind: ThreadDumpTarget, noun: "a thread dump", prototype: (*printedDumps)(nil),
+		recognises: text.Recognises, open: openText,
 	}
 	crashLogKind = &fileKind{
 		kind: CrashLogTarget, noun: "an hs_err log", prototype: (*crashLog)(nil), recognises: text.Recognises, open: openText,
@@ -48,7 +49,8 @@ func openText(ctx context.Context, in input) (source, error) {
 	case contents.Broken != nil:
 		return nil, debugger.Errorf(debugger.NotACore, "cannot decompress %s: %w", in.name, contents.Broken)
 	}
-	return nil, debugger.Errorf(debugger.NotACore, "%s is not a core file or a heap dump, and has no thread dump or hs_err log of HotSpot in it", in.name)
+	return nil, debugger.Errorf(debugger.NotACore,
+		"%s is not a core file or a heap dump, and has no thread dump or hs_err log of HotSpot in it", in.name)
 }
 
 // printedDumps are the thread dumps of one or more files. All calls but diagnose are of the JVM whose dump is newest.
@@ -65,14 +67,16 @@ func (p *printedDumps) newest(result *Partial) text.Series {
 	own := all[len(all)-1]
 	result.Gaps = slices.Concat(result.Gaps, p.gaps, own.Last().Gaps)
 	if len(all) > 1 {
-		result.Gaps = append(result.Gaps, fmt.Sprintf("the dumps are of %d different JVMs, and this is only of the last: %v", len(all), own))
+		result.Gaps = append(result.Gaps,
+			fmt.Sprintf("the dumps are of %d different JVMs, and this is only of the last: %v", len(all), own))
 	}
 	return own
 }
 
 func noteLocks(d *text.Dump, result *Partial) {
 	if !d.HasLocks {
-		result.Gaps = append(result.Gaps, "this kind of dump has no locks, so a deadlock cannot be found; take one with `jcmd PID Thread.print -l`")
+		result.Gaps = append(result.Gaps,
+			"this kind of dump has no locks, so a deadlock cannot be found; take one with `jcmd PID Thread.print -l`")
 		return
 	}
 	// The VM's own dump would have a section on any cycle.
@@ -81,7 +85,8 @@ func noteLocks(d *text.Dump, result *Partial) {
 		return t.Owner == nil && t.Awaited().State == runtime.ParkedFor && (need == look.Lock || need == look.WriteLock)
 	}
 	if d.JNI == nil && !d.HasOwned && slices.ContainsFunc(d.Threads, ownerless) {
-		result.Gaps = append(result.Gaps, "this dump does not say who owns java.util.concurrent locks; `jcmd PID Thread.print -l` does")
+		result.Gaps = append(result.Gaps,
+			"this dump does not say who owns java.util.concurrent locks; `jcmd PID Thread.print -l` does")
 	}
 }
 
@@ -110,7 +115,8 @@ func printedStacks(d *text.Dump, s Selection, result *Partial) (stacks []ThreadS
 	_, seen := d.Look(nil)
 	for _, t := range d.Threads {
 		stack := ThreadStack{Frames: plainFrames(t.Frames), LastJavaSP: t.LastSP, Thread: Thread{
-			Name: t.Name, Virtual: t.Virtual, Java: t.Java, ID: t.ID, NID: t.NID, Daemon: t.Daemon || !t.Java, State: t.State, Reason: t.Reason,
+			Name: t.Name, Virtual: t.Virtual, Java: t.Java, ID: t.ID, NID: t.NID,
+			Daemon: t.Daemon || !t.Java, State: t.State, Reason: t.Reason,
 			Activity: t.Activity, Priority: t.Priority, Nice: t.Nice, Address: t.Address, CPU: t.CPU, Age: t.Age,
 			Carrier: printedRef(t.Carrier), Carrying: printedRef(t.Carrying), Gap: t.Gap,
 		}}
@@ -137,7 +143,8 @@ func printedStacks(d *text.Dump, s Selection, result *Partial) (stacks []ThreadS
 
 func (p *printedDumps) stack(_ context.Context, options StackOptions) (*ThreadDump, error) {
 	if options.Mixed || options.Locals || options.ThreadLocals {
-		return nil, debugger.Errorf(debugger.Unsupported, "a thread dump has no C frames or variables; a process or a core does")
+		return nil, debugger.Errorf(debugger.Unsupported,
+			"a thread dump has no C frames or variables; a process or a core does")
 	}
 	var partial Partial
 	series := p.newest(&partial)
@@ -242,7 +249,8 @@ func (p *printedDumps) diagnose(_ context.Context, options DiagnoseOptions) (*Di
 		noteLocks(series.Last(), &diagnosis.Partial)
 	}
 	if len(all) > 1 {
-		diagnosis.Gaps = append(diagnosis.Gaps, fmt.Sprintf("the dumps are of %d different JVMs, and only those of one JVM are compared", len(all)))
+		diagnosis.Gaps = append(diagnosis.Gaps,
+			fmt.Sprintf("the dumps are of %d different JVMs, and only those of one JVM are compared", len(all)))
 	}
 	diagnosis.Gaps = withoutRepeats(diagnosis.Gaps)
 	return diagnosis, nil

@@ -51,5 +51,6 @@ func unknownType(name string, all []types.Type) error {
 		return debugger.Errorf(debugger.NotFound, "this JVM exports no type %q; `types` alone lists them", name)
 	}
 	slices.SortStableFunc(similar, func(a, b string) int { return len(a) - len(b) })
-	return debugger.Errorf(debugger.NotFound, "this JVM exports no type %q; it has %s", name, strings.Join(similar[:min(len(similar), maxSuggestions)], ", "))
+	return debugger.Errorf(debugger.NotFound, "this JVM exports no type %q; it has %s",
+		name, strings.Join(similar[:min(len(similar), maxSuggestions)], ", "))
 }

@@ -56,7 +56,9 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 		isObject := func(addr Address) bool { return live.Has(addr) && (starts == nil || starts.Has(addr)) }
 		for _, root := range m.roots().Roots {
 			if !isObject(root.Object) && j.leftOut(m, root.Object) == nil {
-				v.problem(root.Object, func() string { return fmt.Sprintf("a %s root leads here, where no object starts", root.Kind) })
+				v.problem(root.Object, func() string {
+					return fmt.Sprintf("a %s root leads here, where no object starts", root.Kind)
+				})
 			}
 		}
 		tracer.Problem, tracer.Problems, v.Objects = nil, 0, live.Count
@@ -70,7 +72,8 @@ func (j *JVM) Verify(ctx context.Context) (*Verification, error) {
 					return
 				}
 				v.problem(o.Address, func() string {
-					return fmt.Sprintf("%s of this %s leads to %v, where no object starts", tracer.FieldTo(o.Object, target), o.Klass.Name, target)
+					return fmt.Sprintf("%s of this %s leads to %v, where no object starts",
+						tracer.FieldTo(o.Object, target), o.Klass.Name, target)
 				})
 			})
 		})

@@ -78,7 +78,9 @@ func (j *JVM) Waste(ctx context.Context, limit int) (*WasteList, error) {
 				Count: pile.Count, Bytes: pile.Bytes, Example: cmp.Or(texts[pile.Example].Address, pile.Example),
 			}
 			for _, repeat := range pile.Repeats {
-				w.Values = append(w.Values, Duplicate{m.preview(cmp.Or(texts[repeat.Array].Address, repeat.Array)), repeat.Copies})
+				w.Values = append(w.Values, Duplicate{
+					m.preview(cmp.Or(texts[repeat.Array].Address, repeat.Array)), repeat.Copies,
+				})
 			}
 			list.Waste = append(list.Waste, w)
 		}

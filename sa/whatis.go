@@ -137,7 +137,8 @@ func (l *locator) locate(addr Address) Place {
 	}
 	place := Place{Address: addr, Kind: InMapping, Start: mapping.Start, File: mapping.File()}
 	if place.File != "" {
-		place.Summary = fmt.Sprintf("in %s, at offset %#x of the file", filepath.Base(place.File), mapping.Offset+int64(addr-mapping.Start))
+		place.Summary = fmt.Sprintf("in %s, at offset %#x of the file",
+			filepath.Base(place.File), mapping.Offset+int64(addr-mapping.Start))
 	} else {
 		place.Summary = fmt.Sprintf("in %s from %v to %v", cmp.Or(mapping.Path, "anonymous memory"), mapping.Start, mapping.End)
 	}
@@ -152,7 +153,9 @@ func (l *locator) inHandle(addr Address) *Place {
 	if handle.Kind == "" || handle.Kind == runtime.InvalidHandle {
 		return nil
 	}
-	place := &Place{Kind: InHandle, Name: string(handle.Kind), Thread: refTo(handle.Thread), Summary: string(handle.Kind) + " JNI handle"}
+	place := &Place{
+		Kind: InHandle, Name: string(handle.Kind), Thread: refTo(handle.Thread), Summary: string(handle.Kind) + " JNI handle",
+	}
 	if handle.Thread != nil {
 		place.Summary += fmt.Sprintf(" of %q", handle.Thread.Name)
 	}

@@ -30,7 +30,10 @@ func (l *locator) codeAt(addr Address) (*Place, debugger.Range) {
 		return nil, debugger.Range{}
 	}
 	if name, codelet := l.codeletAt(cache.Interpreter, addr); name != "" {
-		return &Place{Kind: InInterpreter, Start: codelet.Start, Name: name, Summary: fmt.Sprintf("in the interpreter's code for %q", name)}, codelet
+		return &Place{
+			Kind: InInterpreter, Start: codelet.Start, Name: name,
+			Summary: fmt.Sprintf("in the interpreter's code for %q", name),
+		}, codelet
 	}
 	blob, err := cache.Find(addr)
 	if err != nil {
@@ -48,7 +51,8 @@ func (l *locator) codeAt(addr Address) (*Place, debugger.Range) {
 		}
 	} else {
 		compiled := blob.Compiled
-		place = l.compiledPlace(compiled.Method, fmt.Sprintf("compilation %d, tier %d", compiled.CompileID, compiled.Tier), blob.Code, addr)
+		place = l.compiledPlace(compiled.Method,
+			fmt.Sprintf("compilation %d, tier %d", compiled.CompileID, compiled.Tier), blob.Code, addr)
 	}
 	if !blob.Code.Contains(addr) {
 		place.Start = blob.Address

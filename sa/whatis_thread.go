@@ -26,7 +26,10 @@ func (l *locator) inThread(addr Address) *Place {
 			}
 		}
 		if stack := l.stackOf(thread); stack.Contains(addr) {
-			place := &Place{Kind: InStack, Start: stack.Start, Name: base.Name, Thread: refTo(java), Summary: fmt.Sprintf("in the stack of %q", base.Name)}
+			place := &Place{
+				Kind: InStack, Start: stack.Start, Name: base.Name, Thread: refTo(java),
+				Summary: fmt.Sprintf("in the stack of %q", base.Name),
+			}
 			if java != nil && l.thorough {
 				place.Frames = framesAt(l.framesOf(java, &Thread{Name: java.Name, ID: java.ID}), addr)
 			}

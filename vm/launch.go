@@ -48,7 +48,8 @@ func platformString(t *rt.Thread, text string) obj.Ref {
 	if classfile.IsASCII(text) {
 		return t.NewString(text)
 	}
-	return t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;", obj.Bool(true), t.NewBytes([]byte(text)).Value()).Ref()
+	return t.CallStatic(helper, "makePlatformString", "(Z[B)Ljava/lang/String;",
+		obj.Bool(true), t.NewBytes([]byte(text)).Value()).Ref()
 }
 
 // callMain calls whichever of the four forms of main the helper has chosen.
@@ -62,7 +63,9 @@ func callMain(t *rt.Thread, class *meta.Class, arguments []string) {
 		call, values = t.CallVirtual, append(values, object)
 	}
 	if !chosen("noArgMain") {
-		array := rt.NewArrayOf(t, "java/lang/String", arguments, func(argument string) obj.Ref { return platformString(t, argument) })
+		array := rt.NewArrayOf(t, "java/lang/String", arguments, func(argument string) obj.Ref {
+			return platformString(t, argument)
+		})
 		descriptor, values = "([Ljava/lang/String;)V", append(values, array.Value())
 	}
 	call(class.LookupMethod("main", descriptor), values...)

@@ -133,7 +133,9 @@ func (vm *VM) boot() (*rt.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
-	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c, Agents: instrument.Agents{}})
+	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{
+		Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c, Agents: instrument.Agents{},
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -21,7 +21,9 @@ func Main(args []string) command.Status {
 	letGoWhenSuspended()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	console := &command.Console{Out: os.Stdout, Err: os.Stderr, OutIsTerminal: isTerminal(os.Stdout), ErrIsTerminal: isTerminal(os.Stderr)}
+	console := &command.Console{
+		Out: os.Stdout, Err: os.Stderr, OutIsTerminal: isTerminal(os.Stdout), ErrIsTerminal: isTerminal(os.Stderr),
+	}
 	return NewTree(console).Execute(ctx, args)
 }
 
@@ -36,7 +38,8 @@ func ballast() []byte {
 
 // NewTree returns every command of the program.
 func NewTree(console *command.Console) *command.Tree {
-	tree := command.NewTree(console, nil, append([]command.Command{shellCommand, versionCommand, clhsdbCommand}, jhsdb.Commands...)...)
+	tree := command.NewTree(console, nil,
+		append([]command.Command{shellCommand, versionCommand, clhsdbCommand}, jhsdb.Commands...)...)
 	tree.Root.Short = "Say why a JVM hangs or died"
 	tree.Root.Long = `sa says why a JVM hangs or died, with no help from that JVM.
 

@@ -18,8 +18,10 @@ var shellCommand = command.Command{
 	Details: `They are typed, read from stdin, or given with -c, separated by semicolons.
 A live JVM runs between commands; freeze and thaw hold it still on request.
 A script goes on after a command that fails, and exits with the last failure's status.`,
-	Examples: []string{"shell TARGET", "shell CORE -c 'info; deadlocks'", "shell CORE -c 'thread main; where; peek $sp > stack.txt'"},
-	Prepare:  prepareShell,
+	Examples: []string{
+		"shell TARGET", "shell CORE -c 'info; deadlocks'", "shell CORE -c 'thread main; where; peek $sp > stack.txt'",
+	},
+	Prepare: prepareShell,
 }
 
 var clhsdbCommand = command.Command{

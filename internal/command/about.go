@@ -40,7 +40,9 @@ var flagsCommand = Command{
 		return func(ctx context.Context, call *Call) (Result, error) {
 			list, err := call.JVM.Flags(ctx)
 			if err == nil {
-				list.Flags = slices.DeleteFunc(list.Flags, func(f runtime.Flag) bool { return call.excludes(f.Name) || *changed && f.Origin == "default" })
+				list.Flags = slices.DeleteFunc(list.Flags, func(f runtime.Flag) bool {
+					return call.excludes(f.Name) || *changed && f.Origin == "default"
+				})
 			}
 			return Show(report.Flags)(list, err)
 		}

@@ -113,7 +113,8 @@ func WithoutFlags(run Run) func(*pflag.FlagSet) Run { return func(*pflag.FlagSet
 // All lists the commands as the help orders them.
 func All() []Command {
 	return []Command{
-		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand, memoryCommand, eventsCommand, exceptionsCommand,
+		diagnoseCommand, stackCommand, threadsCommand, deadlocksCommand, poolsCommand,
+		memoryCommand, eventsCommand, exceptionsCommand,
 		profileCommand, topCommand, requestsCommand, watchCommand,
 		psCommand, infoCommand, flagsCommand, propsCommand, countersCommand,
 		leaksCommand, heapCommand, histoCommand, retainedCommand, pathCommand, refsCommand, objectsCommand, inspectCommand,

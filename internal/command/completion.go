@@ -27,7 +27,8 @@ func (t *Tree) addCompletions(built *cobra.Command, c Command, namesTarget bool)
 				return !strings.HasPrefix(name, typed) || report.Safe(name) != name
 			})
 			slices.Sort(found)
-			if kind == Paths || kind == ClassNames && slices.ContainsFunc(found, func(name string) bool { return strings.HasSuffix(name, ".") }) {
+			if kind == Paths || kind == ClassNames &&
+				slices.ContainsFunc(found, func(name string) bool { return strings.HasSuffix(name, ".") }) {
 				return slices.Compact(found), cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 			}
 			return slices.Compact(found), cobra.ShellCompDirectiveNoFileComp

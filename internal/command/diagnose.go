@@ -16,7 +16,9 @@ var diagnoseCommand = Command{
 	Details: `It finds who has stopped making progress and what they wait for, and looks at CPU, memory, limits and
 crashes. Each finding comes with its evidence and the next command to run. A running JVM is watched
 for 0.6 s, and for about 5 s if something seems stuck. A healthy one gets no findings, but may get notes.`,
-	Examples: []string{"diagnose TARGET", "diagnose PID --for 30s", "diagnose CORE --exit-code --json", "diagnose first.txt second.txt"},
+	Examples: []string{
+		"diagnose TARGET", "diagnose PID --for 30s", "diagnose CORE --exit-code --json", "diagnose first.txt second.txt",
+	},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		exitCode := flags.Bool("exit-code", false, "exit with status 4 if there is a finding")
 		watch := flags.Duration("for", 0, "watch a running JVM for this `time`, to tell slow from stuck")
@@ -25,7 +27,9 @@ for 0.6 s, and for about 5 s if something seems stuck. A healthy one gets no fin
 				return Result{}, Usagef("--for takes a time such as 30s")
 			}
 			diagnosis, err := call.JVM.DiagnoseWith(ctx, sa.DiagnoseOptions{For: *watch})
-			result, err := Show(func(p *report.Printer, d *sa.Diagnosis) { report.Diagnosis(p, d, call.Target) })(diagnosis, err)
+			result, err := Show(func(p *report.Printer, d *sa.Diagnosis) {
+				report.Diagnosis(p, d, call.Target)
+			})(diagnosis, err)
 			result.found = err == nil && *exitCode && len(diagnosis.Findings) > 0
 			return result, err
 		}
@@ -68,7 +72,9 @@ var eventsCommand = Command{
 	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Events(ctx)
 		if err == nil {
-			list.Events = slices.DeleteFunc(list.Events, func(e sa.Event) bool { return call.excludes(e.Log) && call.excludes(e.Text) })
+			list.Events = slices.DeleteFunc(list.Events, func(e sa.Event) bool {
+				return call.excludes(e.Log) && call.excludes(e.Text)
+			})
 		}
 		return Show(report.Events)(list, err)
 	}),

@@ -86,9 +86,12 @@ var disasmCommand = Command{
 
 var typesCommand = Command{
 	Name: "types", Group: Inside, Args: "[NAME] [ADDRESS]", Completes: TypeNames,
-	Summary:  "Show the VM's type database, one type's fields, or a structure's values",
-	Details:  addressHelp,
-	Examples: []string{"types TARGET", "types TARGET JavaThread", "types CORE JavaThread 0x00007f3a2402b800", "types TARGET Universe --statics"},
+	Summary: "Show the VM's type database, one type's fields, or a structure's values",
+	Details: addressHelp,
+	Examples: []string{
+		"types TARGET", "types TARGET JavaThread", "types CORE JavaThread 0x00007f3a2402b800",
+		"types TARGET Universe --statics",
+	},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		statics := flags.Bool("statics", false, "show the values of the type's static fields")
 		fields := flags.Bool("fields", false, "without a NAME, show every field and constant too")

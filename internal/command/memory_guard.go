@@ -51,7 +51,8 @@ func watchMemory(ctx context.Context, room debugger.Room) error {
 		case <-time.After(time.Duration(min(room.Bytes/fastestGrowth, 1000)) * time.Millisecond):
 		}
 	}
-	return debugger.Errorf(debugger.Failed, "sa has taken all the memory that %s leaves; run it where there is more", room.Bound)
+	return debugger.Errorf(debugger.Failed,
+		"sa has taken all the memory that %s leaves; run it where there is more", room.Bound)
 }
 
 // goMemory is what the runtime counts against its limit.

@@ -95,7 +95,8 @@ var classesCommand = Command{
 	Details:  "PATTERN keeps those whose name contains it, or matches it as a regular expression.",
 	Examples: []string{"classes TARGET com.example", "classes CORE --loaders"},
 	Prepare: func(flags *pflag.FlagSet) Run {
-		loaders := flags.Bool("loaders", false, "show each loader's classes, metaspace and retained heap, and whether it is alive")
+		loaders := flags.Bool("loaders", false,
+			"show each loader's classes, metaspace and retained heap, and whether it is alive")
 		return func(ctx context.Context, call *Call) (Result, error) {
 			read, text := call.JVM.Classes, report.Classes
 			if *loaders {

@@ -21,7 +21,9 @@ var profileCommand = Command{
 	Details: `It prints the hottest methods. With -o it writes a flame graph (.html), pprof (.pb.gz) or collapsed
 stacks (.txt, or - for stdout). Only a running thread is stopped, for microseconds, and at any
 instruction, so there is no safepoint bias. Ctrl-C or the JVM's exit ends it with the result so far.`,
-	Examples: []string{"profile TARGET --for 10s", "profile TARGET -o cpu.html --mixed", "profile TARGET --wall -o waits.pb.gz"},
+	Examples: []string{
+		"profile TARGET --for 10s", "profile TARGET -o cpu.html --mixed", "profile TARGET --wall -o waits.pb.gz",
+	},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.ProfileOptions
 		flags.DurationVar(&options.For, "for", 30*time.Second, "sample for this `time`")
@@ -37,7 +39,9 @@ instruction, so there is no safepoint bias. Ctrl-C or the JVM's exit ends it wit
 			if out.path != "" {
 				return writeProfile(ctx, call, options, out)
 			}
-			return Show(func(p *report.Printer, profile *sa.Profile) { report.Profile(p, profile, *most) })(call.JVM.Profile(ctx, options))
+			return Show(func(p *report.Printer, profile *sa.Profile) {
+				report.Profile(p, profile, *most)
+			})(call.JVM.Profile(ctx, options))
 		}
 	},
 }

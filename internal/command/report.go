@@ -37,7 +37,9 @@ arguments, and variables and SQL only with --include, and masks what looks like 
 		return func(ctx context.Context, call *Call) (Result, error) {
 			return since(ctx, call, func(earlier *sa.JVM) (Result, error) {
 				options.since, options.target = earlier, call.Target
-				return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) { return writeReport(ctx, call.JVM, w, options) })
+				return out.write(ctx, call, func(w io.Writer) (*sa.Written, error) {
+					return writeReport(ctx, call.JVM, w, options)
+				})
 			})
 		}
 	},
@@ -135,7 +137,8 @@ func part[T answer](p *page.Page, section page.Section, read func() (T, error)) 
 	case debugger.KindOf(err) == debugger.Unsupported && !hasAll:
 		return none
 	case err != nil:
-		p.Gaps, p.Unread[section] = append(p.Gaps, "the "+string(section)+": "+err.Error()), "This was not read: "+err.Error()+"."
+		p.Gaps = append(p.Gaps, "the "+string(section)+": "+err.Error())
+		p.Unread[section] = "This was not read: " + err.Error() + "."
 		return none
 	}
 	for _, gap := range result.Missing() {

@@ -25,7 +25,8 @@ func mainOf(command, classPath string) string {
 	switch {
 	case classPath != "" && strings.HasPrefix(command+" ", classPath+" "):
 		return classPath
-	case classPath == "" && !archive.MatchString(main) && strings.Contains(archive.FindString(command), "/") && !strings.Contains(main, "."):
+	case classPath == "" && !archive.MatchString(main) && strings.Contains(archive.FindString(command), "/") &&
+		!strings.Contains(main, "."):
 		return archive.FindString(command)
 	}
 	return main
@@ -47,7 +48,8 @@ func withhold(p *page.Page, included map[string]bool) {
 		for name := range p.Properties {
 			p.Properties[name] = ""
 		}
-		p.LeftOut = append(p.LeftOut, map[bool]string{false: "property values", true: "the values of properties that no option sets"}[included["args"]])
+		p.LeftOut = append(p.LeftOut,
+			map[bool]string{false: "property values", true: "the values of properties that no option sets"}[included["args"]])
 	}
 	if !included["strings"] {
 		p.LeftOut = append(p.LeftOut, "strings from the heap")

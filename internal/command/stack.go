@@ -21,7 +21,8 @@ var stackCommand = Command{
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var options sa.StackOptions
 		selectionFlags(flags, &options.Selection)
-		flags.BoolVarP(&options.Locks, "locks", "l", false, "list each thread's java.util.concurrent locks, which takes a scan of the heap")
+		flags.BoolVarP(&options.Locks, "locks", "l", false,
+			"list each thread's java.util.concurrent locks, which takes a scan of the heap")
 		flags.BoolVarP(&options.Mixed, "mixed", "m", false, "add the C and C++ frames")
 		flags.BoolVar(&options.Locals, "locals", false, "add each frame's variables")
 		flags.BoolVar(&options.ThreadLocals, "thread-locals", false, "add each thread's ThreadLocal values")

@@ -75,7 +75,8 @@ func (t *top) next(ctx context.Context) (*report.Screen, error) {
 	}
 	s := &report.Screen{
 		Time: time.Now(), Title: t.title, Interval: profile.Duration, CPU: profile.CPU, Samples: profile.Samples,
-		Threads: profile.Threads[:min(t.limit, len(profile.Threads))], Methods: profile.Methods[:min(t.limit, len(profile.Methods))],
+		Threads: profile.Threads[:min(t.limit, len(profile.Threads))],
+		Methods: profile.Methods[:min(t.limit, len(profile.Methods))],
 		Partial: profile.Partial,
 	}
 	if s.Heap, _ = watch.Glancing(t.JVM, heap); s.Heap != nil && before != nil {

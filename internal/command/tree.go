@@ -42,7 +42,8 @@ func NewTree(console *Console, open *sa.JVM, more ...Command) *Tree {
 		flags.StringVar(&t.options.Sysroot, "sysroot", "", "`DIR` has the root file system of a moved core")
 		flags.StringVar(&t.options.JDK, "jdk", "", "`DIR` has the JDK of a moved core")
 	}
-	flags.DurationVar(&t.options.MaxPause, "max-pause", t.options.MaxPause, "let a live target go after this `duration`, with whatever answer there is")
+	flags.DurationVar(&t.options.MaxPause, "max-pause", t.options.MaxPause,
+		"let a live target go after this `duration`, with whatever answer there is")
 	for _, group := range groups {
 		t.Root.AddGroup(&cobra.Group{ID: string(group), Title: string(group) + ":"})
 	}

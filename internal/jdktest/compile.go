@@ -32,7 +32,8 @@ func (j JDK) compile(t testing.TB, dir, classPath string) string {
 	t.Helper()
 	sources, _ := filepath.Glob(filepath.Join(Root(), "testdata", dir, "*.java"))
 	return buildOnce(t, sources, func(out string) *exec.Cmd {
-		return exec.Command(j.Tool("javac"), append([]string{"-g", "-encoding", "UTF-8", "-cp", classPath, "-d", out}, sources...)...)
+		return exec.Command(j.Tool("javac"),
+			append([]string{"-g", "-encoding", "UTF-8", "-cp", classPath, "-d", out}, sources...)...)
 	})
 }
 
@@ -42,7 +43,8 @@ func Library(t testing.TB, name string) string {
 	source, include := filepath.Join(Root(), "testdata", "jni", name+".c"), filepath.Join(Require(t, 8).Home, "include")
 	cc, file := RequireProgram(t, "cc"), "lib"+name+".so"
 	return filepath.Join(buildOnce(t, []string{source}, func(out string) *exec.Cmd {
-		return exec.Command(cc, "-shared", "-fPIC", "-O1", "-g", "-I", include, "-I", include+"/linux", "-o", filepath.Join(out, file), source)
+		return exec.Command(cc, "-shared", "-fPIC", "-O1", "-g", "-I", include, "-I",
+			include+"/linux", "-o", filepath.Join(out, file), source)
 	}), file)
 }
 

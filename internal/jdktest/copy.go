@@ -12,7 +12,9 @@ func (j JDK) Copy(t testing.TB, home string) JDK {
 	Output(t, exec.Command("cp", "--recursive", "--symbolic-link", j.Home, home))
 	copied := JDK{Release: j.Release, Home: home}
 	// The launcher and the VM find their home by their real paths.
-	for _, pattern := range []string{"bin/java", "lib/libjli.so", "lib/server/*", "lib/amd64/jli/*", "jre/lib/amd64/jli/*", "jre/lib/amd64/server/*.so"} {
+	for _, pattern := range []string{
+		"bin/java", "lib/libjli.so", "lib/server/*", "lib/amd64/jli/*", "jre/lib/amd64/jli/*", "jre/lib/amd64/server/*.so",
+	} {
 		files, _ := filepath.Glob(filepath.Join(home, pattern))
 		for _, file := range files {
 			Output(t, exec.Command("cp", "--remove-destination", Must(filepath.EvalSymlinks(file))(t), file))

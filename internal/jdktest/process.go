@@ -142,7 +142,9 @@ func (p *Process) States() string {
 // Jcmd asks the JVM itself.
 func (p *Process) Jcmd(t testing.TB, args ...string) string {
 	t.Helper()
-	quick := []string{"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", p.Target()}
+	quick := []string{
+		"-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC", "-J-Dfile.encoding=UTF-8", "-J-Dstdout.encoding=UTF-8", p.Target(),
+	}
 	return Output(t, exec.Command(p.JDK.Tool("jcmd"), append(quick, args...)...))
 }
 

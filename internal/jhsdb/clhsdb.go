@@ -12,7 +12,8 @@ import (
 // renamed are the commands of clhsdb that are the start of one of sa's.
 var renamed = map[string]string{
 	"findpc": "whatis", "findsym": "whatis", "symbol": "whatis", "print": "whatis",
-	"printas": "types", "type": "types", "field": "types --fields", "printstatics": "types --statics", "vmstructsdump": "types --fields",
+	"printas": "types", "type": "types", "field": "types --fields",
+	"printstatics": "types --statics", "vmstructsdump": "types --fields",
 	"dis": "disasm", "disassemble": "disasm --whole", "pstack": "jstack --mixed", "pmap": "jmap",
 	"universe": "heap", "jhisto": "jmap --histo", "revptrs": "path", "class": "classes", "sysprops": "jinfo --sysprops",
 	"intConstant": "constant", "longConstant": "constant", "bt": "where",
@@ -26,7 +27,8 @@ var idle = []string{"assert", "verbose", "versioncheck", "reattach"}
 
 // missing are those that sa lacks, each with what comes nearest.
 var missing = map[string]string{
-	"buildreplayjars": "bytecode CLASS -o FILE", "dumpcodecache": "disasm METHOD", "livenmethods": "disasm METHOD", "printall": "bytecode CLASS",
+	"buildreplayjars": "bytecode CLASS -o FILE", "dumpcodecache": "disasm METHOD",
+	"livenmethods": "disasm METHOD", "printall": "bytecode CLASS",
 	"jdis": "bytecode CLASS", "printmdo": "types MethodData ADDRESS", "g1regiondetails": "heap", "scanoops": "objects CLASS",
 	"search": "path ADDRESS", "threadcontext": "stack --mixed", "tokenize": "echo on", "dumpreplaydata": "replay -o FILE",
 }
@@ -53,7 +55,8 @@ func Translate(words []string) ([]string, error) {
 	case slices.Contains(idle, name):
 		return nil, nil
 	case missing[name] != "":
-		return nil, debugger.Errorf(debugger.Unsupported, "sa does not have clhsdb's %s; the nearest is `%s`", name, missing[name])
+		return nil, debugger.Errorf(debugger.Unsupported, "sa does not have clhsdb's %s; the nearest is `%s`",
+			name, missing[name])
 	}
 	return words, nil
 }

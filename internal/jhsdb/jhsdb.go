@@ -61,7 +61,8 @@ var jinfo = tool("jinfo", "Show the properties and changed flags as jhsdb does",
 	onlyFlags := flags.Bool("flags", false, "only the VM's flags")
 	onlyProperties := flags.Bool("sysprops", false, "only the system properties")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
-		return command.Show(printSettings)(readSettings(ctx, call.JVM, *onlyProperties || !*onlyFlags, *onlyFlags || !*onlyProperties))
+		return command.Show(printSettings)(readSettings(ctx, call.JVM,
+			*onlyProperties || !*onlyFlags, *onlyFlags || !*onlyProperties))
 	}
 })
 

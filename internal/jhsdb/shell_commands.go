@@ -15,7 +15,10 @@ import (
 
 // ShellCommands are those of clhsdb that take more than another name.
 var ShellCommands = []command.Command{
-	{Name: "dumpclass", Args: "CLASS [DIRECTORY]", Summary: "Write a class file under its package's directory", Completes: command.ClassNames, Prepare: command.WithoutFlags(dumpClass)},
+	{
+		Name: "dumpclass", Args: "CLASS [DIRECTORY]", Summary: "Write a class file under its package's directory",
+		Completes: command.ClassNames, Prepare: command.WithoutFlags(dumpClass),
+	},
 	{Name: "constant", Args: "[NAME]", Summary: "Show the VM's constants, or one", Prepare: command.WithoutFlags(constants)},
 }
 
@@ -62,7 +65,8 @@ func constants(_ context.Context, call *command.Call) (command.Result, error) {
 	}
 	maps.DeleteFunc(list.Constants, func(name string, _ int64) bool { return len(call.Args) > 0 && name != call.Args[0] })
 	if len(list.Constants) == 0 {
-		return command.Result{}, debugger.Errorf(debugger.NotFound, "this JVM exports no constant %q", strings.Join(call.Args, ""))
+		return command.Result{}, debugger.Errorf(debugger.NotFound, "this JVM exports no constant %q",
+			strings.Join(call.Args, ""))
 	}
 	return command.Show(report.Types)(&sa.TypeList{Constants: list.Constants}, nil)
 }

@@ -39,7 +39,9 @@ func write(dir, jvm string) error {
 	for _, c := range sa.Commands() {
 		c.Long = plain.Replace(c.Long)
 	}
-	for _, program := range []*cobra.Command{sa, {Use: "jvm", Short: "Run a Java program", Long: "```\n" + string(help) + "```"}} {
+	for _, program := range []*cobra.Command{
+		sa, {Use: "jvm", Short: "Run a Java program", Long: "```\n" + string(help) + "```"},
+	} {
 		program.DisableAutoGenTag = true
 		if err := doc.GenManTree(program, &doc.GenManHeader{Source: "jvmsa", Manual: "User Commands"}, dir); err != nil {
 			return err

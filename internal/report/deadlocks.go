@@ -22,7 +22,8 @@ func (p dumpLayout) deadlocks(deadlocks []sa.Deadlock) {
 		for _, edge := range deadlock.Edges {
 			p.Printf("%s:\n", p.paint(bold, threadName(edge.Waiter)))
 			if edge.Kind == "monitor" {
-				p.Printf("  waiting to lock monitor %v (object %v, a %s),\n", edge.Monitor, edge.Object.Address, edge.Object.Class)
+				p.Printf("  waiting to lock monitor %v (object %v, a %s),\n",
+					edge.Monitor, edge.Object.Address, edge.Object.Class)
 			} else {
 				p.Printf("  waiting for ownable synchronizer %v, (a %s),\n", edge.Object.Address, edge.Object.Class)
 			}

@@ -43,7 +43,8 @@ func (p *Printer) finding(number string, label styled, f sa.Finding, target stri
 
 func nothingFound(p *Printer, d *sa.Diagnosis) {
 	if len(d.Gaps) > 0 {
-		p.Printf("%s\n", p.paint(yellow, "Part of the JVM could not be read, so this is no all-clear. Nothing was found in the rest."))
+		p.Printf("%s\n", p.paint(yellow,
+			"Part of the JVM could not be read, so this is no all-clear. Nothing was found in the rest."))
 	} else {
 		p.Printf("No findings.\n")
 	}

@@ -50,7 +50,9 @@ func ClassTable(p *Printer, h *sa.Histogram) {
 	for _, c := range h.Classes {
 		cells := []any{Size(c.Retained), grouped(c.Instances), Size(c.Bytes), c.Class}
 		if h.Compared {
-			cells = []any{cells[0], SignedSize(c.RetainedGrowth), cells[1], signed(c.Added), cells[2], SignedSize(c.Growth), c.Class}
+			cells = []any{
+				cells[0], SignedSize(c.RetainedGrowth), cells[1], signed(c.Added), cells[2], SignedSize(c.Growth), c.Class,
+			}
 		}
 		t.row(cells[first:]...)
 	}
@@ -83,7 +85,8 @@ func Classes(p *Printer, list *sa.ClassList) {
 		}
 		title := "The boot loader"
 		if loader.Address != 0 {
-			title = strings.Join(strings.Fields(fmt.Sprint("Loader ", loader.Address, " ", loader.Class, " ", loader.Name)), " ")
+			title = strings.Join(strings.Fields(fmt.Sprint("Loader ",
+				loader.Address, " ", loader.Class, " ", loader.Name)), " ")
 		}
 		p.Printf("%s: %d\n", p.paint(bold, title), len(loader.Classes))
 		for _, class := range loader.Classes {

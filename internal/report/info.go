@@ -14,7 +14,8 @@ import (
 // Origin says what a target is, as in "Core of process 4242".
 func Origin(info *sa.Info) (kind, process string) {
 	kind = map[sa.TargetKind]string{
-		sa.ProcessTarget: "Process", sa.HeapDumpTarget: "Heap dump", sa.ThreadDumpTarget: "Thread dump", sa.CrashLogTarget: "hs_err log",
+		sa.ProcessTarget: "Process", sa.HeapDumpTarget: "Heap dump",
+		sa.ThreadDumpTarget: "Thread dump", sa.CrashLogTarget: "hs_err log",
 	}[info.Kind]
 	switch {
 	case info.Live:

@@ -57,7 +57,8 @@ func Disassembly(p *Printer, listing *sa.Disassembly) {
 		}
 		p.Printf("\n")
 		for i := range inst.Frames {
-			p.Printf("%46s%s\n", "", p.paint(faint, fmt.Sprintf("; at %s, bci %d", inst.Frames[i].String(), inst.Frames[i].BCI)))
+			p.Printf("%46s%s\n", "",
+				p.paint(faint, fmt.Sprintf("; at %s, bci %d", inst.Frames[i].String(), inst.Frames[i].BCI)))
 		}
 	}
 }

@@ -58,7 +58,9 @@ func valueLine(v sa.Value) string {
 	return *v.Text
 }
 
-var primitiveNames = map[string]string{"Z": "boolean", "C": "char", "F": "float", "D": "double", "B": "byte", "S": "short", "I": "int", "J": "long"}
+var primitiveNames = map[string]string{
+	"Z": "boolean", "C": "char", "F": "float", "D": "double", "B": "byte", "S": "short", "I": "int", "J": "long",
+}
 
 // SourceName spells an array type as Java source does.
 func SourceName(class string) string {

@@ -64,7 +64,8 @@ func emptyNotNull(v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Field(i); field.CanSet() && (field.Kind() != reflect.Slice || !field.IsNil() || !omitted(v.Type().Field(i))) {
+			if field := v.Field(i); field.CanSet() &&
+				(field.Kind() != reflect.Slice || !field.IsNil() || !omitted(v.Type().Field(i))) {
 				emptyNotNull(field)
 			}
 		}

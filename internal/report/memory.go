@@ -20,7 +20,8 @@ func Memory(p *Printer, use *sa.MemoryUse) {
 	t.print(p)
 	inMalloc(p, use)
 	if c := use.Cgroup; c != nil && (c.CPUs > 0 || c.Tasks > 0 || c.OOMKills > 0) {
-		p.Printf("\nCgroup: CPU limit %s, thread limit %s, killed for lack of memory %d.\n", orDash(c.CPUs), orDash(c.Tasks), c.OOMKills)
+		p.Printf("\nCgroup: CPU limit %s, thread limit %s, killed for lack of memory %d.\n",
+			orDash(c.CPUs), orDash(c.Tasks), c.OOMKills)
 	}
 	if use.Estimated {
 		p.Printf("\nThis core does not say what was resident, so that column counts the pages that are not all zeros.\n")

@@ -22,7 +22,9 @@ func Pprof(w io.Writer, profile *sa.Profile) error {
 	functions, locations := map[sa.ProfileFrame]*pprof.Function{}, map[sa.ProfileFrame]*pprof.Location{}
 	functionOf := func(frame sa.ProfileFrame) *pprof.Function {
 		if frame.Line = 0; functions[frame] == nil {
-			functions[frame] = &pprof.Function{ID: uint64(len(functions) + 1), Name: Safe(frame.Name), Filename: Safe(frame.File)}
+			functions[frame] = &pprof.Function{
+				ID: uint64(len(functions) + 1), Name: Safe(frame.Name), Filename: Safe(frame.File),
+			}
 			out.Function = append(out.Function, functions[frame])
 		}
 		return functions[frame]

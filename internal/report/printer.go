@@ -65,7 +65,8 @@ func Safe(text string) string {
 }
 
 func unsafe(r rune) bool {
-	return r < ' ' || r > '~' && (r == utf8.RuneError || unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
+	return r < ' ' || r > '~' && (r == utf8.RuneError ||
+		unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp))
 }
 
 // styled is text that is safe already, and may have colour.

@@ -23,7 +23,9 @@ func Profile(p *Printer, profile *sa.Profile, most int) {
 // ProfileSummary is one sentence.
 func ProfileSummary(profile *sa.Profile) string {
 	of := map[bool]string{false: "CPU time", true: "wall-clock time"}[profile.Wall]
-	until := map[sa.ProfileEnd]string{sa.EndedByInterrupt: ", until it was interrupted", sa.EndedByExit: ", until the JVM exited"}
+	until := map[sa.ProfileEnd]string{
+		sa.EndedByInterrupt: ", until it was interrupted", sa.EndedByExit: ", until the JVM exited",
+	}
 	return fmt.Sprintf("%s of %s in %s%s. The JVM used %s of CPU.",
 		plural(profile.Samples, "sample"), of, seconds(profile.Duration), until[profile.Ended], seconds(profile.CPU))
 }
@@ -72,7 +74,8 @@ func NotesOnProfile(profile *sa.Profile) (notes []string) {
 		stops = fmt.Sprintf("Running threads were stopped %s, for %s in all: 99%% within %s, and at most %s.",
 			plural(cost.Stops, "time"), Duration(cost.Stopped), Duration(cost.P99), Duration(cost.Longest))
 	}
-	return append(notes, fmt.Sprintf("Cost: %s sa used %s of one processor.", stops, percent(int64(cost.CPU), int64(profile.Duration))))
+	return append(notes, fmt.Sprintf("Cost: %s sa used %s of one processor.",
+		stops, percent(int64(cost.CPU), int64(profile.Duration))))
 }
 
 // Collapsed prints a line for each stack, as flame graph tools take it: the root first, ";" between frames, and a count.

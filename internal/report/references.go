@@ -57,7 +57,8 @@ func repetition(steps []sa.Step) (period, times int) {
 	const longestPeriod, fewestTimes = 4, 4
 	for period := 1; period <= longestPeriod; period++ {
 		length := period
-		for length < len(steps) && steps[length].Field == steps[length-period].Field && steps[length].Class == steps[length-period].Class {
+		for length < len(steps) && steps[length].Field == steps[length-period].Field &&
+			steps[length].Class == steps[length-period].Class {
 			length++
 		}
 		if length/period >= fewestTimes {

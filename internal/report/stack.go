@@ -62,7 +62,8 @@ func (p dumpLayout) thread(t *sa.ThreadStack, dumps int) {
 		p.Printf("   No compile task\n")
 	}
 	if t.Unmoved {
-		p.Printf("   %s\n", p.paint(yellow, fmt.Sprintf("Did not move in %d dumps, and used %s of CPU", dumps, Duration(t.CPUSinceFirst))))
+		p.Printf("   %s\n", p.paint(yellow,
+			fmt.Sprintf("Did not move in %d dumps, and used %s of CPU", dumps, Duration(t.CPUSinceFirst))))
 	}
 	p.frames(t.Frames)
 	if t.Carrying != nil {
@@ -136,7 +137,8 @@ func (p dumpLayout) heading(t *sa.ThreadStack) string {
 
 func compileTask(task *runtime.CompileTask) string {
 	if task.OSR >= 0 {
-		return fmt.Sprintf("%d %%     %d       %s::%s @ %d (%d bytes)", task.ID, task.Tier, task.Class, task.Method, task.OSR, task.Bytes)
+		return fmt.Sprintf("%d %%     %d       %s::%s @ %d (%d bytes)",
+			task.ID, task.Tier, task.Class, task.Method, task.OSR, task.Bytes)
 	}
 	return fmt.Sprintf("%d       %d       %s::%s (%d bytes)", task.ID, task.Tier, task.Class, task.Method, task.Bytes)
 }
@@ -178,7 +180,8 @@ func (p dumpLayout) groups(groups []sa.StackGroup) {
 		if group.Count > maxNamed {
 			names = append(names, fmt.Sprint("and ", group.Count-maxNamed, " more"))
 		}
-		p.Printf("%s: %s\n   java.lang.Thread.State: %s\n", p.paint(bold, plural(group.Count, "thread")), strings.Join(names, ", "), group.State)
+		p.Printf("%s: %s\n   java.lang.Thread.State: %s\n",
+			p.paint(bold, plural(group.Count, "thread")), strings.Join(names, ", "), group.State)
 		if group.WaitsFor != nil {
 			p.Printf("   Each %s\n", group.WaitsFor.Text)
 		}

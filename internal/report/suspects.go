@@ -33,7 +33,8 @@ func Suspects(p *Printer, list *sa.SuspectList) {
 		}
 	}
 	if len(list.Suspects) > 0 {
-		p.Printf("\n%s\n", p.paint(faint, fmt.Sprintf("`inspect %#x` shows one of the first.", uint64(list.Suspects[0].Example))))
+		p.Printf("\n%s\n", p.paint(faint,
+			fmt.Sprintf("`inspect %#x` shows one of the first.", uint64(list.Suspects[0].Example))))
 	}
 }
 

@@ -56,7 +56,9 @@ func whereabouts(frames []sa.ProfileFrame) string {
 	if len(frames) == 0 {
 		return "-"
 	}
-	own := slices.IndexFunc(frames, func(f sa.ProfileFrame) bool { return f.Kind == sa.JavaFrame && !ofJDK.MatchString(f.Name) })
+	own := slices.IndexFunc(frames, func(f sa.ProfileFrame) bool {
+		return f.Kind == sa.JavaFrame && !ofJDK.MatchString(f.Name)
+	})
 	if own > 0 {
 		return frames[0].Name + ", from " + frames[own].Name
 	}

@@ -23,7 +23,8 @@ func Waste(p *Printer, list *sa.WasteList) {
 	p.Printf(".\n")
 	for i, w := range list.Waste {
 		adjective, _, _ := strings.Cut(w.Kind, "-")
-		p.Printf("\n%2d. %s  %s %s %s\n", i+1, p.paint(bold, Size(w.Bytes)), grouped(w.Count), adjective, p.paint(bold, SourceName(w.Class)))
+		p.Printf("\n%2d. %s  %s %s %s\n",
+			i+1, p.paint(bold, Size(w.Bytes)), grouped(w.Count), adjective, p.paint(bold, SourceName(w.Class)))
 		p.Printf("    held by %s\n", w.HeldBy)
 		for _, value := range w.Values {
 			if w.Class == "java.lang.String" {

@@ -50,5 +50,7 @@ func Debugger(t testing.TB, args ...string) *jdktest.Process {
 	t.Helper()
 	jdk := jdktest.Require(t, 25)
 	path := jdk.Compile(t, "debuggers", "") + ":" + jdktest.Jars(t, "eclipse-jdt-debug", "eclipse-osgi", "equinox-common")
-	return jdk.Start(t, append([]string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dstdout.encoding=UTF-8", "-cp", path}, args...)...)
+	return jdk.Start(t, append([]string{
+		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Dstdout.encoding=UTF-8", "-cp", path,
+	}, args...)...)
 }

@@ -80,7 +80,11 @@ func (s *Shell) source(ctx context.Context, call *command.Call) error {
 	}
 	defer file.Close()
 	// The script's results go where those of this command do, which is through the pager already.
-	defer func(console *command.Console, keyboard bool) { s.console, s.keyboard = console, keyboard; s.scripts-- }(s.console, s.keyboard)
+	defer func(console *command.Console, keyboard bool) {
+		s.console = console
+		s.keyboard = keyboard
+		s.scripts--
+	}(s.console, s.keyboard)
 	s.console, s.keyboard = call.Console, false
 	s.scripts++
 	return s.RunScript(ctx, file)

@@ -45,11 +45,13 @@ func (s *Shell) cursorCommands() []command.Command {
 	}
 	const naming = "THREAD is a name or a regexp for one, #ID for a Java id, or a Java or OS id alone."
 	thread := define("thread", "[THREAD]", "Choose the current thread, or show it", naming, s.chooseThread)
-	where := define("where", "[THREAD]", "Show the current thread's frames, numbered", naming+" It becomes the current one.", s.where)
+	where := define("where", "[THREAD]", "Show the current thread's frames, numbered",
+		naming+" It becomes the current one.", s.where)
 	thread.Completes, where.Completes = command.ThreadNames, command.ThreadNames
 	return []command.Command{
 		thread, where,
-		define("frame", "[NUMBER]", "Choose the current frame, and show its variables", "The innermost is 0.", s.move(0, func(_, n int) int { return n })),
+		define("frame", "[NUMBER]", "Choose the current frame, and show its variables",
+			"The innermost is 0.", s.move(0, func(_, n int) int { return n })),
 		define("up", "[COUNT]", "Go to the caller's frame", "", s.move(1, func(at, n int) int { return at + n })),
 		define("down", "[COUNT]", "Go to the callee's frame", "", s.move(1, func(at, n int) int { return at - n })),
 	}
@@ -92,7 +94,8 @@ func (s *Shell) move(step int, target func(at, n int) int) command.Run {
 		case count == 0:
 			return command.Result{}, debugger.Errorf(debugger.NotFound, "the thread has no Java frames")
 		case at.Frame < 0 || at.Frame >= count:
-			return command.Result{}, debugger.Errorf(debugger.NotFound, "there is no frame %d; they run from 0 to %d", at.Frame, count-1)
+			return command.Result{}, debugger.Errorf(debugger.NotFound, "there is no frame %d; they run from 0 to %d",
+				at.Frame, count-1)
 		}
 		s.cursor.frame = at.Frame
 		return command.Show(report.CurrentFrame)(at, nil)
@@ -117,10 +120,12 @@ func (s *Shell) position(ctx context.Context, locals bool) (*report.Position, er
 		return nil, err
 	}
 	if len(dump.Threads) == 0 && len(dump.Gaps) > 0 {
-		return nil, debugger.Errorf(debugger.Unreadable, "the thread %s was not found, but not all were read: %s", s.cursor.name(), dump.Gaps[0])
+		return nil, debugger.Errorf(debugger.Unreadable, "the thread %s was not found, but not all were read: %s",
+			s.cursor.name(), dump.Gaps[0])
 	}
 	if len(dump.Threads) == 0 {
-		return nil, debugger.Errorf(debugger.NotFound, "the JVM does not have the thread %s, or no longer; choose another with `thread NAME`", s.cursor.name())
+		return nil, debugger.Errorf(debugger.NotFound,
+			"the JVM does not have the thread %s, or no longer; choose another with `thread NAME`", s.cursor.name())
 	}
 	// The stack of a live thread may have shrunk.
 	s.cursor.thread, s.cursor.frame = dump.Threads[0].Thread, max(0, min(s.cursor.frame, len(dump.Threads[0].Frames)-1))
@@ -160,7 +165,8 @@ func (s *Shell) choose(ctx context.Context, args []string) error {
 	for _, t := range found[:min(len(found), maxNamed)] {
 		names = append(names, fmt.Sprintf("#%d %q", t.ID, t.Name))
 	}
-	return command.Usagef("%q fits %d threads, such as %s; choose one by its #ID", args[0], len(found), strings.Join(names, ", "))
+	return command.Usagef("%q fits %d threads, such as %s; choose one by its #ID",
+		args[0], len(found), strings.Join(names, ", "))
 }
 
 // threadsMeant returns those that fit the strictest reading of a word that any fit.

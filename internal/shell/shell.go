@@ -157,10 +157,12 @@ func (s *Shell) tree(console *command.Console) *command.Tree {
 		// It makes the commands take no TARGET. Those that would read it are refused before they run.
 		jvm = &sa.JVM{}
 	}
-	tree := command.NewTree(console, jvm, slices.Concat(s.cursorCommands(), s.builtins(), jhsdb.Commands, jhsdb.ShellCommands)...)
+	tree := command.NewTree(console, jvm,
+		slices.Concat(s.cursorCommands(), s.builtins(), jhsdb.Commands, jhsdb.ShellCommands)...)
 	tree.Root.Long = introduction
 	tree.Root.SetUsageTemplate(strings.NewReplacer(
-		"{{.UseLine}}", `{{slice .UseLine 3}}`, "{{.CommandPath}} [command] --help", "help COMMAND", "{{.CommandPath}} [command]", "COMMAND",
+		"{{.UseLine}}", `{{slice .UseLine 3}}`, "{{.CommandPath}} [command] --help",
+		"help COMMAND", "{{.CommandPath}} [command]", "COMMAND",
 	).Replace(tree.Root.UsageTemplate()))
 	return tree
 }

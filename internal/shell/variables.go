@@ -31,7 +31,8 @@ func (s *Shell) expand(ctx context.Context, words []string) ([]string, error) {
 		}
 		value, known := values[name]
 		if !known {
-			return nil, debugger.Errorf(debugger.NotFound, "%s has no address here; these do: %s", name, strings.Join(slices.Sorted(maps.Keys(values)), " "))
+			return nil, debugger.Errorf(debugger.NotFound, "%s has no address here; these do: %s",
+				name, strings.Join(slices.Sorted(maps.Keys(values)), " "))
 		}
 		words[i] = value.String() + word[len(name):]
 	}
@@ -55,7 +56,8 @@ func (s *Shell) variables(ctx context.Context) (map[string]sa.Address, error) {
 		}
 	}
 	maps.DeleteFunc(values, func(_ string, value sa.Address) bool { return value == 0 })
-	if death := s.death(ctx); death != nil && (death.NID == at.Thread.NID || death.Thread != nil && death.Thread.ID == at.Thread.ID) {
+	if death := s.death(ctx); death != nil &&
+		(death.NID == at.Thread.NID || death.Thread != nil && death.Thread.ID == at.Thread.ID) {
 		for register, value := range death.Registers {
 			values["$"+register] = value
 		}

@@ -150,7 +150,8 @@ func (w *Watch) openMatches(ctx context.Context) error {
 	maps.DeleteFunc(w.problems, func(pid int, _ string) bool { return !slices.Contains(pids, pid) })
 	for _, pid := range pids {
 		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)) // then it has exited
-		if w.subjects[pid] != nil || !w.Match.MatchString(strings.ReplaceAll(strings.TrimRight(string(line), "\x00"), "\x00", " ")) {
+		if w.subjects[pid] != nil ||
+			!w.Match.MatchString(strings.ReplaceAll(strings.TrimRight(string(line), "\x00"), "\x00", " ")) {
 			continue
 		}
 		if err := w.open(ctx, pid); err != nil && ctx.Err() == nil {

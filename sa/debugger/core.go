@@ -122,8 +122,9 @@ func (c *core) Stop(context.Context, time.Duration) (*Stop, error) {
 		stop.Caveats = slices.Clone(c.snapshot.Caveats)
 	}
 	if lost := c.blankStacks(); lost > 0 {
-		stop.Caveats = append(stop.Caveats, fmt.Sprintf("the core has only zeros for the stacks of %d threads, as an older gcore "+
-			"writes for those with the guard pages of glibc 2.42; use a newer gdb, or `sa snapshot`", lost))
+		stop.Caveats = append(stop.Caveats,
+			fmt.Sprintf("the core has only zeros for the stacks of %d threads, as an older gcore "+
+				"writes for those with the guard pages of glibc 2.42; use a newer gdb, or `sa snapshot`", lost))
 	}
 	if c.missing > 0 {
 		stop.Caveats = append(stop.Caveats, c.cutShort())
@@ -140,7 +141,8 @@ func (c *core) Mappings() ([]Mapping, error) {
 		return c.snapshot.Mappings, nil
 	}
 	if len(c.mappedFiles) == 0 && c.missing > 0 {
-		return nil, Errorf(NotACore, "%s, and with them its list of files; check `ulimit -c` and the free disk space", c.cutShort())
+		return nil, Errorf(NotACore, "%s, and with them its list of files; check `ulimit -c` and the free disk space",
+			c.cutShort())
 	}
 	// gcore writes no segment for what it leaves out, and only segments have a protection.
 	mappings := slices.Clone(c.mappedFiles)

@@ -67,7 +67,8 @@ func (c *core) openBesideLibrary(m Mapping) openedFile {
 			}
 		}
 	}
-	return openedFile{err: Errorf(Unreadable, "the core lacks %s, and the header to check a copy of it by (bits 2 and 4 of coredump_filter)", m.File())}
+	return openedFile{err: Errorf(Unreadable,
+		"the core lacks %s, and the header to check a copy of it by (bits 2 and 4 of coredump_filter)", m.File())}
 }
 
 // headerOf returns the first page of a mapped file, if the core has it.

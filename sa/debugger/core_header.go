@@ -20,7 +20,8 @@ var littleEndian64 = []byte{byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB)}
 // header also finds the architecture.
 func (c *core) header() (elf.Header64, error) {
 	var header elf.Header64
-	if _, err := binary.Decode(c.data, binary.LittleEndian, &header); err != nil || !bytes.HasPrefix(c.data, []byte(elf.ELFMAG)) {
+	if _, err := binary.Decode(c.data, binary.LittleEndian, &header); err != nil ||
+		!bytes.HasPrefix(c.data, []byte(elf.ELFMAG)) {
 		return header, notACore(c.name, c.data)
 	}
 	kind, machine := elf.Type(header.Type), elf.Machine(header.Machine)
@@ -31,7 +32,9 @@ func (c *core) header() (elf.Header64, error) {
 		return header, Errorf(NotACore, "%s is a program or a library, not a core; sa needs only the core, or a pid", c.name)
 	}
 	if c.arch = known.For(machine); c.arch == nil || !bytes.HasPrefix(header.Ident[elf.EI_CLASS:], littleEndian64) {
-		return header, Errorf(Unsupported, "%s is a core from another architecture (%v), and sa reads x86-64 and arm64 only; try that JDK's jhsdb", c.name, machine)
+		return header, Errorf(Unsupported,
+			"%s is a core from another architecture (%v), and sa reads x86-64 and arm64 only; try that JDK's jhsdb",
+			c.name, machine)
 	}
 	return header, nil
 }
@@ -76,7 +79,8 @@ func notACore(name string, data []byte) error {
 		what = "is a heap dump of OpenJ9, which sa does not read"
 	case bytes.Contains(head, []byte("Java Runtime Environment")):
 		what = "is an hs_err crash log, not a core"
-	case len(head) > 8 && bytes.Count(head, []byte{0})*3 > len(head) && (head[0] == 0) != (head[1] == 0) && (head[6] == 0) != (head[7] == 0):
+	case len(head) > 8 && bytes.Count(head, []byte{0})*3 > len(head) && (head[0] == 0) != (head[1] == 0) &&
+		(head[6] == 0) != (head[7] == 0):
 		what = "seems to be UTF-16 without a byte order mark; convert it, as with `iconv -f UTF-16LE`"
 	}
 	return Errorf(NotACore, "%s %s", name, what)

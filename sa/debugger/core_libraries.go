@@ -67,7 +67,9 @@ func (c *core) mappingsOf(m *Module, file string) (mappings []Mapping) {
 			if s.Start >= end {
 				break
 			}
-			mappings = append(mappings, Mapping{Range: Range{s.Start, min(s.End, end)}, Path: file, Offset: int64(p.Off) + int64(s.Start-start)})
+			mappings = append(mappings, Mapping{
+				Range: Range{s.Start, min(s.End, end)}, Path: file, Offset: int64(p.Off) + int64(s.Start-start),
+			})
 		}
 	}
 	return mappings

@@ -156,7 +156,8 @@ func (n *notes) addSnapshot(body []byte) error {
 		return fmt.Errorf("the snapshot's description is damaged: %w", err)
 	}
 	if n.snapshot.Version > snapshotVersion {
-		return fmt.Errorf("this snapshot has format %d, and this sa reads up to %d; use a newer sa", n.snapshot.Version, snapshotVersion)
+		return fmt.Errorf("this snapshot has format %d, and this sa reads up to %d; use a newer sa",
+			n.snapshot.Version, snapshotVersion)
 	}
 	return nil
 }

@@ -24,7 +24,10 @@ func (p *process) kernel() *Kernel {
 	k.Limits = slices.DeleteFunc([]Limit{
 		{Descriptors, int64(open), most},
 		{UserThreads, int64(len(k.Tasks)), numberAfter(limits, "Max processes")},
-		{MemoryMappings, int64(strings.Count(p.text("maps"), "\n")), cgroupNumber(cgroupWords("/proc/sys/vm", "max_map_count"), 0)},
+		{
+			MemoryMappings, int64(strings.Count(p.text("maps"), "\n")),
+			cgroupNumber(cgroupWords("/proc/sys/vm", "max_map_count"), 0),
+		},
 		fullest(groupDirs(membership, mounts, "pids"), taskLimit),
 		fullest(groupDirs(membership, mounts, "memory"), memoryLimit),
 	}, func(l Limit) bool { return l.Most <= 0 })
@@ -148,7 +151,9 @@ func fullest(dirs []string, read func(dir string) Limit) (fullest Limit) {
 }
 
 func taskLimit(dir string) Limit {
-	return Limit{ContainerTasks, cgroupNumber(cgroupWords(dir, "pids.current"), 0), cgroupNumber(cgroupWords(dir, "pids.max"), 0)}
+	return Limit{
+		ContainerTasks, cgroupNumber(cgroupWords(dir, "pids.current"), 0), cgroupNumber(cgroupWords(dir, "pids.max"), 0),
+	}
 }
 
 func memoryLimit(dir string) Limit {

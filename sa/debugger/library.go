@@ -97,7 +97,9 @@ func addSource(debug *dwarf.Data, pc uint64, function NativeFrame) []NativeFrame
 		if files := lines.Files(); file >= 0 && int(file) < len(files) {
 			place(files[file], int(number))
 		}
-		calls = append(calls, NativeFrame{PC: function.PC, Library: function.Library, Symbol: sourceName(debug, entry), Inlined: true})
+		calls = append(calls, NativeFrame{
+			PC: function.PC, Library: function.Library, Symbol: sourceName(debug, entry), Inlined: true,
+		})
 	}
 	place(line.File, line.Line)
 	slices.Reverse(calls)
@@ -123,7 +125,8 @@ func sourceName(debug *dwarf.Data, entry *dwarf.Entry) string {
 		if name := cmp.Or(attribute[string](entry, dwarf.AttrLinkageName), attribute[string](entry, dwarf.AttrName)); name != "" {
 			return demangle.Filter(name)
 		}
-		origin := cmp.Or(attribute[dwarf.Offset](entry, dwarf.AttrAbstractOrigin), attribute[dwarf.Offset](entry, dwarf.AttrSpecification))
+		origin := cmp.Or(attribute[dwarf.Offset](entry, dwarf.AttrAbstractOrigin),
+			attribute[dwarf.Offset](entry, dwarf.AttrSpecification))
 		if origin == 0 {
 			break
 		}

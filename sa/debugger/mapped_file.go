@@ -29,7 +29,8 @@ func openMatching(name string, candidates []string, header []byte) openedFile {
 		_ = host.Unmap(data) // cannot fail on a whole mapping
 		problem = "is another build at " + path
 	}
-	return openedFile{err: Errorf(Unreadable, "%s is needed, and %s; give the one that the JVM ran with --jdk DIR or --sysroot DIR", name, problem)}
+	return openedFile{err: Errorf(Unreadable,
+		"%s is needed, and %s; give the one that the JVM ran with --jdk DIR or --sysroot DIR", name, problem)}
 }
 
 func mapPath(path string) ([]byte, error) {

@@ -43,7 +43,10 @@ func OpenModule(memory *Memory, m Mapping) (*Module, error) {
 	if err := decodeAt(memory, m.Start+Address(header.Phoff), programs); err != nil {
 		return nil, err
 	}
-	module := &Module{Mapping: m, Range: m.Range, Machine: elf.Machine(header.Machine), memory: memory, programs: programs, dynamic: map[elf.DynTag]Address{}}
+	module := &Module{
+		Mapping: m, Range: m.Range, Machine: elf.Machine(header.Machine), memory: memory,
+		programs: programs, dynamic: map[elf.DynTag]Address{},
+	}
 	for _, p := range programs {
 		if elf.ProgType(p.Type) == elf.PT_LOAD {
 			if p.Off == 0 {
@@ -153,7 +156,8 @@ func (m *Module) sysvChain(name string) ([]int, error) {
 	}
 	var indexes []int
 	index, err := m.memory.Int(table.Plus(8+4*(int(hash)%buckets)), 4)
-	for ; index != 0 && err == nil && len(indexes) < maxHashChain; index, err = m.memory.Int(table.Plus(8+4*(buckets+index)), 4) {
+	for ; index != 0 && err == nil &&
+		len(indexes) < maxHashChain; index, err = m.memory.Int(table.Plus(8+4*(buckets+index)), 4) {
 		indexes = append(indexes, index)
 	}
 	return indexes, err

@@ -27,7 +27,8 @@ func (p pageMap) runs(r Range) iter.Seq2[Range, bool] {
 			pages := min(page(r.End.AlignUp(size))-page(run.End), pageMapBatch)
 			_, err := p.file.ReadAt(p.entries[:pages*WordSize], int64(page(run.End)*WordSize))
 			for i := range pages {
-				if now := err != nil || binary.LittleEndian.Uint64(p.entries[i*WordSize:])&presentOrSwapped != 0; now != touched {
+				if now := err != nil ||
+					binary.LittleEndian.Uint64(p.entries[i*WordSize:])&presentOrSwapped != 0; now != touched {
 					if run.Size() > 0 && !yield(run, touched) {
 						return
 					}

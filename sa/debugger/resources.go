@@ -62,7 +62,9 @@ func (c *core) Resources() *Resources {
 }
 
 func (p *process) Resources() *Resources {
-	return &Resources{Files: p.openFiles(), Resident: parseResidency(p.text("smaps")), Cgroup: findCgroup(p.text("cgroup"), p.cgroupMounts())}
+	return &Resources{
+		Files: p.openFiles(), Resident: parseResidency(p.text("smaps")), Cgroup: findCgroup(p.text("cgroup"), p.cgroupMounts()),
+	}
 }
 
 func (p *process) openFiles() []OpenFile {
@@ -81,7 +83,8 @@ func (p *process) openFiles() []OpenFile {
 
 // tcpStates are by the kernel's numbers.
 var tcpStates = []string{
-	"", "ESTABLISHED", "SYN_SENT", "SYN_RECV", "FIN_WAIT1", "FIN_WAIT2", "TIME_WAIT", "CLOSE", "CLOSE_WAIT", "LAST_ACK", "LISTEN", "CLOSING",
+	"", "ESTABLISHED", "SYN_SENT", "SYN_RECV", "FIN_WAIT1", "FIN_WAIT2", "TIME_WAIT",
+	"CLOSE", "CLOSE_WAIT", "LAST_ACK", "LISTEN", "CLOSING",
 }
 
 // parseSockets reads the format of /proc/net/tcp. Its keys are what a descriptor links to.
@@ -95,7 +98,8 @@ func parseSockets(text string) map[string]*Socket {
 		}
 		var state int
 		s := &Socket{Local: host.ParseEndpoint(columns[1]), Remote: host.ParseEndpoint(columns[2])}
-		if _, err := fmt.Sscanf(columns[3]+" "+columns[4], "%x %x:%x", &state, &s.Unsent, &s.Unread); err == nil && state < len(tcpStates) {
+		if _, err := fmt.Sscanf(columns[3]+" "+columns[4], "%x %x:%x", &state, &s.Unsent, &s.Unread); err == nil &&
+			state < len(tcpStates) {
 			s.State, sockets["socket:["+columns[inode]+"]"] = tcpStates[state], s
 		}
 	}

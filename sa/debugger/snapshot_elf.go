@@ -36,7 +36,9 @@ func (s *Snapshot) WriteTo(w io.Writer) (written int64, err error) {
 		header.Shoff, header.Shnum, header.Shentsize = header.Phoff, 1, uint16(binary.Size(sections))
 		header.Phoff += uint64(header.Shentsize)
 	}
-	note := elf.Prog64{Type: uint32(elf.PT_NOTE), Off: header.Phoff + uint64(count*programHeaderSize), Filesz: uint64(len(notes)), Align: 4}
+	note := elf.Prog64{
+		Type: uint32(elf.PT_NOTE), Off: header.Phoff + uint64(count*programHeaderSize), Filesz: uint64(len(notes)), Align: 4,
+	}
 	dataStart := Address(note.Off + note.Filesz).AlignUp(pageSize)
 	for i := range loads {
 		loads[i].Off += uint64(dataStart)

@@ -66,7 +66,8 @@ func (m *Module) openDebugFile(target Target, file *elfFile) *elfFile {
 	}
 	link := file.contents(file.Section(".gnu_debuglink"))
 	if name, dir := host.CString(link), filepath.Dir(m.Mapping.File()); len(link) > crc32.Size {
-		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, ".debug", name), filepath.Join(debugDirectory, dir, name))
+		paths = append(paths, filepath.Join(dir, name), filepath.Join(dir, ".debug", name),
+			filepath.Join(debugDirectory, dir, name))
 	}
 	for _, path := range paths {
 		for _, candidate := range append(target.filesFor(Mapping{Path: path}), path) {

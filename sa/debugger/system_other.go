@@ -12,7 +12,8 @@ import (
 // This system runs no Linux process, so OpenProcess fails, and nothing that needs one is reached.
 
 var errNoProcesses = Errorf(Unsupported,
-	"a live JVM can be read only on Linux, and this is %s; run `sa snapshot PID -o FILE` there, and open that file here", runtime.GOOS)
+	"a live JVM can be read only on Linux, and this is %s; run `sa snapshot PID -o FILE` there, and open that file here",
+	runtime.GOOS)
 
 const workingDir = 0
 

@@ -12,7 +12,9 @@ import (
 const maxNativeFrames = 1 << 19
 
 // stackSwitches are where Go code comes onto a thread's stack from a goroutine's, which is not followed.
-var stackSwitches = []string{"runtime.asmcgocall.abi0", "runtime.mcall", "runtime.systemstack.abi0", "runtime.morestack.abi0", "runtime.mstart.abi0"}
+var stackSwitches = []string{
+	"runtime.asmcgocall.abi0", "runtime.mcall", "runtime.systemstack.abi0", "runtime.morestack.abi0", "runtime.mstart.abi0",
+}
 
 // An Unwinder walks and names the C and C++ frames of one moment. It is for one goroutine at a time.
 type Unwinder struct {
@@ -39,7 +41,9 @@ type site struct {
 // NewUnwinder opens libraries as it meets them, and keeps them until Close.
 func NewUnwinder(target Target, memory *Memory) (*Unwinder, error) {
 	mappings, err := target.Mappings()
-	return &Unwinder{target: target, memory: memory, mappings: mappings, libraries: map[Address]*library{}, sites: map[Address]*site{}}, err
+	return &Unwinder{
+		target: target, memory: memory, mappings: mappings, libraries: map[Address]*library{}, sites: map[Address]*site{},
+	}, err
 }
 
 // Prepare opens every library now, so that a target need not be held for that.
@@ -113,7 +117,9 @@ func (u *Unwinder) UnwindCPU(cpu *CPU, atReturn bool) (frames []NativeFrame, err
 				return frames, err
 			}
 			mapping, _ := MappingAt(u.mappings, pc)
-			frames = append(frames, NativeFrame{PC: pc, SP: sp, Library: mapping.File(), Symbol: "<signal handler called>", Signal: signal})
+			frames = append(frames, NativeFrame{
+				PC: pc, SP: sp, Library: mapping.File(), Symbol: "<signal handler called>", Signal: signal,
+			})
 			r, atReturn = *signal.CPU.registers(), false
 			sp = signal.CPU.SP()
 		}

@@ -118,7 +118,8 @@ func (rules *unwindRules) caller(memory *Memory, callee arch.Registers) (arch.Re
 		caller.Set(a.DWARF[number], uint64(value))
 	}
 	// A return address without a rule is still in its register. The outermost function says that it has none.
-	if rule, has := rules.Regs[rules.RetAddrReg]; rules.RetAddrReg < uint64(len(a.DWARF)) && (!has || rule.Rule != frame.RuleUndefined) {
+	if rule, has := rules.Regs[rules.RetAddrReg]; rules.RetAddrReg < uint64(len(a.DWARF)) &&
+		(!has || rule.Rule != frame.RuleUndefined) {
 		caller.Set(a.PC, callee.Unsigned(caller.Get(a.DWARF[rules.RetAddrReg])))
 	}
 	return caller, err

@@ -43,7 +43,9 @@ func (t CompilerThread) Task() (*CompileTask, error) {
 	if !t.vm.db.Has("CompileTask::_comp_level") {
 		task.Tier = optimisingTier
 	}
-	return &CompileTask{ID: task.ID, Tier: task.Tier, Class: method.Holder.Name, Method: method.Name, Bytes: method.CodeSize, OSR: task.OSR}, nil
+	return &CompileTask{
+		ID: task.ID, Tier: task.Tier, Class: method.Holder.Name, Method: method.Name, Bytes: method.CodeSize, OSR: task.OSR,
+	}, nil
 }
 
 // taskAddress returns 0 for an idle thread. HotSpot's has its task by way of the compiler's environment.
@@ -71,7 +73,8 @@ type replayData struct {
 // ReplayFile returns the inputs of the compilation in progress so far, as jvm's -XX:+ReplayCompiles reads them.
 func (t CompilerThread) ReplayFile() ([]byte, error) {
 	if !t.vm.db.Has("CompileTask::_replay") {
-		return nil, debugger.Errorf(debugger.Unsupported, "sa cannot write HotSpot's replay files; a crash leaves one as replay_pid*.log")
+		return nil, debugger.Errorf(debugger.Unsupported,
+			"sa cannot write HotSpot's replay files; a crash leaves one as replay_pid*.log")
 	}
 	var replay replayData
 	addr, err := t.taskAddress()

@@ -20,7 +20,9 @@ type Flag struct {
 // The order of both lists is the VM's.
 var (
 	flagTypes   = []string{"bool", "int", "uint", "intx", "uintx", "uint64_t", "size_t", "double", "ccstr", "ccstrlist"}
-	flagOrigins = []string{"default", "command line", "environment", "config file", "management", "ergonomic", "attach", "internal", "jimage"}
+	flagOrigins = []string{
+		"default", "command line", "environment", "config file", "management", "ergonomic", "attach", "internal", "jimage",
+	}
 )
 
 // Flags returns every flag, by name.

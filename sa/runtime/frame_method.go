@@ -14,7 +14,8 @@ func (f Frame) MethodAddress() Address {
 // kept is false where the value is optimised out, or may be so. Like Variables, it reads the target.
 func (f Frame) Local(slot int, descriptor string) (bits uint64, kept bool, err error) {
 	t := oops.TypeOf(descriptor)
-	if f.source == nil || t == 0 || slot < 0 || slot >= f.source.Method.Slots() || t.IsWide() && slot+1 == f.source.Method.Slots() {
+	if f.source == nil || t == 0 || slot < 0 || slot >= f.source.Method.Slots() ||
+		t.IsWide() && slot+1 == f.source.Method.Slots() {
 		return 0, false, nil
 	}
 	value, kept := f.source.Local(slot, t)

@@ -22,7 +22,8 @@ func (vm *VM) eachAreaSlot(threads []Thread, visit func(HandleKind, *JavaThread,
 			visit(kind, t, s)
 		}
 	}
-	err = cmp.Or(vm.model.EachBlockSlot(roots.Global, each(GlobalHandle, nil)), vm.model.EachBlockSlot(roots.Weak, each(WeakHandle, nil)))
+	err = cmp.Or(vm.model.EachBlockSlot(roots.Global, each(GlobalHandle, nil)),
+		vm.model.EachBlockSlot(roots.Weak, each(WeakHandle, nil)))
 	for _, thread := range threads {
 		err = cmp.Or(err, vm.model.EachAreaSlot(thread.Java().Address, each(LocalHandle, thread.Java())))
 	}

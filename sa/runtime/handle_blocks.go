@@ -41,7 +41,8 @@ func (vm *VM) eachBlockSlot(first, deleted Address, kind HandleKind, visit func(
 	}
 	for _, s := range slots {
 		// A slot on the free list points to the next, with a tag in newer VMs.
-		s.Free = s.Content == 0 && kind != WeakHandle || deleted != 0 && s.Content == deleted || s.Content&1 != 0 || isSlot[s.Content]
+		s.Free = s.Content == 0 && kind != WeakHandle || deleted != 0 && s.Content == deleted || s.Content&1 != 0 ||
+			isSlot[s.Content]
 		visit(s)
 	}
 	return nil

@@ -25,7 +25,9 @@ func cFrames(native []debugger.NativeFrame, err error) ([]Frame, error) {
 	for i, f := range native {
 		result[i] = Frame{
 			Kind: C, File: f.File, Line: f.Line, SP: f.SP, PC: f.PC,
-			Function: &Function{Symbol: f.Symbol, Library: f.Library, Offset: f.Offset, Address: f.PC, Text: f.String(), Signal: f.Signal},
+			Function: &Function{
+				Symbol: f.Symbol, Library: f.Library, Offset: f.Offset, Address: f.PC, Text: f.String(), Signal: f.Signal,
+			},
 		}
 	}
 	return result, err

@@ -88,7 +88,8 @@ func (vm *VM) identify(t *NonJavaThread) bool {
 	named, err := types.Read[struct {
 		Name string `vm:"NamedThread::_name"`
 	}](vm.db, t.Address)
-	if err == nil && len(named.Name) > 2 && !strings.ContainsFunc(named.Name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
+	if err == nil && len(named.Name) > 2 &&
+		!strings.ContainsFunc(named.Name, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }) {
 		t.Name, t.Type = named.Name, cmp.Or(t.Type, "NamedThread")
 	}
 	return true

@@ -124,7 +124,9 @@ func (vm *VM) indexOSThreads() osIndex {
 
 // find prefers the thread pointer, because ids differ between pid namespaces.
 func (index osIndex) find(raw osThread) *debugger.Thread {
-	i, _ := slices.BinarySearchFunc(index.byPointer, raw.Pthread, func(t pointedThread, a Address) int { return cmp.Compare(t.pointer, a) })
+	i, _ := slices.BinarySearchFunc(index.byPointer, raw.Pthread, func(t pointedThread, a Address) int {
+		return cmp.Compare(t.pointer, a)
+	})
 	if i < len(index.byPointer) && index.byPointer[i].pointer <= raw.Pthread.Plus(index.reach) {
 		return index.byPointer[i].Thread
 	}

@@ -38,7 +38,9 @@ func (vm *VM) listVirtualThreads() ([]listedThread, error) {
 		})
 		return true
 	})
-	slices.SortFunc(listed, func(a, b listedThread) int { return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.object, b.object)) })
+	slices.SortFunc(listed, func(a, b listedThread) int {
+		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.object, b.object))
+	})
 	listed = slices.Compact(listed)
 	switch {
 	case containers.err != nil:

@@ -60,7 +60,9 @@ func teach(constructor *types.VirtualConstructor[Thread], threads []*JavaThread)
 		return nil
 	}
 	// Until the reference handler starts, there is only the thread that made the VM.
-	ordinary := max(0, slices.IndexFunc(threads, func(t *JavaThread) bool { return t.object.Is("java.lang.ref.Reference$ReferenceHandler") }))
+	ordinary := max(0, slices.IndexFunc(threads, func(t *JavaThread) bool {
+		return t.object.Is("java.lang.ref.Reference$ReferenceHandler")
+	}))
 	err := constructor.Learn(threads[ordinary].Address, "JavaThread")
 	for _, t := range threads {
 		if !t.Daemon {

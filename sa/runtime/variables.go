@@ -73,7 +73,8 @@ func namedVariables(method *oops.Method, bci int) ([]declared, error) {
 		if v.Start <= bci && bci < v.Start+v.Length {
 			name, nameErr := method.Pool.Text(v.Name)
 			descriptor, descriptorErr := method.Pool.Text(v.Descriptor)
-			names, err = append(names, declared{name, oops.Argument{Slot: v.Slot, Type: oops.TypeOf(descriptor)}}), cmp.Or(err, nameErr, descriptorErr)
+			names = append(names, declared{name, oops.Argument{Slot: v.Slot, Type: oops.TypeOf(descriptor)}})
+			err = cmp.Or(err, nameErr, descriptorErr)
 		}
 	}
 	slices.SortFunc(names, func(a, b declared) int { return a.Slot - b.Slot })

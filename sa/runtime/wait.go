@@ -23,7 +23,8 @@ type Wait struct {
 // Wait returns what the thread waits for, or nil if that is no object.
 // A carrier's wait is that of its virtual thread.
 func (t *JavaThread) Wait() (*Wait, error) {
-	if t.Mounted != nil || t.Status&(onMonitor|inObjectWait|parked) == 0 && t.raw.Pending == 0 && t.raw.Waiting == 0 && t.raw.Awaited == 0 && t.Carrier == nil {
+	if t.Mounted != nil || t.Status&(onMonitor|inObjectWait|parked) == 0 && t.raw.Pending == 0 && t.raw.Waiting == 0 &&
+		t.raw.Awaited == 0 && t.Carrier == nil {
 		return nil, nil
 	}
 	// The frames of an unmounted thread are the only record of its monitor. For others they are spared.
@@ -50,7 +51,8 @@ func (t *JavaThread) Wait() (*Wait, error) {
 func (t *JavaThread) waitAt(top *frames.Frame) (*Wait, error) {
 	raw := cmp.Or(t.Carrier, t).raw
 	pending, waiting := raw.Pending, raw.Waiting
-	inWait := top != nil && top.Method.Holder.Name == "java.lang.Object" && (top.Method.Name == "wait" || top.Method.Name == "wait0")
+	inWait := top != nil && top.Method.Holder.Name == "java.lang.Object" &&
+		(top.Method.Name == "wait" || top.Method.Name == "wait0")
 	switch {
 	case t.Virtual && t.Carrier == nil && t.Status&(onMonitor|inObjectWait) != 0 && top != nil:
 		return t.unmountedWait(top, inWait)
@@ -134,7 +136,9 @@ func (t *JavaThread) initWait(monitor Address) (*Wait, error) {
 		// Some VMs keep the lock in a field that only the mirror of an array type needs.
 		for _, field := range []string{"init_lock", "<init_lock>", "componentType"} {
 			if held, _ := mirror.Get(field).Object(); !held.IsNull() && held == lock {
-				return &Wait{Lock: Lock{AwaitingInit, describeObject(mirror)}, Monitor: monitor, Owner: t.vm.runningOn(initializer)}, nil
+				return &Wait{
+					Lock: Lock{AwaitingInit, describeObject(mirror)}, Monitor: monitor, Owner: t.vm.runningOn(initializer),
+				}, nil
 			}
 		}
 	}

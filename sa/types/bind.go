@@ -92,7 +92,8 @@ func (db *Database) bind(goType reflect.Type) *plan {
 				s.width = min(int(goField.Type.Size()), debugger.WordSize)
 			}
 			if s.width < 0 || s.width > debugger.WordSize || s.width&(s.width-1) != 0 || s.field.Offset < 0 {
-				return &plan{err: debugger.Errorf(debugger.Unsupported, "in this JVM %s is a %s, and not a number", names, s.field.Type)}
+				return &plan{err: debugger.Errorf(debugger.Unsupported, "in this JVM %s is a %s, and not a number",
+					names, s.field.Type)}
 			}
 			p.cover(s)
 		}

@@ -43,7 +43,8 @@ func Find(target debugger.Target, memory *debugger.Memory) (*debugger.Module, er
 	}
 	files := slices.DeleteFunc(slices.Clone(mappings), func(m debugger.Mapping) bool { return m.Offset != 0 || m.File() == "" })
 	if slices.ContainsFunc(files, func(m debugger.Mapping) bool { return strings.HasPrefix(path.Base(m.File()), "libj9vm") }) {
-		return nil, debugger.Errorf(debugger.Unsupported, "this is an OpenJ9 JVM, and sa reads HotSpot; try OpenJ9's jdmpview, or kill -3 for a javacore")
+		return nil, debugger.Errorf(debugger.Unsupported,
+			"this is an OpenJ9 JVM, and sa reads HotSpot; try OpenJ9's jdmpview, or kill -3 for a javacore")
 	}
 	isLibjvm := func(m debugger.Mapping) bool { return path.Base(m.File()) == "libjvm.so" }
 	if i := slices.IndexFunc(files, isLibjvm); i >= 0 {
@@ -72,7 +73,8 @@ func Find(target debugger.Target, memory *debugger.Memory) (*debugger.Module, er
 		program = fmt.Sprintf("it is %q, and has no libjvm.so", files[0].File())
 	}
 	if target.Live() {
-		return nil, debugger.Errorf(debugger.NotAJVM, "process %d is not a JVM: %s; `sa ps` lists the JVMs here", target.PID(), program)
+		return nil, debugger.Errorf(debugger.NotAJVM, "process %d is not a JVM: %s; `sa ps` lists the JVMs here",
+			target.PID(), program)
 	}
 	return nil, debugger.Errorf(debugger.NotAJVM, "this is not the core of a JVM: %s; try gdb", program)
 }
@@ -160,7 +162,9 @@ func (db *Database) loadFields() error {
 
 func (db *Database) loadConstants() error {
 	for table, width := range map[string]int{"IntConstant": 4, "LongConstant": 8} {
-		err := db.eachRow(table, []string{"Name", "Value"}, func(r *row) { db.constants[r.text("Name")] = int64(r.number("Value", width)) })
+		err := db.eachRow(table, []string{"Name", "Value"}, func(r *row) {
+			db.constants[r.text("Name")] = int64(r.number("Value", width))
+		})
 		if err != nil {
 			return err
 		}

@@ -103,7 +103,9 @@ func flatten(root *box, unit string) graph {
 			pending = append(pending, placed{callee, b.depth + 1})
 		}
 		// The widest comes out first, and so is drawn on the left.
-		slices.SortFunc(pending[last:], func(a, b placed) int { return cmp.Or(a.count-b.count, strings.Compare(b.name, a.name)) })
+		slices.SortFunc(pending[last:], func(a, b placed) int {
+			return cmp.Or(a.count-b.count, strings.Compare(b.name, a.name))
+		})
 	}
 	return g
 }

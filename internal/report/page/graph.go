@@ -84,7 +84,10 @@ func link(waits []sa.Wait) (waiters []*node) {
 	threads, locks := map[int64]*node{}, map[lockID]*node{}
 	thread := func(ref sa.Ref) *node {
 		if threads[ref.ID] == nil {
-			threads[ref.ID] = &node{Label: shorten(nameOf(ref)), Detail: fmt.Sprint("thread #", ref.ID), Title: clipped(nameOf(ref)), Link: threadLink(ref), threads: 1}
+			threads[ref.ID] = &node{
+				Label: shorten(nameOf(ref)), Detail: fmt.Sprint("thread #", ref.ID),
+				Title: clipped(nameOf(ref)), Link: threadLink(ref), threads: 1,
+			}
 		}
 		return threads[ref.ID]
 	}
@@ -107,8 +110,9 @@ func link(waits []sa.Wait) (waiters []*node) {
 
 func lockNode(lock runtime.Lock) *node {
 	return &node{
-		Label: shorten(lockName(lock)), Detail: fmt.Sprintf("%#x", uint64(lock.Address)), Title: cmp.Or(lock.Mirrors, lock.Class),
-		Link: lockLink(lock.Address), Lock: true,
+		Label: shorten(lockName(lock)), Detail: fmt.Sprintf("%#x", uint64(lock.Address)),
+		Title: cmp.Or(lock.Mirrors, lock.Class),
+		Link:  lockLink(lock.Address), Lock: true,
 	}
 }
 
@@ -170,7 +174,9 @@ func draw(root *node) *graph {
 	for _, n := range g.Nodes[1:] {
 		from, to := n.Y+nodeHeight/2, n.next.Y+nodeHeight/2
 		bend := n.X + nodeWidth + columnGap/2
-		g.Arrows = append(g.Arrows, arrow{fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6", n.X+nodeWidth, from, bend+6, from, bend-12, to, n.next.X-8, to), n.InCycle})
+		g.Arrows = append(g.Arrows, arrow{
+			fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6", n.X+nodeWidth, from, bend+6, from, bend-12, to, n.next.X-8, to), n.InCycle,
+		})
 	}
 	if g.Deadlock && slices.Contains(g.Nodes, root.next) {
 		from, to := root.X+nodeWidth/2, root.next.X+nodeWidth/2
@@ -229,7 +235,10 @@ func condense(n, root *node) []*node {
 		}
 	}
 	if len(mere) > maxNamedWaiters {
-		mere = []*node{{Label: plural(len(mere), "thread"), Detail: shorten(mere[0].Title + ", …"), Title: mere[0].Title + " and others", Link: n.Link, next: n}}
+		mere = []*node{{
+			Label: plural(len(mere), "thread"), Detail: shorten(mere[0].Title + ", …"),
+			Title: mere[0].Title + " and others", Link: n.Link, next: n,
+		}}
 	}
 	return slices.Concat(cycle, blockers, mere)
 }

@@ -124,7 +124,8 @@ func (p *Page) Render() (_ []byte, err error) {
 	hash := sha256.Sum256([]byte(code))
 	v := &view{
 		Page: p, Sections: p.sections(),
-		Style: template.CSS(style + flame.Style), Script: template.JS(code), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Style: template.CSS(style + flame.Style), Script: template.JS(code),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	var waits []sa.Wait
 	if p.Waits != nil {
@@ -151,7 +152,8 @@ func (p *Page) Render() (_ []byte, err error) {
 
 func (p *Page) sections() []Section {
 	filled := map[Section]bool{
-		Findings: p.Diagnosis != nil, Locks: p.Waits != nil, Threads: p.Dump != nil, Pools: p.Pools != nil, Memory: p.Memory != nil,
+		Findings: p.Diagnosis != nil, Locks: p.Waits != nil, Threads: p.Dump != nil,
+		Pools: p.Pools != nil, Memory: p.Memory != nil,
 		Requests: p.Requests != nil && len(p.Requests.Requests) > 0, Leaks: p.Suspects != nil, Heap: p.Histogram != nil,
 	}
 	all := []Section{Findings, Locks, Threads, Requests, Pools, Memory, Leaks, Heap}

@@ -48,7 +48,9 @@ func viewThreads(dump *sa.ThreadDump, waits []sa.Wait) threadView {
 	for _, stack := range dump.Groups {
 		g := group{StackGroup: stack}
 		for _, ref := range stack.Threads[:min(len(stack.Threads), MostNamed)] {
-			g.Members = append(g.Members, member{ref, strings.Join(append(ownLocks(byID[ref.ID], stack), owned[ref.ID]...), "; ")})
+			g.Members = append(g.Members, member{
+				ref, strings.Join(append(ownLocks(byID[ref.ID], stack), owned[ref.ID]...), "; "),
+			})
 		}
 		v.Groups, v.Count = append(v.Groups, g), v.Count+g.Count
 		if g.State != "" {
@@ -85,7 +87,8 @@ func ownedLocks(waits []sa.Wait) map[int64][]string {
 	for _, wait := range waits {
 		if wait.State != runtime.Entering && wait.State != runtime.Reentering && wait.Owner != nil && !seen[wait.Address] {
 			seen[wait.Address] = true
-			owned[wait.Owner.ID] = append(owned[wait.Owner.ID], fmt.Sprintf("owns <%v> (a %s)", wait.Address, report.Safe(wait.Class)))
+			owned[wait.Owner.ID] = append(owned[wait.Owner.ID],
+				fmt.Sprintf("owns <%v> (a %s)", wait.Address, report.Safe(wait.Class)))
 		}
 	}
 	return owned
@@ -105,7 +108,9 @@ func contendedLocks(waits []sa.Wait) (locks []*contended) {
 	for _, wait := range waits {
 		id := lockLink(wait.Address)[1:]
 		if byID[id] == nil {
-			byID[id] = &contended{ID: id, Name: fmt.Sprintf("%s %#x", lockName(wait.Lock), uint64(wait.Address)), Owner: wait.Owner}
+			byID[id] = &contended{
+				ID: id, Name: fmt.Sprintf("%s %#x", lockName(wait.Lock), uint64(wait.Address)), Owner: wait.Owner,
+			}
 			locks = append(locks, byID[id])
 		}
 		byID[id].Waiters = append(byID[id].Waiters, wait.Waiter)
@@ -117,7 +122,8 @@ func contendedLocks(waits []sa.Wait) (locks []*contended) {
 // ownCode returns the innermost frame outside the JDK, which says most about a stack, or else the innermost.
 func ownCode(g group) string {
 	for _, frame := range g.Frames {
-		if !strings.HasPrefix(frame.Class, "java.") && !strings.HasPrefix(frame.Class, "jdk.") && !strings.HasPrefix(frame.Class, "sun.") {
+		if !strings.HasPrefix(frame.Class, "java.") && !strings.HasPrefix(frame.Class, "jdk.") &&
+			!strings.HasPrefix(frame.Class, "sun.") {
 			return frame.String()
 		}
 	}

@@ -53,7 +53,8 @@ func treemap(classes []sa.ClassCount) (tiles []tile) {
 			class := groups[i].classes[j]
 			name := report.SourceName(class.Class)
 			tiles = append(tiles, tile{
-				ClassCount: class, Label: name[strings.LastIndex(name, ".")+1:], Hue: i % hues, Roomy: isRoomy(r), rect: inPercent(r),
+				ClassCount: class, Label: name[strings.LastIndex(name, ".")+1:],
+				Hue: i % hues, Roomy: isRoomy(r), rect: inPercent(r),
 			})
 		}
 	}

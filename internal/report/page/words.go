@@ -29,7 +29,8 @@ func searchLink(query string) template.URL {
 }
 
 func linkTo(ref sa.Ref) template.HTML {
-	return template.HTML(fmt.Sprintf(`<a class="chip" href="%s">%s</a>`, threadLink(ref), template.HTMLEscapeString(clipped(nameOf(ref)))))
+	return template.HTML(fmt.Sprintf(`<a class="chip" href="%s">%s</a>`,
+		threadLink(ref), template.HTMLEscapeString(clipped(nameOf(ref)))))
 }
 
 // clipped keeps both ends of a name that would fill the page.

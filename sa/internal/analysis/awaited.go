@@ -35,7 +35,9 @@ func (o *observer) describeObject(w *look.Wait, t thread, blocker oops.Object, s
 	frames := o.frames(t)
 	label := o.names.find(frames, subject)
 	subject = cmp.Or(label.object, subject)
-	w.On = look.Object{Address: subject.Address, Class: look.PublicClass(subject.Klass.Name), Name: label.path, Static: label.static}
+	w.On = look.Object{
+		Address: subject.Address, Class: look.PublicClass(subject.Klass.Name), Name: label.path, Static: label.static,
+	}
 	if class, _ := subject.Mirrored(); class != nil { // any other object mirrors nothing
 		w.On.Mirrors, w.On.Static = class.Name, true
 	}
@@ -105,7 +107,9 @@ func (o *observer) addState(w *look.Wait, subject, blocker oops.Object) {
 
 // worksFor reports whether a thread is a worker of an executor.
 func (s *Subject) worksFor(t thread, executor oops.Object) bool {
-	return slices.ContainsFunc(s.Pools(), func(pool *Pool) bool { return pool.Object == executor && slices.Contains(pool.Workers, t) })
+	return slices.ContainsFunc(s.Pools(), func(pool *Pool) bool {
+		return pool.Object == executor && slices.Contains(pool.Workers, t)
+	})
 }
 
 type callSite struct {

@@ -93,7 +93,8 @@ func (s *Subject) logAt(addr Address, length int) (eventLog, bool) {
 	words, _ := s.model.Memory.Pointers(addr, maxLogWords)
 	for i := 4; i+2 < len(words); i++ {
 		index, count := int(words[i]>>32), int(uint32(words[i+1]))
-		if int(uint32(words[i])) != length || !vm.Contains(words[i-1]) || index >= length || count > length || count < length && index != count {
+		if int(uint32(words[i])) != length || !vm.Contains(words[i-1]) || index >= length || count > length ||
+			count < length && index != count {
 			continue
 		}
 		// Where there are two names, the first is the one for people.
@@ -107,7 +108,8 @@ func (s *Subject) logAt(addr Address, length int) (eventLog, bool) {
 }
 
 func isTitle(text string) bool {
-	return len(text) > 3 && unicode.IsUpper(rune(text[0])) && !strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
+	return len(text) > 3 && unicode.IsUpper(rune(text[0])) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) })
 }
 
 // recordsOf reads records of a time, a thread and a text. Newer texts start with a pointer to themselves.
@@ -144,7 +146,10 @@ func (s *Subject) recordsEvery(log eventLog, header, stride int) []Event {
 		if !(earliest < seconds && seconds < latest) || header+len(text) == stride {
 			return nil
 		}
-		events = append(events, Event{log.name, time.Duration(seconds * float64(time.Second)), Address(binary.LittleEndian.Uint64(record[8:])), strings.TrimSpace(text)})
+		events = append(events, Event{
+			log.name, time.Duration(seconds * float64(time.Second)),
+			Address(binary.LittleEndian.Uint64(record[8:])), strings.TrimSpace(text),
+		})
 	}
 	return events
 }

@@ -67,8 +67,9 @@ func (s *Subject) errorRecord() errorRecord {
 		Thread Address `vm:"VMError::_thread"`
 	}](s.model.DB)
 	return errorRecord{
-		id: uint32(field(4, "_id")), thread: exported.Thread, message: Address(field(8, "_message")), detail: s.static("VMError", "_detail_msg"),
-		file: Address(field(8, "_filename")), line: field(4, "_lineno"), size: field(8, "_size"),
+		id: uint32(field(4, "_id")), thread: exported.Thread, message: Address(field(8, "_message")),
+		detail: s.static("VMError", "_detail_msg"),
+		file:   Address(field(8, "_filename")), line: field(4, "_lineno"), size: field(8, "_size"),
 	}
 }
 

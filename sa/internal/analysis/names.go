@@ -147,7 +147,8 @@ func (n *namer) inVariables(f runtime.Frame, wanted oops.Object) {
 	variables, _ := f.Variables() // those that could be read will do
 	for _, v := range variables {
 		// A class that was compiled without -g has only numbered variables.
-		if stem := strings.TrimRight(v.Name, "0123456789"); v.Object == nil || stem == "this" || stem == "arg" || stem == "local" {
+		if stem := strings.TrimRight(v.Name, "0123456789"); v.Object == nil || stem == "this" || stem == "arg" ||
+			stem == "local" {
 			continue
 		}
 		if o := n.objectAt(v.Object.Address); o == wanted || n.syncOf(o) == wanted {

@@ -33,7 +33,8 @@ type observer struct {
 
 func (s *Subject) newObserver(depth look.Depth) *observer {
 	o := &observer{
-		Subject: s, depth: depth, seen: map[thread]*look.Thread{}, byNID: map[debugger.ThreadID]thread{}, idle: map[thread]*Pool{},
+		Subject: s, depth: depth, seen: map[thread]*look.Thread{},
+		byNID: map[debugger.ThreadID]thread{}, idle: map[thread]*Pool{},
 		locks: s.newReadWriteLocks(), names: s.newNamer(depth.Links), awaited: map[*look.Wait]awaited{},
 		futures: map[callSite]bytecode.Future{}, vmState: s.readVMState(),
 	}

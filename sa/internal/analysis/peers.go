@@ -89,7 +89,10 @@ func (o *observer) addPeer(w *look.Wait, frames []runtime.Frame) {
 	case look.Lookup:
 		w.Peer = o.text(oops.ValueOf(o.held(frames, func(name oops.Object) bool { return name.Is("java.lang.String") }), nil))
 	case look.Input, look.Output, look.Connect:
-		if slices.ContainsFunc(frames, func(f runtime.Frame) bool { return look.IsJDKClass(f.Class) && strings.Contains(f.Class, "Socket") }) {
+		if slices.ContainsFunc(frames, func(f runtime.Frame) bool {
+			return look.IsJDKClass(f.Class) &&
+				strings.Contains(f.Class, "Socket")
+		}) {
 			o.addSocket(w, o.held(frames, isSocket))
 		}
 	}

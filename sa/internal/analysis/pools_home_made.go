@@ -102,7 +102,9 @@ func (o *observer) frontOf(queue oops.Object) *int64 {
 }
 
 func isBlockingQueue(o oops.Object) bool {
-	return slices.ContainsFunc([]string{"LinkedBlockingQueue", "ArrayBlockingQueue", "LinkedBlockingDeque", "PriorityBlockingQueue"},
+	return slices.ContainsFunc([]string{
+		"LinkedBlockingQueue", "ArrayBlockingQueue", "LinkedBlockingDeque", "PriorityBlockingQueue",
+	},
 		func(class string) bool { return o.Is("java.util.concurrent." + class) })
 }
 

@@ -115,7 +115,10 @@ func (o *observer) finalizerCrew(t thread) *look.Crew {
 	frames := o.frames(t)
 	var queue oops.Value
 	name := "the finalizer"
-	if i := slices.IndexFunc(frames, func(f runtime.Frame) bool { return f.Class == finalizer && f.Method == "runFinalizer" }); i >= 0 {
+	if i := slices.IndexFunc(frames, func(f runtime.Frame) bool {
+		return f.Class == finalizer &&
+			f.Method == "runFinalizer"
+	}); i >= 0 {
 		if class := o.classOf(frames[i]); class != nil {
 			queue = class.Static("queue")
 		}

@@ -16,7 +16,9 @@ const (
 )
 
 func (s *Subject) jettyPoolOf(t thread) oops.Object {
-	runner := s.heldFrom(t, func(f runtime.Frame) bool { return f.Class == jettyRunner }, func(o oops.Object) bool { return o.Is(jettyRunner) })
+	runner := s.heldFrom(t, func(f runtime.Frame) bool { return f.Class == jettyRunner }, func(o oops.Object) bool {
+		return o.Is(jettyRunner)
+	})
 	return s.object(runner.Get("this$0"))
 }
 
@@ -32,7 +34,8 @@ func (s *Subject) readJettyPool(pool *Pool) {
 func (o *observer) jettyCrew(pool *Pool) []*look.Crew {
 	for _, t := range pool.busy {
 		own := o.frames(t)[look.OwnDepth(o.frames(t))]
-		if strings.HasPrefix(own.Class, "org.eclipse.jetty.") && look.HasAnyPrefix(own.Method, "accept", "select", "nioSelect") {
+		if strings.HasPrefix(own.Class, "org.eclipse.jetty.") &&
+			look.HasAnyPrefix(own.Method, "accept", "select", "nioSelect") {
 			pool.standing = append(pool.standing, t)
 		}
 	}

@@ -19,7 +19,9 @@ const (
 // eventLoopOf finds the loop through the inner class that its thread starts in.
 func (s *Subject) eventLoopOf(t thread) oops.Object {
 	isInner := func(class string) bool { return strings.Contains(class, eventLoop+"$") }
-	starter := s.heldFrom(t, func(f runtime.Frame) bool { return isInner(f.Class) }, func(o oops.Object) bool { return isInner(o.Klass.Name) })
+	starter := s.heldFrom(t, func(f runtime.Frame) bool { return isInner(f.Class) }, func(o oops.Object) bool {
+		return isInner(o.Klass.Name)
+	})
 	return s.object(starter.Get("this$0"))
 }
 

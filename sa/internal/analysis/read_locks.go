@@ -121,6 +121,7 @@ func (l *readWriteLocks) readHoldCounts() map[oops.Object][]holdCount {
 
 func (l *readWriteLocks) anyChanging() bool {
 	return slices.ContainsFunc(l.threads(), func(t thread) bool {
-		return t.Status.State() == runtime.StateRunnable && look.In(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
+		return t.Status.State() == runtime.StateRunnable &&
+			look.In(l.frames(t), readWriteClass+"$ReadLock", "lock", "lockInterruptibly", "tryLock", "unlock")
 	})
 }

@@ -30,7 +30,9 @@ var requestKinds = map[look.Library]requestKind{
 	look.JDKServer: {map[string]string{
 		"sun.net.httpserver.HttpExchangeImpl": "impl", "sun.net.httpserver.ServerImpl$Exchange": "tx",
 	}, (*Subject).jdkRequest},
-	look.H2:         {map[string]string{"org.h2.command.Command": "", "org.h2.command.CommandRemote": ""}, (*Subject).h2Statement},
+	look.H2: {
+		map[string]string{"org.h2.command.Command": "", "org.h2.command.CommandRemote": ""}, (*Subject).h2Statement,
+	},
 	look.PostgreSQL: {map[string]string{"org.postgresql.jdbc.PgStatement": ""}, (*Subject).postgresStatement},
 	look.MariaDB: {map[string]string{
 		"org.mariadb.jdbc.internal.com.read.dao.Results": "", "org.mariadb.jdbc.MariaDbStatement": "results",
@@ -147,11 +149,13 @@ func (s *Subject) tomcatRequest(r oops.Object) look.Request {
 		return string(data[max(0, min(start, len(data))):])
 	}
 	method := part("methodMB") + s.text(r.Get("method"))
-	return httpRequest(method, part("uriMB"), part("queryMB"), s.sinceNanos(r.Get("startTimeNanos"))+s.sinceMillis(r.Get("startTime")))
+	return httpRequest(method, part("uriMB"), part("queryMB"),
+		s.sinceNanos(r.Get("startTimeNanos"))+s.sinceMillis(r.Get("startTime")))
 }
 
 func (s *Subject) jettyRequest(r oops.Object) look.Request {
-	return httpRequest(s.textAt(r, "_metaData._method"), s.textAt(r, "_metaData._uri._path"), s.textAt(r, "_metaData._uri._query"),
+	return httpRequest(s.textAt(r, "_metaData._method"), s.textAt(r, "_metaData._uri._path"),
+		s.textAt(r, "_metaData._uri._query"),
 		s.sinceMillis(r.Get("_timeStamp")))
 }
 
@@ -166,7 +170,8 @@ func (s *Subject) h2Statement(command oops.Object) look.Request {
 		parameters = command.Get("parameters")
 	}
 	return look.Request{
-		Text: s.textAt(command, "sql"), Age: s.sinceNanos(command.Get("startTimeNanos")), Values: s.boundValues(parameters, "value.value"),
+		Text: s.textAt(command, "sql"), Age: s.sinceNanos(command.Get("startTimeNanos")),
+		Values: s.boundValues(parameters, "value.value"),
 	}
 }
 
@@ -184,7 +189,9 @@ func (s *Subject) postgresStatement(statement oops.Object) look.Request {
 }
 
 func (s *Subject) mariaStatement(results oops.Object) look.Request {
-	return look.Request{Text: s.textAt(results, "sql"), Values: s.boundValues(results.Get("parameters"), "stringValue", "value")}
+	return look.Request{
+		Text: s.textAt(results, "sql"), Values: s.boundValues(results.Get("parameters"), "stringValue", "value"),
+	}
 }
 
 // boundValues shows each by the first path that it has, or else as it is.
@@ -192,7 +199,8 @@ func (s *Subject) boundValues(list oops.Value, paths ...string) (values []string
 	const most = 100
 	show := func(v oops.Value) bool {
 		holder, _ := v.Object() // then it shows as unreadable
-		if i := slices.IndexFunc(paths, func(path string) bool { return follow(holder, path).Err() == nil }); i >= 0 && v.Err() == nil {
+		if i := slices.IndexFunc(paths, func(path string) bool { return follow(holder, path).Err() == nil }); i >= 0 &&
+			v.Err() == nil {
 			v = follow(holder, paths[i])
 		}
 		values = append(values, inspect.Brief(v, 1))

@@ -47,7 +47,8 @@ func withoutPhantoms(throwables []*look.Throwable) []*look.Throwable {
 	for _, errors := range bySite {
 		others := len(errors) - 1
 		for _, message := range []string{"Metaspace", "Compressed class space"} {
-			if i := slices.IndexFunc(errors, func(t *look.Throwable) bool { return t.Message == message }); i >= 0 && others > 0 {
+			if i := slices.IndexFunc(errors, func(t *look.Throwable) bool { return t.Message == message }); i >= 0 &&
+				others > 0 {
 				phantoms[errors[i]], others = true, others-1
 			}
 		}
@@ -91,7 +92,8 @@ func (r traceReader) element(o oops.Object) runtime.Frame {
 	const nativeLine = -2
 	line := r.number(o.Get("lineNumber"))
 	frame := runtime.Frame{
-		Class: r.text(o.Get("declaringClass")), Method: r.text(o.Get("methodName")), File: r.text(o.Get("fileName")), Line: max(line, 0),
+		Class: r.text(o.Get("declaringClass")), Method: r.text(o.Get("methodName")),
+		File: r.text(o.Get("fileName")), Line: max(line, 0),
 		Module: strings.TrimSuffix(r.text(o.Get("moduleName"))+"@"+r.text(o.Get("moduleVersion")), "@"),
 	}
 	if line == nativeLine {
@@ -112,7 +114,8 @@ func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 	for !chunk.IsNull() && len(frames) < maxTraceDepth {
 		parts, _ := chunk.Length() // then it is too short
 		if parts <= classes || chunk.Klass.Element != oops.Reference {
-			r.gap(tracesGap, debugger.Errorf(debugger.Unsupported, "the VM keeps them in a %s that sa does not know", chunk.Klass.Name))
+			r.gap(tracesGap, debugger.Errorf(debugger.Unsupported, "the VM keeps them in a %s that sa does not know",
+				chunk.Klass.Name))
 			break
 		}
 		numbers, places, mirrors := r.object(chunk.At(methods)), r.object(chunk.At(indexes)), r.object(chunk.At(classes))
@@ -123,7 +126,8 @@ func (r traceReader) backtrace(chunk oops.Object) []runtime.Frame {
 				return frames
 			}
 			// The lower half is the version of a class that has been redefined.
-			frames = append(frames, r.frameAt(traceSite{class, int(uint16(r.number(numbers.At(i)))), int(uint32(r.number(places.At(i))) >> 16)}))
+			frames = append(frames,
+				r.frameAt(traceSite{class, int(uint16(r.number(numbers.At(i)))), int(uint32(r.number(places.At(i))) >> 16)}))
 		}
 		var next oops.Object
 		for i := classes + 1; i < parts && next.IsNull() && length > 0; i++ {
@@ -176,7 +180,8 @@ func (r traceReader) frameOf(method *oops.Method, bci int) runtime.Frame {
 	line, err := method.Line(bci)
 	r.gap(tracesGap, cmp.Or(fileErr, moduleErr, err))
 	frame := runtime.Frame{
-		Class: method.Holder.Name, Method: method.Name, Descriptor: method.Descriptor, Module: module.String(), File: file, Line: line, BCI: bci,
+		Class: method.Holder.Name, Method: method.Name, Descriptor: method.Descriptor,
+		Module: module.String(), File: file, Line: line, BCI: bci,
 	}
 	if method.IsNative() {
 		frame.Kind = runtime.Native

@@ -63,7 +63,10 @@ type Code struct {
 // it comes to a return, where the stack pointer is the caller's, or to a recorded call, where the frame is whole.
 // Failing those, it is not sure, and returns the caller at any jump to other code, which has given up its frame as a rule.
 func (r *Registers) Trace(code Code, m Memory) (callers []Frame, sure bool) {
-	start := Path{PC: r.PC(), SP: r.SP(), FP: r.FP(), Link: r.Get(r.arch.Link), ConstantIn: None, Memory: m, stored: map[Address]Address{}}
+	start := Path{
+		PC: r.PC(), SP: r.SP(), FP: r.FP(), Link: r.Get(r.arch.Link),
+		ConstantIn: None, Memory: m, stored: map[Address]Address{},
+	}
 	seen := map[Address]bool{}
 	for pending := []Path{start}; len(pending) > 0 && len(seen) < code.MaxInstructions; {
 		last := len(pending) - 1

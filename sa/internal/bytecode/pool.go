@@ -118,7 +118,8 @@ func (p *pool) decode(tag byte, word debugger.Address) (constant, error) {
 				c.first, err = p.symbolIndex(k.NameSymbol())
 			}
 		}
-	case tagInteger, tagFloat, tagLong, tagDouble, tagField, tagMethod, tagInterface, tagNameAndType, tagMethodHandle, tagMethodType, tagDynamic, tagInvokeDynamic:
+	case tagInteger, tagFloat, tagLong, tagDouble, tagField, tagMethod, tagInterface, tagNameAndType,
+		tagMethodHandle, tagMethodType, tagDynamic, tagInvokeDynamic:
 	default:
 		err = debugger.Errorf(debugger.Corrupt, "a constant has the unknown tag %d", tag)
 	}

@@ -127,7 +127,9 @@ func (b *Blob) decodeOopMap(entry mapEntry) (OopMap, error) {
 	for i := 0; i < entry.count && r.Err() == nil; i++ {
 		word := r.Uint()
 		register := word >> uint8(e.RegisterShift)
-		at := Location{InRegister: register < e.FirstSlot, Register: register, Offset: (register - e.FirstSlot) * slotSize, Content: Oop}
+		at := Location{
+			InRegister: register < e.FirstSlot, Register: register, Offset: (register - e.FirstSlot) * slotSize, Content: Oop,
+		}
 		switch word & e.TypeMask {
 		case e.NarrowOop:
 			at.Content = NarrowOop

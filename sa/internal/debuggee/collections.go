@@ -62,7 +62,9 @@ func (r *request) eachEntry(o object, depth int, visit func(oops.Entry) bool) (k
 		r.fail(o.Entries(visit))
 		return true
 	case keyViews[o.Klass.Name] != "":
-		return r.eachEntry(inner(keyViews[o.Klass.Name]), depth+1, func(e oops.Entry) bool { return visit(oops.Entry{Value: e.Key}) })
+		return r.eachEntry(inner(keyViews[o.Klass.Name]), depth+1, func(e oops.Entry) bool {
+			return visit(oops.Entry{Value: e.Key})
+		})
 	}
 	for k := o.Klass; k != nil; k = k.Super {
 		if wrappers[k.Name] != "" {
@@ -76,7 +78,8 @@ func (r *request) eachEntry(o object, depth int, visit func(oops.Entry) bool) (k
 	}
 	for i, field := range fields {
 		// The second of two is null or a marker where there is only one.
-		if item := r.objectIn(o.Get(field)); i > 0 && (item.IsNull() || item == r.emptyMarker()) || !visit(oops.Entry{Value: o.Get(field)}) {
+		if item := r.objectIn(o.Get(field)); i > 0 && (item.IsNull() || item == r.emptyMarker()) ||
+			!visit(oops.Entry{Value: o.Get(field)}) {
 			break
 		}
 	}
@@ -91,7 +94,8 @@ func (r *request) emptyMarker() (marker oops.Object) {
 }
 
 func isMap(o object) bool {
-	return o.made == nil && (o.IsMap() || o.Is("java.util.AbstractMap") || strings.HasSuffix(o.Klass.Name, "Map") && !strings.HasSuffix(o.Klass.Name, "FromMap"))
+	return o.made == nil && (o.IsMap() || o.Is("java.util.AbstractMap") ||
+		strings.HasSuffix(o.Klass.Name, "Map") && !strings.HasSuffix(o.Klass.Name, "FromMap"))
 }
 
 // maxEntries is the most that are copied for a client.

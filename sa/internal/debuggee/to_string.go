@@ -23,7 +23,8 @@ func (r *request) toString(o object, holder string, depth int) (text string, kno
 	case "java.lang.String":
 		return r.textOf(o), true
 	case "java.lang.Boolean", "java.lang.Byte", "java.lang.Short", "java.lang.Character", "java.lang.Integer", "java.lang.Long",
-		"java.lang.Float", "java.lang.Double", "java.util.concurrent.atomic.AtomicInteger", "java.util.concurrent.atomic.AtomicLong",
+		"java.lang.Float", "java.lang.Double", "java.util.concurrent.atomic.AtomicInteger",
+		"java.util.concurrent.atomic.AtomicLong",
 		"java.util.concurrent.atomic.AtomicReference":
 		return r.valueText(o.GetFrom(holder, "value"), depth)
 	case "java.util.concurrent.atomic.AtomicBoolean":

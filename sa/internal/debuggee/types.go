@@ -45,7 +45,9 @@ var primitiveSignatures = map[string]string{
 
 func (d *Debuggee) listTypes() {
 	table := &d.types
-	table.byKlass, table.byMirror, table.byName = map[*oops.Klass]*javaType{}, map[oops.Address]*javaType{}, map[string]*javaType{}
+	table.byKlass = map[*oops.Klass]*javaType{}
+	table.byMirror = map[oops.Address]*javaType{}
+	table.byName = map[string]*javaType{}
 	loaded, err := d.Model.Loaded()
 	d.note("some classes", err)
 	for _, k := range loaded {

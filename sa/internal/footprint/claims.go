@@ -17,7 +17,8 @@ type claim struct {
 
 // claims are in ascending order.
 func (p *Process) claims(mappings []debugger.Mapping) []claim {
-	claims := slices.Concat([]claim{{p.Model.Heap.Reserved(), inHeap}}, p.codeClaims(), p.stackClaims(mappings), p.metaspaceClaims(mappings))
+	claims := slices.Concat([]claim{{p.Model.Heap.Reserved(), inHeap}}, p.codeClaims(),
+		p.stackClaims(mappings), p.metaspaceClaims(mappings))
 	slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(a.Start, b.Start) })
 	return claims
 }
@@ -72,7 +73,9 @@ func (p *Process) metaspaceClaims(mappings []debugger.Mapping) []claim {
 	include := func(addr Address) {
 		m, _ := debugger.MappingAt(mappings, addr)
 		span := cmp.Or(spans[m.Start], debugger.Range{Start: m.End})
-		spans[m.Start] = debugger.Range{Start: max(m.Start, min(span.Start, addr-before)), End: min(m.End, max(span.End, addr+after))}
+		spans[m.Start] = debugger.Range{
+			Start: max(m.Start, min(span.Start, addr-before)), End: min(m.End, max(span.End, addr+after)),
+		}
 	}
 	classes, err := p.Model.Loaded()
 	p.Gap("some classes", err)

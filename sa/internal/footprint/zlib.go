@@ -21,7 +21,9 @@ var streamSizes = []Owned{
 }
 
 // cleanerLists lead to every object whose native memory is yet to be freed, dead or alive, with no walk of the heap.
-var cleanerLists = map[string]string{"jdk.internal.ref.CleanerFactory": "commonCleaner", "java.lang.ref.Finalizer": "unfinalized"}
+var cleanerLists = map[string]string{
+	"jdk.internal.ref.CleanerFactory": "commonCleaner", "java.lang.ref.Finalizer": "unfinalized",
+}
 
 // mostCleanablesLive keeps a running JVM from being held for long.
 const mostCleanablesLive = 200_000

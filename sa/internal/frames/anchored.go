@@ -115,7 +115,8 @@ func (w *anchoredWalk) openChunk(words, references oops.Object) (frameAnchor, er
 	}
 	w.bounds.Start = data.Start.Plus(header.Size)
 	w.bounds.End = w.bounds.Start.Word(header.Words)
-	if header.Words < 0 || header.References < 0 || w.bounds.End.Word(header.References) > data.End || current.Start.Word(header.References) > current.End {
+	if header.Words < 0 || header.References < 0 || w.bounds.End.Word(header.References) > data.End ||
+		current.Start.Word(header.References) > current.End {
 		return frameAnchor{}, corrupt("the frames in the array at %v make no sense", words.Address)
 	}
 	offsets, err := w.u.Memory.Pointers(w.bounds.End, header.References)

@@ -103,7 +103,9 @@ func (w *anchoredWalk) stepCompiled(at frameAnchor, running bool) (frameAnchor, 
 		if err != nil {
 			return frameAnchor{}, err
 		}
-		w.Frames = append(w.Frames, Frame{Kind: Compiled, Method: method, SP: at.SP, PC: at.PC, Running: running, Contents: &machine})
+		w.Frames = append(w.Frames, Frame{
+			Kind: Compiled, Method: method, SP: at.SP, PC: at.PC, Running: running, Contents: &machine,
+		})
 	}
 	for index := site.Scope; index >= 0; {
 		f := machine
@@ -117,7 +119,9 @@ func (w *anchoredWalk) stepCompiled(at frameAnchor, running bool) (frameAnchor, 
 		if index >= 0 {
 			kind, f.inlined = Inlined, true
 		}
-		w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: max(f.header.BCI, 0), SP: at.SP, PC: at.PC, Running: running, Contents: &f})
+		w.Frames = append(w.Frames, Frame{
+			Kind: kind, Method: method, BCI: max(f.header.BCI, 0), SP: at.SP, PC: at.PC, Running: running, Contents: &f,
+		})
 	}
 	return w.returnAt(at.SP.Plus(code.FrameSize))
 }

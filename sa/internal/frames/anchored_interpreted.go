@@ -41,7 +41,9 @@ func (w *anchoredWalk) stepInterpreted(fp Address) (frameAnchor, error) {
 	if err := cmp.Or(err, sizesErr); err != nil {
 		return frameAnchor{}, err
 	}
-	f := &headedFrame{walk: w, interpretedLocals: interpretedLocals{method: method, locals: fp.Plus(header.Size + sizes.Locals).Word(-1)}}
+	f := &headedFrame{
+		walk: w, interpretedLocals: interpretedLocals{method: method, locals: fp.Plus(header.Size + sizes.Locals).Word(-1)},
+	}
 	f.monitors = debugger.Range{Start: fp.Plus(-sizes.Monitors), End: fp}
 	f.operands = debugger.Range{Start: fp.Plus(header.TopOffset), End: f.monitors.Start}
 	kind := Native

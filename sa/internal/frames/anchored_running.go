@@ -17,7 +17,8 @@ const (
 // firstAnchor steps over the top frame of a thread in compiled code, which only its registers describe.
 func (w *anchoredWalk) firstAnchor(r *debugger.CPU) (frameAnchor, error) {
 	if r == nil {
-		return frameAnchor{}, debugger.Errorf(debugger.Unsupported, "the thread is in compiled code, and its registers are not known")
+		return frameAnchor{}, debugger.Errorf(debugger.Unsupported,
+			"the thread is in compiled code, and its registers are not known")
 	}
 	at := frameAnchor{PC: r.PC(), SP: r.SP()}
 	if !w.bounds.Contains(at.SP) {

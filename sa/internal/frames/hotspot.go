@@ -87,7 +87,10 @@ func (h *hotSpot) Walk(addr Address, cpu *debugger.CPU) Stack {
 	if err != nil {
 		return Stack{Err: err}
 	}
-	w := walk{hotSpot: h, address: addr, thread: thread, bounds: debugger.Range{Start: thread.StackBase.Plus(-thread.StackSize), End: thread.StackBase}}
+	w := walk{
+		hotSpot: h, address: addr, thread: thread,
+		bounds: debugger.Range{Start: thread.StackBase.Plus(-thread.StackSize), End: thread.StackBase},
+	}
 	top, err := w.fromAnchor(Address(thread.Anchor))
 	stack := w.run(top, err)
 	// On its way into or out of the VM, a thread has an anchor that may not be whole.

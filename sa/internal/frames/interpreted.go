@@ -57,7 +57,10 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	if err != nil {
 		return cursor{}, err
 	}
-	f := &interpretedFrame{referenceReader: w.references(at), interpretedLocals: interpretedLocals{method: method, locals: pointer(w.slots.Locals)}, fp: at.fp}
+	f := &interpretedFrame{
+		referenceReader:   w.references(at),
+		interpretedLocals: interpretedLocals{method: method, locals: pointer(w.slots.Locals)}, fp: at.fp,
+	}
 	f.monitors = debugger.Range{Start: pointer(w.slots.Monitors), End: fixedStart}
 	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
 	if last := pointer(lastSPSlot); last != 0 {
@@ -85,7 +88,9 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 			callee.caller = f
 		}
 	}
-	w.Frames = append(w.Frames, Frame{Kind: kind, Method: method, BCI: f.bci, SP: at.sp, PC: at.pc, Running: at.registers != nil, Contents: f})
+	w.Frames = append(w.Frames, Frame{
+		Kind: kind, Method: method, BCI: f.bci, SP: at.sp, PC: at.pc, Running: at.registers != nil, Contents: f,
+	})
 	if w.chunk != nil && f.locals.Word(1) >= w.chunk.frames.End {
 		return cursor{}, errBottom
 	}

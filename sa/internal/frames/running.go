@@ -36,7 +36,8 @@ func (w walk) fromRegisters(cpu *debugger.CPU) Stack {
 	if blob, err := w.code.Find(cpu.PC()); err == nil {
 		place = blob.Name
 	}
-	return Stack{Err: cmp.Or(w.u.Memory.Err(), corrupt("it is running at %v in %s, where no frame can be found", cpu.PC(), place))}
+	return Stack{Err: cmp.Or(w.u.Memory.Err(),
+		corrupt("it is running at %v in %s, where no frame can be found", cpu.PC(), place))}
 }
 
 // javaRegisters yields what the registers may have been when the thread last ran generated code.
@@ -96,7 +97,8 @@ func (w *walk) guesses(here cursor) (guesses []cursor, isLeaf bool) {
 	case blob.Compiled != nil:
 		return w.trace(here, blob), false
 	case strings.Contains(blob.Name, "adapters"):
-		return slices.Concat(cursors(w.arch.Transitions(r, stack)), w.trace(here, blob), cursors(w.arch.Patching(r, stack))), false
+		return slices.Concat(cursors(w.arch.Transitions(r, stack)),
+			w.trace(here, blob), cursors(w.arch.Patching(r, stack))), false
 	}
 	guesses = slices.Concat(w.trace(here, blob), cursors(w.arch.Linked(r, stack)))
 	if blob.Name == "SafepointBlob" {
@@ -121,7 +123,8 @@ func (w *walk) trace(here cursor, blob *code.Blob) []cursor {
 	for i, caller := range guesses {
 		// A method whose frame is not whole has not begun, or is over.
 		base := caller.sp.Plus(-blob.FrameSize)
-		if link, _ := w.callerAt(caller.sp); blob.Compiled != nil && here.sp <= base && link.pc == caller.pc && link.fp == caller.fp {
+		if link, _ := w.callerAt(caller.sp); blob.Compiled != nil && here.sp <= base && link.pc == caller.pc &&
+			link.fp == caller.fp {
 			guesses[i] = here
 			guesses[i].base = base
 		}

@@ -63,7 +63,8 @@ func (b *Builder) Skipped() error {
 // Finish numbers the members.
 func (b *Builder) Finish() error {
 	if b.set.number(); b.set.Count >= math.MaxUint32-2 {
-		return debugger.Errorf(debugger.Unsupported, "the heap has %d objects, and the limit is %d", b.set.Count, math.MaxUint32-3)
+		return debugger.Errorf(debugger.Unsupported, "the heap has %d objects, and the limit is %d",
+			b.set.Count, math.MaxUint32-3)
 	}
 	return nil
 }

@@ -16,7 +16,8 @@ func (g adjacency) of(n node) []node { return g.targets[g.first[n]:g.first[n+1]]
 // edges reads the live objects again, to number their references.
 func (l *Live) edges(a *arena) (adjacency, error) {
 	if max(l.references, l.Count+2) >= math.MaxUint32 {
-		return adjacency{}, debugger.Errorf(debugger.Unsupported, "the heap has %d references, and the limit is %d", l.references, math.MaxUint32)
+		return adjacency{}, debugger.Errorf(debugger.Unsupported, "the heap has %d references, and the limit is %d",
+			l.references, math.MaxUint32)
 	}
 	g := adjacency{first: allocate[node](a, l.Count+2), targets: allocate[node](a, l.references)}
 	if a.err != nil {

@@ -248,7 +248,8 @@ func (o *Owners) traitsOf(k *oops.Klass) Traits {
 		t = traitsOf(k)
 		layout, _ := k.RefLayout() // the tracer has the problem
 		loader, _ := k.LoaderAddress()
-		t.leaf = len(layout.Offsets) == 0 && k.Element != oops.Reference && o.tracer.roots.Unloadable[k] == 0 && k.Variable == oops.Fixed
+		t.leaf = len(layout.Offsets) == 0 && k.Element != oops.Reference && o.tracer.roots.Unloadable[k] == 0 &&
+			k.Variable == oops.Fixed
 		t.InStaleLoader = o.stale[loader]
 		o.traits[k] = t
 	}

@@ -79,7 +79,9 @@ func (o *Owners) placeThreads() (threads []offer) {
 		if root.Kind != roots.Thread || root.Thread == nil || root.Object != root.Thread.Object {
 			continue
 		}
-		if place, given := o.give(root.Object, step{o.Top, Thread, digits.ReplaceAllString(root.Thread.Name, "*")}, oops.Strong); given {
+		if place, given := o.give(root.Object, step{
+			o.Top, Thread, digits.ReplaceAllString(root.Thread.Name, "*"),
+		}, oops.Strong); given {
 			threads = append(threads, offer{place, root.Object})
 			place.pending, place.queued, o.queue = nil, false, nil
 		}

@@ -171,7 +171,8 @@ func (w *worker) linkTo(from *Place, source oops.Object, slot Slot, target oops.
 	r := route{from.id, uint32(target.Klass.Index), slot}
 	l := &w.links[r.index()]
 	// Two classes or loaders by one route need not have one place.
-	if l.route == r && l.place != nil && l.place.Kind != Statics && l.place.Kind != Loader && target.Klass.Variable != oops.Mirror {
+	if l.route == r && l.place != nil && l.place.Kind != Statics && l.place.Kind != Loader &&
+		target.Klass.Variable != oops.Mirror {
 		return l
 	}
 	w.mu.Lock()
@@ -214,7 +215,8 @@ func (w *worker) cross(r route, from *Place, source oops.Object) {
 		w.settleCrossing(c)
 		c.route, c.key = r, referrerKey{from: from.collection(), to: w.places[r.to]}
 		field, _ := r.slot.field(source)
-		if _, isPayload := payloads[field]; r.slot < 0 || !from.collection().Collection || !isPayload && from.Kind != Inside && !source.Klass.IsArray() {
+		if _, isPayload := payloads[field]; r.slot < 0 || !from.collection().Collection ||
+			!isPayload && from.Kind != Inside && !source.Klass.IsArray() {
 			c.key.field = field
 		}
 		w.mu.Unlock()

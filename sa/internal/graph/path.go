@@ -181,7 +181,8 @@ func (m *merger) extend(way node, holder, o oops.Object) node {
 	}
 	// The JDK's collections recur on a path without its going round.
 	for earlier, i := way, 0; earlier != 0 && i < longestRepeat && !jdkClass.MatchString(o.Klass.Name); earlier, i = m.turns[earlier].before, i+1 {
-		if then := m.turns[earlier]; (turn{way, then.class, then.slot, then.holder}) == t && m.turns[then.before].class == holder.Klass {
+		if then := m.turns[earlier]; (turn{way, then.class, then.slot, then.holder}) == t &&
+			m.turns[then.before].class == holder.Klass {
 			m.known[t] = earlier
 			return earlier
 		}

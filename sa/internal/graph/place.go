@@ -114,7 +114,8 @@ func traitsOf(k *oops.Klass) Traits {
 		return err == nil
 	}
 	t.text = k.Name == "java.lang.String" || k.Extends("java.lang.AbstractStringBuilder")
-	t.Wrapper = t.JDK || t.Collection || structuralClass.MatchString(k.Name) || has("key") && has("value") || strings.Contains(k.Name, "$$Lambda")
+	t.Wrapper = t.JDK || t.Collection || structuralClass.MatchString(k.Name) || has("key") && has("value") ||
+		strings.Contains(k.Name, "$$Lambda")
 	return t
 }
 
@@ -150,7 +151,8 @@ func (p *Place) stepTo(target *oops.Klass, traits Traits, field string, declarer
 	}
 	label, isPayload := payloads[field]
 	switch {
-	case traits.node && !isPayload && (target.Name[:strings.LastIndexByte(target.Name, '$')] == owner.Class || isPartOfCollection(target)):
+	case traits.node && !isPayload &&
+		(target.Name[:strings.LastIndexByte(target.Name, '$')] == owner.Class || isPartOfCollection(target)):
 		return step{owner, Inside, ""}
 	case field == "" || isPayload && (p.Kind == Inside || owner.JDK):
 		return step{owner, Element, label}

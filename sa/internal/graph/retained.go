@@ -83,7 +83,9 @@ func (t *Tree) Retainers(limit int) []Retainer {
 	var best []node
 	var threshold uint64
 	keepBest := func() {
-		slices.SortFunc(best, func(v, w node) int { return cmp.Or(cmp.Compare(t.retained[w], t.retained[v]), cmp.Compare(v, w)) })
+		slices.SortFunc(best, func(v, w node) int {
+			return cmp.Or(cmp.Compare(t.retained[w], t.retained[v]), cmp.Compare(v, w))
+		})
 		if len(best) >= limit {
 			best, threshold = best[:limit], t.retained[best[limit-1]]
 		}

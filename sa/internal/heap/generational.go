@@ -15,6 +15,7 @@ func openGenerational(db *types.Database, heap Address) (Collector, error) {
 		if err != nil {
 			return nil, err
 		}
-		return readSpaces[contiguousSpace](db, generationalNames, Address(at.Eden), Address(at.From), Address(at.To), Address(at.Old))
+		return readSpaces[contiguousSpace](db, generationalNames, Address(at.Eden),
+			Address(at.From), Address(at.To), Address(at.Old))
 	}), nil
 }

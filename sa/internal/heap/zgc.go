@@ -57,7 +57,9 @@ func (f *forwarding) apply(offset Address) Address {
 	if f == nil {
 		return offset
 	}
-	i, found := slices.BinarySearchFunc(f.moves, (offset-f.start)>>f.shift, func(m move, from Address) int { return cmp.Compare(m.from, from) })
+	i, found := slices.BinarySearchFunc(f.moves, (offset-f.start)>>f.shift, func(m move, from Address) int {
+		return cmp.Compare(m.from, from)
+	})
 	if !found {
 		return offset
 	}

@@ -114,7 +114,8 @@ func (z *generationalZGC) findWatermark(thread Address) ([]Address, error) {
 			continue
 		}
 		words, err := z.db.Memory().Pointers(fields[i], watermarkWords)
-		if err == nil && words[watermarkThread] == thread && z.db.Module().Contains(words[0]) && z.colourOf(words[watermarkState]>>1).valid() {
+		if err == nil && words[watermarkThread] == thread && z.db.Module().Contains(words[0]) &&
+			z.colourOf(words[watermarkState]>>1).valid() {
 			return words, nil
 		}
 	}

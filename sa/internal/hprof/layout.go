@@ -38,7 +38,9 @@ const word oops.BasicType = 'W'
 
 // hiddenFields are those that the VM adds, and that a dump leaves out (javaClasses.hpp). Some differ a little by release.
 var hiddenFields = map[string][]oops.BasicType{
-	"java/lang/Class":                                      {word, word, oops.Int, oops.Int, oops.Reference, oops.Reference, oops.Reference},
+	"java/lang/Class": {
+		word, word, oops.Int, oops.Int, oops.Reference, oops.Reference, oops.Reference,
+	},
 	"java/lang/ClassLoader":                                {word},
 	"java/lang/Module":                                     {word},
 	"java/lang/invoke/MemberName":                          {word},

@@ -71,7 +71,8 @@ func (w *writer) dumpArray(r *heap.Reader, o heap.Header, c *class, length int) 
 	const maxHeader = 1 + idSize + 4 + 4 + idSize
 	t, width := o.Klass.Element, w.width(o.Klass.Element)
 	if most := (maxRecord - maxHeader) / width; length > most {
-		w.gap("arrays", fmt.Errorf("the one at %v is cut from %d elements to %d, the most that HPROF can hold", o.Address, length, most))
+		w.gap("arrays", fmt.Errorf("the one at %v is cut from %d elements to %d, the most that HPROF can hold",
+			o.Address, length, most))
 		length = most
 	}
 	// A large array has a segment to itself, whose length is known before its contents.

@@ -140,7 +140,8 @@ func (f *File) readRecords(at int) {
 
 // startsRecord tells a record, whose time HotSpot leaves at 0, from the start of a segment's contents.
 func (f *File) startsRecord(at int) bool {
-	return at+5 <= len(f.data) && binary.BigEndian.Uint32(f.data[at+1:]) == 0 && (tag(f.data[at]) == tagSegment || tag(f.data[at]) == tagSegmentEnd)
+	return at+5 <= len(f.data) && binary.BigEndian.Uint32(f.data[at+1:]) == 0 &&
+		(tag(f.data[at]) == tagSegment || tag(f.data[at]) == tagSegmentEnd)
 }
 
 func (f *File) noteLaterDumps(at int) {

@@ -47,7 +47,8 @@ const (
 )
 
 var typeCodes = [128]byte{
-	oops.Reference: 2, oops.Boolean: 4, oops.Char: 5, oops.Float: 6, oops.Double: 7, oops.Byte: 8, oops.Short: 9, oops.Int: 10, oops.Long: 11,
+	oops.Reference: 2, oops.Boolean: 4, oops.Char: 5, oops.Float: 6, oops.Double: 7,
+	oops.Byte: 8, oops.Short: 9, oops.Int: 10, oops.Long: 11,
 }
 
 const (

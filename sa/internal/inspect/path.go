@@ -48,7 +48,8 @@ func Evaluate(u *oops.Universe, find Finder, path string) (oops.Value, error) {
 func start(u *oops.Universe, find Finder, path string) (oops.Value, string, error) {
 	name := head.FindString(path)
 	if name == "" {
-		return oops.Value{}, "", debugger.Errorf(debugger.Usage, "a path starts with an address or a class, as in com.x.Main.cache")
+		return oops.Value{}, "", debugger.Errorf(debugger.Usage,
+			"a path starts with an address or a class, as in com.x.Main.cache")
 	}
 	if first, _, _ := strings.Cut(name, "."); first[0] >= '0' && first[0] <= '9' {
 		addr, err := debugger.ParseAddress(first)
@@ -69,7 +70,9 @@ func start(u *oops.Universe, find Finder, path string) (oops.Value, string, erro
 			return oops.Value{}, "", err
 		}
 		if !strings.Contains(name, ".") {
-			return oops.Value{}, "", debugger.Errorf(debugger.NotFound, "no loaded class starts the path %s; `classes` lists them, with their packages", whole)
+			return oops.Value{}, "",
+				debugger.Errorf(debugger.NotFound,
+					"no loaded class starts the path %s; `classes` lists them, with their packages", whole)
 		}
 	}
 }
@@ -87,7 +90,8 @@ func ObjectAt(u *oops.Universe, addr debugger.Address) (oops.Object, error) {
 			}
 		}
 	}
-	return oops.Object{}, debugger.Errorf(debugger.NotFound, "there is no object at %v; a collection moves objects, so in a live JVM use the shell's `freeze`, or a snapshot", addr)
+	return oops.Object{}, debugger.Errorf(debugger.NotFound,
+		"there is no object at %v; a collection moves objects, so in a live JVM use the shell's `freeze`, or a snapshot", addr)
 }
 
 // Field takes the step .name.

@@ -8,7 +8,8 @@ import (
 
 var boxes = []string{
 	"java.lang.Boolean", "java.lang.Byte", "java.lang.Short", "java.lang.Character", "java.lang.Integer", "java.lang.Long",
-	"java.lang.Float", "java.lang.Double", "java.util.concurrent.atomic.AtomicInteger", "java.util.concurrent.atomic.AtomicLong",
+	"java.lang.Float", "java.lang.Double", "java.util.concurrent.atomic.AtomicInteger",
+	"java.util.concurrent.atomic.AtomicLong",
 }
 
 // IsBox reports whether an instance stands for the primitive in its field "value".

@@ -103,7 +103,8 @@ func (d describer) addSharers(s *Suspect, g *finding, lead place) {
 	holder := holderOf(g.at)
 	for _, p := range slices.Compact([]place{lead, g.at, holder}) {
 		for _, r := range p.Referrers {
-			if isMuchOf(r.Count, p.Count) && !r.From.IsWithin(holder) && !isThreadLocalEntry(r.From) && r.From.Strength <= p.Strength {
+			if isMuchOf(r.Count, p.Count) && !r.From.IsWithin(holder) && !isThreadLocalEntry(r.From) &&
+				r.From.Strength <= p.Strength {
 				s.addHolder(r.Holder())
 			}
 		}

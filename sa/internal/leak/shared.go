@@ -69,10 +69,12 @@ func (f *finder) mergeShared(found []*finding) []*finding {
 		lead := f.lead(g.at)
 		for _, r := range lead.Referrers {
 			other := byHolder[r.From]
-			if other == nil || other == g || other.at == nil || r.Field != "" || r.From.IsWithin(g.at) || r.Count*2 < lead.Count {
+			if other == nil || other == g || other.at == nil || r.Field != "" || r.From.IsWithin(g.at) ||
+				r.Count*2 < lead.Count {
 				continue
 			}
-			if theirs := f.lead(other.at); theirs.Class == lead.Class || theirs.Wrapper && theirs.Count <= 2*r.Count && other.grown <= g.grown*2 {
+			if theirs := f.lead(other.at); theirs.Class == lead.Class ||
+				theirs.Wrapper && theirs.Count <= 2*r.Count && other.grown <= g.grown*2 {
 				g.merge(other)
 			}
 		}

@@ -233,7 +233,8 @@ func (f *finder) lead(p place) place {
 	for at := p; at.Wrapper && p.Kind != graph.Loader; {
 		var next place
 		for _, child := range at.Children {
-			if child.Kind != graph.Inside && child.Count*2 > p.Count && child.Count <= p.Count && (next == nil || f.total[child].bytes > f.total[next].bytes) {
+			if child.Kind != graph.Inside && child.Count*2 > p.Count && child.Count <= p.Count &&
+				(next == nil || f.total[child].bytes > f.total[next].bytes) {
 				next = child
 			}
 		}

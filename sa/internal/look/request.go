@@ -36,13 +36,18 @@ var atWork = []struct {
 	Library
 	calls []string
 }{
-	{Tomcat, []string{"org.apache.catalina.connector.CoyoteAdapter.service", "org.apache.catalina.connector.CoyoteAdapter.asyncDispatch"}},
+	{
+		Tomcat, []string{
+			"org.apache.catalina.connector.CoyoteAdapter.service", "org.apache.catalina.connector.CoyoteAdapter.asyncDispatch",
+		},
+	},
 	{Jetty, []string{"org.eclipse.jetty.server.Server.handle"}},
 	{JDKServer, []string{"com.sun.net.httpserver.Filter$Chain.doFilter"}},
 	{H2, []string{"org.h2.command.Command.execute", "org.h2.command.CommandRemote.execute"}},
 	{PostgreSQL, []string{"org.postgresql.jdbc.PgStatement.execute"}},
 	{MariaDB, []string{
-		"org.mariadb.jdbc.internal.protocol.AbstractQueryProtocol.execute", "org.mariadb.jdbc.client.impl.StandardClient.execute",
+		"org.mariadb.jdbc.internal.protocol.AbstractQueryProtocol.execute",
+		"org.mariadb.jdbc.client.impl.StandardClient.execute",
 	}},
 }
 

@@ -37,7 +37,9 @@ func build(db *types.Database) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Model{Universe: u, Heap: h, Walker: sync.OnceValues(func() (frames.Walker, error) { return frames.NewWalker(u) })}, nil
+	return &Model{
+		Universe: u, Heap: h, Walker: sync.OnceValues(func() (frames.Walker, error) { return frames.NewWalker(u) }),
+	}, nil
 }
 
 // Used is how many bytes the heap holds, or 0 if that is not known.

@@ -87,7 +87,8 @@ func (u *Universe) klassAtDepth(addr Address, depth int) (*Klass, error) {
 			return nil, err
 		}
 		var valid bool
-		if k.Shape, valid = u.shapeOf(raw.LayoutHelper, name); !valid || name == "" || (raw.Super == 0) != (name == "java/lang/Object") {
+		if k.Shape, valid = u.shapeOf(raw.LayoutHelper, name); !valid || name == "" ||
+			(raw.Super == 0) != (name == "java/lang/Object") {
 			return nil, corrupt("%v is not a class", addr)
 		}
 		if raw.Super != 0 {
@@ -106,7 +107,8 @@ func (l *Layout) shapeOf(helper int32, name string) (shape Shape, valid bool) {
 		shape = Shape{Element: byCode[byte(helper>>8)], Base: int(helper >> 16 & 0xff), ElementShift: uint8(helper)}
 		// Some releases name their filler array as if it were a class.
 		named := strings.HasPrefix(name, "[") || strings.HasPrefix(name, "L")
-		return shape, shape.Element != 0 && 1<<shape.ElementShift == l.SizeOf(shape.Element) && shape.Base >= l.HeaderSize+4 && named
+		return shape, shape.Element != 0 && 1<<shape.ElementShift == l.SizeOf(shape.Element) &&
+			shape.Base >= l.HeaderSize+4 && named
 	}
 	shape.Base = int(helper &^ 7)
 	switch name {

@@ -15,7 +15,8 @@ func (u *Universe) CheckLayout() error {
 			continue
 		}
 		addr, err := u.mirrorAddress(k)
-		if _, readErr := u.Memory.Bytes(addr, u.HeaderSize); err != nil || readErr != nil || u.Memory.RequireWritten(addr) != nil {
+		if _, readErr := u.Memory.Bytes(addr, u.HeaderSize); err != nil || readErr != nil ||
+			u.Memory.RequireWritten(addr) != nil {
 			continue
 		}
 		if u.isMirrorOf(addr, k) {

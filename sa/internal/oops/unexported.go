@@ -99,7 +99,9 @@ func (k *Klass) RecordComponents() ([]RecordComponent, error) {
 	if array == 0 || place.Word(1) != Address(raw.Next) {
 		return nil, errUnknownRecord
 	}
-	components, err := readEach(k.u, array, func(addr Address) (RecordComponent, error) { return k.u.recordComponent(addr, fields) })
+	components, err := readEach(k.u, array, func(addr Address) (RecordComponent, error) {
+		return k.u.recordComponent(addr, fields)
+	})
 	if err == nil && len(components) != len(fields) {
 		return nil, errUnknownRecord
 	}
@@ -117,7 +119,8 @@ func (u *Universe) recordComponent(addr Address, fields []Field) (RecordComponen
 	}
 	index := func(i int) int { return int(uint16(words[2] >> (16 * i))) }
 	i := slices.IndexFunc(fields, func(f Field) bool {
-		return f.Indexes.Name == index(0) && f.Indexes.Descriptor == index(1) && (f.Indexes.Generic == index(3) || f.Indexes.Generic == index(2) && index(3) == 0)
+		return f.Indexes.Name == index(0) && f.Indexes.Descriptor == index(1) &&
+			(f.Indexes.Generic == index(3) || f.Indexes.Generic == index(2) && index(3) == 0)
 	})
 	if i < 0 {
 		return RecordComponent{}, errUnknownRecord

@@ -29,7 +29,8 @@ func blame(d *look.Death) string {
 		return "It died in Java code, which cannot fault by itself: suspect Unsafe, a native library that damaged the heap, or the compiler. " +
 			"Try -Xcheck:jni, and -XX:CompileCommand=exclude," + culprit.Class + "::" + culprit.Method + "."
 	case !isOfJDK(culprit):
-		return "The fault is in the application's native library " + culprit.Library + ", and not in the JVM. Report it to that library's makers."
+		return "The fault is in the application's native library " + culprit.Library +
+			", and not in the JVM. Report it to that library's makers."
 	case filepath.Base(culprit.Library) != "libjvm.so":
 		return "It died in the JDK's own library " + filepath.Base(culprit.Library) + ", which may have been given bad data."
 	}

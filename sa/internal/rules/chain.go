@@ -58,7 +58,9 @@ func (q *inquiry) next(t thread) thread {
 	case len(w.Owners) > 0:
 		return q.keptBehind(t)
 	case w.QueuedIn != nil && q.stalled[w.QueuedIn]:
-		if i := slices.IndexFunc(w.QueuedIn.Workers, func(worker thread) bool { return worker.Wait.QueuedIn != w.QueuedIn }); i >= 0 {
+		if i := slices.IndexFunc(w.QueuedIn.Workers, func(worker thread) bool {
+			return worker.Wait.QueuedIn != w.QueuedIn
+		}); i >= 0 {
 			return w.QueuedIn.Workers[i]
 		}
 	case !q.idles(t):

@@ -45,7 +45,9 @@ func (q *inquiry) addContention(h *holdup) {
 		Summary: fmt.Sprintf("%s wait behind %s, which %s", count(len(waiters), "thread"), root.Quoted(), q.doing(root)),
 		Evidence: slices.Concat(
 			[]string{root.Quoted() + " is:"}, trace(root.Frames),
-			[]string{first.Quoted() + " " + q.doing(first), "  " + place(first.Frames), "Also waiting: " + names(waiters[1:]) + "."},
+			[]string{
+				first.Quoted() + " " + q.doing(first), "  " + place(first.Frames), "Also waiting: " + names(waiters[1:]) + ".",
+			},
 		),
 		Next: []string{stackCommand("--locals --thread-locals", root)},
 	}

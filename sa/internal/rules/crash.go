@@ -35,7 +35,8 @@ func (q *inquiry) crash() {
 		f.Evidence = append(f.Evidence, whose)
 	}
 	if d.File != "" {
-		f.Evidence = append(f.Evidence, fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
+		f.Evidence = append(f.Evidence,
+			fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
 	}
 	if d.Compiling != "" {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s; -XX:CompileCommand=exclude,%[1]s avoids that.",

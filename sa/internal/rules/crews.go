@@ -9,7 +9,8 @@ import (
 // crewAt finds a crew in an earlier look, by a worker.
 func crewAt(l *look.Look, crew *look.Crew) *look.Crew {
 	for _, then := range l.Crews {
-		if then.Kind == crew.Kind && slices.ContainsFunc(then.Workers, func(t thread) bool { return t.ID == crew.Workers[0].ID }) {
+		if then.Kind == crew.Kind &&
+			slices.ContainsFunc(then.Workers, func(t thread) bool { return t.ID == crew.Workers[0].ID }) {
 			return then
 		}
 	}
@@ -32,7 +33,8 @@ func hasWork(crew *look.Crew) bool {
 func (q *inquiry) getsNothingDone(crew *look.Crew) bool {
 	return q.throughout(func(l *look.Look) bool {
 		then := crewAt(l, crew)
-		return then != nil && hasWork(then) && (crew.Turnover == nil || then.Turnover != nil && *then.Turnover == *crew.Turnover)
+		return then != nil && hasWork(then) &&
+			(crew.Turnover == nil || then.Turnover != nil && *then.Turnover == *crew.Turnover)
 	})
 }
 

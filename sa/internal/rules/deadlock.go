@@ -114,7 +114,8 @@ func (q *inquiry) stuckInitialisers() {
 			Summary: fmt.Sprintf("the static initialiser of %s waits for other threads, and %s cannot go on until it ends",
 				first.Wait.On.Mirrors, names(threads)),
 			Evidence: []string{
-				owner.Quoted() + " runs the initialiser, and " + q.doing(owner) + ", with no timeout", "  " + place(owner.Frames),
+				owner.Quoted() + " runs the initialiser, and " + q.doing(owner) + ", with no timeout",
+				"  " + place(owner.Frames),
 				first.Quoted() + " " + q.doing(first), "  " + place(first.Frames),
 			},
 			Next: []string{stackCommand("--locals", owner, first)},

@@ -22,14 +22,16 @@ func (q *inquiry) shutdownHooks() {
 		root := q.end(hook)
 		f := Finding{
 			Severity: Warning, Threads: []thread{root}, Next: []string{stackCommand("--locals", root)},
-			Evidence: slices.Concat([]string{root.Quoted() + " is:"}, trace(root.Frames), []string{q.duration([]thread{exiting})}),
+			Evidence: slices.Concat([]string{root.Quoted() + " is:"},
+				trace(root.Frames), []string{q.duration([]thread{exiting})}),
 		}
 		if root.Wait != nil {
 			f = q.describe(&holdup{roots: []thread{root}, held: q.heldUpBy(root)})
 			f.Severity = criticalIf(f.Severity == Critical || q.isOrphan(root))
 		}
 		f.Kind = ExitBlocked
-		f.Summary = fmt.Sprintf("the JVM cannot exit: it waits for the shutdown hook %s, which %s", hook.Quoted(), q.doing(hook))
+		f.Summary = fmt.Sprintf("the JVM cannot exit: it waits for the shutdown hook %s, which %s",
+			hook.Quoted(), q.doing(hook))
 		if hook.Need() == look.Sleep || hook.Wait == nil {
 			f.Summary += strings.TrimSuffix(within(hook), ",")
 		}
@@ -73,7 +75,8 @@ func (q *inquiry) nativeExit() {
 	for _, t := range q.last.Threads {
 		if t.NID == q.last.VM.ExitJoins && t.NID != 0 && !t.Virtual {
 			f.Threads = append(f.Threads, t)
-			f.Evidence = append(f.Evidence, fmt.Sprintf("It waits for %s, which can never go on if it calls the VM now:", t.Quoted()))
+			f.Evidence = append(f.Evidence,
+				fmt.Sprintf("It waits for %s, which can never go on if it calls the VM now:", t.Quoted()))
 			f.Evidence = append(f.Evidence, longTrace(slices.Concat(t.Native, t.Frames), 2*maxFrames)...)
 		}
 	}
@@ -113,7 +116,8 @@ func (q *inquiry) lingering() {
 		for _, threads := range groups[:min(len(groups), maxNamed)] {
 			f.Evidence = append(f.Evidence, q.sentence(threads))
 		}
-		f.Evidence = append(f.Evidence, "That is usual for a server. A program that should have ended must shut its executors down, or use daemon threads.")
+		f.Evidence = append(f.Evidence,
+			"That is usual for a server. A program that should have ended must shut its executors down, or use daemon threads.")
 		// This explains none of their waits.
 		q.Notes = append(q.Notes, f)
 	}

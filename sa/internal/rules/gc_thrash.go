@@ -85,7 +85,8 @@ func (q *inquiry) loggedCollecting() (float64, string) {
 	}
 	first, last := m.Pauses[0], m.Pauses[len(m.Pauses)-1]
 	allocates := func(t thread) bool {
-		return !t.Hidden && t.State == runtime.StateRunnable && t.Mode != look.InNative && (t.Mode != look.Blocked || t.Wait != nil)
+		return !t.Hidden && t.State == runtime.StateRunnable && t.Mode != look.InNative &&
+			(t.Mode != look.Blocked || t.Wait != nil)
 	}
 	if !m.Collecting && (m.Uptime-last.End > stale || !slices.ContainsFunc(q.last.Threads, allocates)) {
 		return 0, ""

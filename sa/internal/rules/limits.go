@@ -20,7 +20,9 @@ var limitWords = map[debugger.Resource]struct{ noun, setting string }{
 	debugger.UserThreads: {"threads", "The limit is `ulimit -u`, and counts all of the user's processes."},
 	debugger.ContainerTasks: {"threads and processes of its cgroup",
 		"The limit is the cgroup's pids.max. At it, no thread can be started."},
-	debugger.MemoryMappings: {"memory mappings", "The limit is vm.max_map_count. At it, no file can be mapped and no thread started."},
+	debugger.MemoryMappings: {
+		"memory mappings", "The limit is vm.max_map_count. At it, no file can be mapped and no thread started.",
+	},
 	debugger.ContainerMemory: {"memory of its cgroup",
 		"That leaves out the page cache. At the limit, the kernel kills a process of the group."},
 }

@@ -68,7 +68,8 @@ func (q *inquiry) addUnaccepted(fd int) {
 	listener := look.FileOf(q.last.Kernel, fd).Socket
 	f := Finding{
 		Kind: Stall, Severity: Warning, Next: []string{"stack TARGET --group", "exceptions TARGET"},
-		Summary:  fmt.Sprintf("nothing accepts the %s to %v", count(int(listener.Unread), "waiting connection"), listener.Local),
+		Summary: fmt.Sprintf("nothing accepts the %s to %v",
+			count(int(listener.Unread), "waiting connection"), listener.Local),
 		Evidence: []string{fmt.Sprintf("None was accepted in the %s that the JVM was watched.", seconds(q.window()))},
 	}
 	suspects := q.midWork()

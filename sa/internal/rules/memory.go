@@ -139,7 +139,8 @@ func (q *inquiry) describeShortage(r resource) Finding {
 	case r == directBuffers:
 		return Finding{
 			Severity: Critical, Summary: "the memory for direct buffers ran out",
-			Evidence: []string{fmt.Sprintf("Direct buffers hold %s of at most %s (-XX:MaxDirectMemorySize).", size(m.DirectUsed),
+			Evidence: []string{fmt.Sprintf("Direct buffers hold %s of at most %s (-XX:MaxDirectMemorySize).",
+				size(m.DirectUsed),
 				size(m.DirectLimit))},
 			Next: []string{"objects TARGET java.nio.DirectByteBuffer", "memory TARGET"},
 		}

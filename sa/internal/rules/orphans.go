@@ -104,7 +104,9 @@ func (q *inquiry) swallowed(t thread) *look.Throwable {
 	// One whose thread is still in the task that it was thrown in has been handled.
 	running := map[string]bool{}
 	task := func(frames []look.Frame) string {
-		return outermostCalls(slices.DeleteFunc(slices.Clone(frames), func(f look.Frame) bool { return !look.IsOwn(f) || !classes[outermost(f)] }))
+		return outermostCalls(slices.DeleteFunc(slices.Clone(frames), func(f look.Frame) bool {
+			return !look.IsOwn(f) || !classes[outermost(f)]
+		}))
 	}
 	for _, other := range q.last.Threads {
 		running[task(other.Frames)] = true
@@ -137,7 +139,8 @@ func isRoutine(e *look.Throwable) bool {
 	}
 	return slices.ContainsFunc(e.Frames[:look.OwnDepth(e.Frames)], func(f look.Frame) bool {
 		return f.Method == "loadClass" || f.Method == "doPrivileged" ||
-			look.HasAnyPrefix(f.Class, "java.lang.invoke.", "java.lang.Class", "java.util.ServiceLoader", "java.util.ResourceBundle")
+			look.HasAnyPrefix(f.Class, "java.lang.invoke.", "java.lang.Class",
+				"java.util.ServiceLoader", "java.util.ResourceBundle")
 	})
 }
 

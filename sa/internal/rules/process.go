@@ -69,8 +69,9 @@ func (q *inquiry) addUninterruptible(threads []thread) {
 	f := Finding{
 		Kind: Stall, Severity: Critical, Threads: slices.DeleteFunc(slices.Clone(threads),
 			func(t thread) bool { return t.ID == 0 }),
-		Summary: fmt.Sprintf("%s %s stuck in the kernel, in uninterruptible sleep (state D)", names(threads), agree(threads, "is")),
-		Next:    []string{"stack TARGET --group"},
+		Summary: fmt.Sprintf("%s %s stuck in the kernel, in uninterruptible sleep (state D)",
+			names(threads), agree(threads, "is")),
+		Next: []string{"stack TARGET --group"},
 	}
 	if first.Wait != nil {
 		f.Evidence = append(f.Evidence, "It "+q.doing(first)+".")
@@ -79,7 +80,8 @@ func (q *inquiry) addUninterruptible(threads []thread) {
 		f.Evidence = append(f.Evidence, "The kernel has it in "+task.Function+".")
 	}
 	f.Evidence = append(f.Evidence, trace(first.Frames)...)
-	f.Evidence = append(f.Evidence, fmt.Sprintf("It has not run for %s. A disk or a network file system that does not answer is the usual cause.",
-		seconds(lasted)))
+	f.Evidence = append(f.Evidence,
+		fmt.Sprintf("It has not run for %s. A disk or a network file system that does not answer is the usual cause.",
+			seconds(lasted)))
 	q.addWithBystanders(f)
 }

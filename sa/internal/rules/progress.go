@@ -124,7 +124,9 @@ func (q *inquiry) keptBehind(t thread) (kept thread) {
 	}
 	for _, owner := range t.Wait.Owners {
 		isOwner := func(other thread) bool { return other.ID == owner.ID }
-		stays := q.always(t, func(then thread) bool { return then.Wait != nil && slices.ContainsFunc(then.Wait.Owners, isOwner) })
+		stays := q.always(t, func(then thread) bool {
+			return then.Wait != nil && slices.ContainsFunc(then.Wait.Owners, isOwner)
+		})
 		if stays && (kept == nil || kept.Wait == nil) {
 			kept = owner
 		}

@@ -34,9 +34,11 @@ func (q *inquiry) spins() {
 		}
 		f := Finding{
 			Kind: Spin, Severity: Warning, Threads: threads,
-			Summary: fmt.Sprintf("%s %s in %s%s", names(threads), agree(threads, "spins"), q.spinsIn(first), q.hotCallee(first)),
+			Summary: fmt.Sprintf("%s %s in %s%s",
+				names(threads), agree(threads, "spins"), q.spinsIn(first), q.hotCallee(first)),
 			Evidence: append([]string{fmt.Sprintf("%s was in that method at all %d looks over %s, never rested, and got %s of a processor:",
-				first.Quoted(), len(q.looks), seconds(q.window()), percent(min(cpu, q.window()), q.window()))}, trace(first.Frames)...),
+				first.Quoted(), len(q.looks), seconds(q.window()), percent(min(cpu, q.window()), q.window()))},
+				trace(first.Frames)...),
 			Next: []string{stackCommand("--locals --count 3", threads...), "threads TARGET --sort cpu"},
 		}
 		if cpu >= minSpinCPU || q.window() >= Patience {
@@ -79,7 +81,8 @@ func (q *inquiry) spinsIn(t thread) string {
 	stacks := q.stacksOf(t)
 	shared := sharedCalls(stacks)
 	busyAbove := func(stack []look.Frame) bool {
-		own := slices.DeleteFunc(slices.Clone(stack[:len(stack)-len(shared)]), func(f look.Frame) bool { return !look.IsOwn(f) })
+		own := slices.DeleteFunc(slices.Clone(stack[:len(stack)-len(shared)]),
+			func(f look.Frame) bool { return !look.IsOwn(f) })
 		return len(slices.CompactFunc(own, sameMethod)) > maxHelperDepth
 	}
 	if !slices.ContainsFunc(shared, look.IsOwn) || slices.ContainsFunc(stacks, busyAbove) {

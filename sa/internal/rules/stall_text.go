@@ -12,9 +12,10 @@ func (q *inquiry) describe(h *holdup) Finding {
 	root := h.roots[0]
 	f := Finding{
 		Kind: Stall, Threads: h.all(), Chain: q.chain(h.roots, h.held),
-		Summary:  q.who(h.roots) + within(root) + " " + q.doingOfAll(h.roots),
-		Evidence: slices.Concat([]string{root.Quoted() + " is:"}, trace(slices.Concat(root.Native, root.Frames)), q.hopes(root)),
-		Next:     []string{stackCommand("--locals", root)},
+		Summary: q.who(h.roots) + within(root) + " " + q.doingOfAll(h.roots),
+		Evidence: slices.Concat([]string{root.Quoted() + " is:"},
+			trace(slices.Concat(root.Native, root.Frames)), q.hopes(root)),
+		Next: []string{stackCommand("--locals", root)},
 	}
 	f.Severity = criticalIf(!root.Wait.Timed && (q.watched() || q.stillFor(root) >= Patience))
 	for _, link := range f.Chain[1:min(len(f.Chain), 1+maxNamed)] {
@@ -40,7 +41,8 @@ func (q *inquiry) describe(h *holdup) Finding {
 			counts[0], counts[len(counts)-1], seconds(q.window())))
 	}
 	if q.isLastHope(root) {
-		f.Evidence = append(f.Evidence, "Every thread of the program waits, and none has a timeout or listens to anything outside.")
+		f.Evidence = append(f.Evidence,
+			"Every thread of the program waits, and none has a timeout or listens to anything outside.")
 	}
 	if swallowed := q.swallowed(root); swallowed != nil {
 		f.Evidence, f.Next = append(f.Evidence, thrown(swallowed)...), append(f.Next, "exceptions TARGET")

@@ -70,7 +70,8 @@ func (q *inquiry) safepointStall() {
 		f.Evidence = append(f.Evidence, "Stopped meanwhile: "+names(stopped)+".")
 	}
 	if len(frames) > 0 && (frames[0].Kind == runtime.Compiled || frames[0].Kind == runtime.Inlined) {
-		f.Evidence = append(f.Evidence, "A compiled loop over an int may have no safepoint check; -XX:+UseCountedLoopSafepoints adds one.")
+		f.Evidence = append(f.Evidence,
+			"A compiled loop over an int may have no safepoint check; -XX:+UseCountedLoopSafepoints adds one.")
 	}
 	q.worldStopped = true
 	q.add(f)
@@ -108,7 +109,9 @@ func (q *inquiry) criticalRegion() {
 		f.Chain = append(f.Chain, Link{waiters, doing, 0})
 		f.Evidence = append(f.Evidence, "Waiting inside the VM: "+names(waiters), "  "+place(waiters[0].Frames))
 	}
-	f.Evidence = append(f.Evidence, "Native code must not block between GetPrimitiveArrayCritical or GetStringCritical and its release.", q.duration(holders))
+	f.Evidence = append(f.Evidence,
+		"Native code must not block between GetPrimitiveArrayCritical or GetStringCritical and its release.",
+		q.duration(holders))
 	q.add(f)
 }
 

@@ -132,9 +132,11 @@ var collectors = map[string]string{
 func (c *Crash) readDescription() {
 	c.PID = number(find(c.text, `^#.* pid=(\d+)`)[1])
 	version := find(c.text, `^# JRE version:.*\((\S+)\) \(build (.*)\)`)
-	c.Version, c.VM = cmp.Or(version[2], version[1]), cmp.Or(find(c.text, `^vm_info: (.*)`)[1], find(c.text, `^# Java VM: (.*)`)[1])
+	c.Version = cmp.Or(version[2], version[1])
+	c.VM = cmp.Or(find(c.text, `^vm_info: (.*)`)[1], find(c.text, `^# Java VM: (.*)`)[1])
 	c.Library = find(c.text, `^[0-9a-f]+-[0-9a-f]+ .* (/.*/libjvm\.so)`)[1]
-	c.GC = collectors[cmp.Or(find(c.text, `^# Java VM: .*, ([\w ]+ gc),`)[1], find(c.section("Heap:"), `garbage-first|PSYoungGen|\w+ new generation`)[0])]
+	c.GC = collectors[cmp.Or(find(c.text, `^# Java VM: .*, ([\w ]+ gc),`)[1],
+		find(c.section("Heap:"), `garbage-first|PSYoungGen|\w+ new generation`)[0])]
 	c.Command, c.Options = find(c.text, `^java_command: (.*)`)[1], strings.Fields(find(c.text, `^jvm_args: (.*)`)[1])
 	if c.Command == "" {
 		words := strings.Fields(find(c.text, `^Command Line: (.*)`)[1])
@@ -208,7 +210,8 @@ func (c *Crash) readMemory() {
 	if m := find(heap, `(\w+) committed, (\w+) used`); m[0] != "" {
 		c.Heap = Use{Used: size(m[2]), Committed: size(m[1])}
 	}
-	c.Heap.Limit = cmp.Or(int64(number(find(c.text, ` MaxHeapSize +:?= (\d+)`)[1])), size(find(c.text, `^[Hh]eap address: \w+, size: (\d+ MB)`)[1]))
+	c.Heap.Limit = cmp.Or(int64(number(find(c.text, ` MaxHeapSize +:?= (\d+)`)[1])),
+		size(find(c.text, `^[Hh]eap address: \w+, size: (\d+ MB)`)[1]))
 	metaspace := find(c.text, `^Metaspace +used (\w+),(?: capacity \w+,)? committed (\w+)`)
 	c.Metaspace = Use{Used: size(metaspace[1]), Committed: size(metaspace[2])}
 	code := findAll(c.text, `^CodeHeap .*size=(\d+K)b used=(\d+K)b`)

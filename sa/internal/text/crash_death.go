@@ -60,7 +60,9 @@ func (c *Crash) readSignal(d *look.Death) {
 	// Other systems have other numbers.
 	for signal := syscall.Signal(1); signal < 32 && name != ""; signal++ {
 		if look.SignalName(signal) == name {
-			d.First = debugger.SignalInfo{Signal: signal, Code: number(info[2]), Address: hexadecimal(info[3]), Sender: number(info[4])}
+			d.First = debugger.SignalInfo{
+				Signal: signal, Code: number(info[2]), Address: hexadecimal(info[3]), Sender: number(info[4]),
+			}
 		}
 	}
 	d.Sent = d.First.Sender != 0 && d.First.Sender != c.PID
@@ -102,18 +104,23 @@ func (c *Crash) frames() []runtime.Frame {
 		}
 		return frames
 	}
-	top, native, java := parse(find(c.text, `^# Problematic frame:\n# (.*)`)[1]), parse(c.section("Native frames:")), parse(c.section("Java frames:"))
+	top := parse(find(c.text, `^# Problematic frame:\n# (.*)`)[1])
+	native := parse(c.section("Native frames:"))
+	java := parse(c.section("Java frames:"))
 	if len(top) > 0 && (len(native) == 0 || native[0].String() != top[0].String()) {
 		native = append(top, native...)
 	}
-	if first := slices.IndexFunc(native, func(f runtime.Frame) bool { return f.Kind != runtime.C }); len(java) > 0 && first >= 0 {
+	if first := slices.IndexFunc(native, func(f runtime.Frame) bool { return f.Kind != runtime.C }); len(java) > 0 &&
+		first >= 0 {
 		if native[first].Method != java[0].Method && first == 0 {
 			first = 1
 		}
 		native = native[:first]
 	}
 	// The VM's own report of an error is no part of its cause.
-	native = slices.DeleteFunc(native, func(f runtime.Frame) bool { return f.Function != nil && strings.HasPrefix(f.Symbol, "VMError::") })
+	native = slices.DeleteFunc(native, func(f runtime.Frame) bool {
+		return f.Function != nil && strings.HasPrefix(f.Symbol, "VMError::")
+	})
 	return append(native, java...)
 }
 
@@ -135,7 +142,8 @@ func parseLoggedFrame(line string, libraries map[string]string) (f runtime.Frame
 		return f, false
 	}
 	f = runtime.Frame{
-		Kind: runtime.Compiled, Class: strings.Replace(m[2], "+0x", "/0x", 1), Method: m[3], Descriptor: m[4], BCI: number(m[5]), Module: m[6],
+		Kind: runtime.Compiled, Class: strings.Replace(m[2], "+0x", "/0x", 1),
+		Method: m[3], Descriptor: m[4], BCI: number(m[5]), Module: m[6],
 	}
 	if m[1] == "j" {
 		f.Kind = runtime.Interpreted

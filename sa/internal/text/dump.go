@@ -187,15 +187,18 @@ func (t *Thread) inferState() {
 	}
 	state, reason := runtime.State(""), ""
 	switch {
-	case strings.HasSuffix(top.Class, "Unsafe") && top.Method == "park", top.Class == "java.lang.VirtualThread" && strings.HasPrefix(top.Method, "park"):
-		if state, reason = runtime.StateWaiting, parking; top.Method == "parkNanos" || caller.Method == "parkNanos" || caller.Method == "parkUntil" {
+	case strings.HasSuffix(top.Class, "Unsafe") && top.Method == "park",
+		top.Class == "java.lang.VirtualThread" && strings.HasPrefix(top.Method, "park"):
+		if state, reason = runtime.StateWaiting, parking; top.Method == "parkNanos" || caller.Method == "parkNanos" ||
+			caller.Method == "parkUntil" {
 			state = runtime.StateTimedWaiting
 		}
 	case top.Class == "java.lang.Thread" && strings.HasPrefix(top.Method, "sleep"):
 		state, reason = runtime.StateTimedWaiting, sleeping
 	case top.Class == "java.lang.Object" && strings.HasPrefix(top.Method, "wait"):
 		state, reason = runtime.StateWaiting, onMonitor
-	case strings.Contains(t.Activity, "monitor entry") || t.State == runtime.StateBlocked || t.Awaited().State == runtime.Entering:
+	case strings.Contains(t.Activity, "monitor entry") || t.State == runtime.StateBlocked ||
+		t.Awaited().State == runtime.Entering:
 		state, reason = runtime.StateBlocked, onMonitor
 	case t.Activity == "runnable" || top.Kind == runtime.Native || t.Carrying != nil || !t.Java:
 		state = runtime.StateRunnable

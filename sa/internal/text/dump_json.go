@@ -91,7 +91,9 @@ func (p *dumpParser) endJSON() {
 				var raw jsonThread
 				if err = tokens.Decode(&raw); err == nil {
 					t := raw.thread()
-					d.Threads, d.HasLocks, carriers[int64(number(raw.Carrier.String()))] = append(d.Threads, t), t.State != "", t
+					d.Threads = append(d.Threads, t)
+					d.HasLocks = t.State != ""
+					carriers[int64(number(raw.Carrier.String()))] = t
 				}
 			}
 			if err != nil {
@@ -110,7 +112,8 @@ func (p *dumpParser) endJSON() {
 func (raw *jsonThread) thread() *Thread {
 	t := &Thread{
 		ID: int64(number(raw.Tid.String())), Name: raw.Name, State: runtime.State(raw.State), Java: true, Virtual: raw.Virtual,
-		awaited: parseObject(cmp.Or(raw.BlockedOn, raw.WaitingOn, raw.ParkBlocker.Object)), ownerID: int64(number(raw.ParkBlocker.Owner.String())),
+		awaited: parseObject(cmp.Or(raw.BlockedOn, raw.WaitingOn, raw.ParkBlocker.Object)),
+		ownerID: int64(number(raw.ParkBlocker.Owner.String())),
 	}
 	for _, line := range raw.Stack {
 		f, isFrame := parseFrame("at " + line)

@@ -60,12 +60,16 @@ const digits = "0123456789"
 
 // preludeLines come before a dump, and may as well be of something else.
 var preludeLines = []lineKind{
-	kind(digits, `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`, func(p *dumpParser, m []string) { p.time, _ = time.ParseInLocation(time.DateTime, m[0], time.Local) }),
+	kind(digits, `\d{4}-\d\d-\d\d \d\d:\d\d:\d\d`, func(p *dumpParser, m []string) {
+		p.time, _ = time.ParseInLocation(time.DateTime, m[0], time.Local)
+	}),
 	kind(digits, isoTime, func(p *dumpParser, m []string) {
 		p.time, _ = time.Parse(time.RFC3339Nano, m[0])
 		p.closed = true
 	}),
-	kind(digits+"A", `(?:Attaching to process ID )?(\d{1,7})(?::|, please wait\.\.\.)?`, func(p *dumpParser, m []string) { p.pid, _ = strconv.Atoi(m[1]) }),
+	kind(digits+"A", `(?:Attaching to process ID )?(\d{1,7})(?::|, please wait\.\.\.)?`, func(p *dumpParser, m []string) {
+		p.pid, _ = strconv.Atoi(m[1])
+	}),
 	kind(digits, `\d\d(?:\.\d+)*(?:-\w+)?\+\d+\S*`, func(p *dumpParser, m []string) { p.vm = m[0] }),
 }
 
@@ -73,7 +77,9 @@ var dumpLines []lineKind
 
 func init() {
 	dumpLines = []lineKind{
-		kind("F", `Full thread dump\b\s*(.*?):?`, func(p *dumpParser, m []string) { p.begin(m[1]).endless = hotSpotsOwn.MatchString(m[1]) }),
+		kind("F", `Full thread dump\b\s*(.*?):?`, func(p *dumpParser, m []string) {
+			p.begin(m[1]).endless = hotSpotsOwn.MatchString(m[1])
+		}),
 		kind("J", `JVM version is (\S+)`, func(p *dumpParser, m []string) { p.begin(m[1]) }),
 		kind(`"`, `"(.*)" (#\d+ virtual) mounted on ".*" #\d+`, (*dumpParser).hotSpotHeading),
 		kind(`"`, `"(.*)"\s+(?:daemon )?(?:prio=\d+ )?Id=(\d+) ([A-Z_]+)(?: on (\S+))?(?: owned by ".*" Id=(\d+))?(?: \(.*\))?`, (*dumpParser).beanHeading),
@@ -81,7 +87,9 @@ func init() {
 		kind(`"`, `"(.*)" - Thread t@(\d+)()()()`, (*dumpParser).beanHeading),
 		kind(`"`, `"(.*)"\s+((?:#\d+|daemon|prio=|os_prio=)[^"]*(?:tid=|virtual)[^"]*)`, (*dumpParser).hotSpotHeading),
 		kind("#", `#(\d+) "(.*)"( virtual)?(?: ([A-Z_]+) \S+)?`, (*dumpParser).listHeading),
-		kind("T", `Thread (\d+): \(state = \w+\)`, func(p *dumpParser, m []string) { p.add(&Thread{NID: number(m[1]), Java: true}) }),
+		kind("T", `Thread (\d+): \(state = \w+\)`, func(p *dumpParser, m []string) {
+			p.add(&Thread{NID: number(m[1]), Java: true})
+		}),
 		kind("j", `java\.lang\.Thread\.State: (\w+)(?: \((.*)\)| on (\S+).*)?`, (*dumpParser).state),
 		kind("-", `-\s+(.*)`, (*dumpParser).dashed),
 		kind("LN", `Locked (?:ownable )?synchronizers:.*|Number of locked synchronizers.*`, func(p *dumpParser, _ []string) {
@@ -139,7 +147,8 @@ func (p *dumpParser) take(line string, stamp time.Time) bool {
 	if p.time.IsZero() && (p.dump == nil || strings.HasPrefix(line, "Full ")) {
 		p.time = stamp
 	}
-	if p.matches(dumpLines, line) || p.openName != "" && strings.Contains(line, `" `) && p.matches(dumpLines, p.openName+"\n"+line) {
+	if p.matches(dumpLines, line) ||
+		p.openName != "" && strings.Contains(line, `" `) && p.matches(dumpLines, p.openName+"\n"+line) {
 		p.previous, p.foreign, p.openName = "", false, ""
 		return true
 	}
@@ -261,7 +270,9 @@ func (p *dumpParser) listHeading(match []string) {
 	if p.vm != "" {
 		p.begin("")
 	}
-	p.add(&Thread{ID: int64(number(match[1])), Name: match[2], Virtual: match[3] != "", State: runtime.State(match[4]), Java: true})
+	p.add(&Thread{
+		ID: int64(number(match[1])), Name: match[2], Virtual: match[3] != "", State: runtime.State(match[4]), Java: true,
+	})
 	p.dump.HasLocks = match[4] != ""
 }
 
@@ -304,7 +315,8 @@ func (p *dumpParser) frame(f runtime.Frame) bool {
 // dashed takes a lock. What follows an empty line and is none may be any list in a log.
 func (p *dumpParser) dashed(match []string) {
 	t, text := p.thread, match[1]
-	if t == nil || text == "None" || strings.Contains(text, "<no object reference") || strings.Contains(text, "lock is eliminated") {
+	if t == nil || text == "None" || strings.Contains(text, "<no object reference") ||
+		strings.Contains(text, "lock is eliminated") {
 		return
 	}
 	lock, owner, isLock := parseLock(text)

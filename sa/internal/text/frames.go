@@ -19,7 +19,10 @@ func parseFrame(line string) (f runtime.Frame, isFrame bool) {
 			return f, false
 		}
 		class := strings.Replace(match[1], "+0x", "/0x", 1)
-		return runtime.Frame{Kind: runtime.FrameKind(strings.ToLower(match[5])), Class: class, Method: match[2], BCI: number(match[3]), Line: number(match[4])}, true
+		return runtime.Frame{
+			Kind: runtime.FrameKind(strings.ToLower(match[5])), Class: class,
+			Method: match[2], BCI: number(match[3]), Line: number(match[4]),
+		}, true
 	}
 	call, marked := strings.CutPrefix(line, "at ")
 	open := strings.LastIndexByte(call, '(')
@@ -63,15 +66,19 @@ var (
 		`(?:<(?:0x)?([0-9a-f]+|owner is scalar replaced)>.*? \(a (\S+?)(?: for (\S+))?\)|<?([^\s<]+@[0-9a-f]+)>?)` +
 		`(?:,? own(?:er #|ed by .* t@)(\d+))?$`)
 	lockStates = map[string]runtime.LockState{
-		"locked": runtime.Locked, "eliminated": runtime.Eliminated, "waiting to lock": runtime.Entering, "blocked on": runtime.Entering,
-		"waiting on": runtime.WaitingOn, "waiting to re-lock in wait()": runtime.Reentering, "parking to wait for": runtime.ParkedFor,
+		"locked": runtime.Locked, "eliminated": runtime.Eliminated,
+		"waiting to lock": runtime.Entering, "blocked on": runtime.Entering,
+		"waiting on": runtime.WaitingOn, "waiting to re-lock in wait()": runtime.Reentering,
+		"parking to wait for": runtime.ParkedFor,
 	}
 )
 
 // parseLock takes what follows the dash. A lock in a list has no state. The owner is 0 unless the line names one.
 func parseLock(text string) (lock runtime.Lock, owner int64, isLock bool) {
 	if class, found := strings.CutPrefix(text, "waiting on the Class initialization monitor for "); found {
-		return runtime.Lock{State: runtime.AwaitingInit, Object: runtime.Object{Class: "java.lang.Class", Mirrors: class}}, 0, true
+		return runtime.Lock{
+			State: runtime.AwaitingInit, Object: runtime.Object{Class: "java.lang.Class", Mirrors: class},
+		}, 0, true
 	}
 	match := lockLine.FindStringSubmatch(text)
 	if match == nil || match[1] != "" && lockStates[match[1]] == "" {

@@ -96,7 +96,8 @@ func Read(ctx context.Context, input io.Reader) (*Contents, error) {
 
 func (r *reader) check(ctx context.Context) error {
 	if r.kept > mostKept {
-		return debugger.Errorf(debugger.Unsupported, "its thread dumps have over %d MiB, the limit; cut out those that matter", mostKept>>20)
+		return debugger.Errorf(debugger.Unsupported,
+			"its thread dumps have over %d MiB, the limit; cut out those that matter", mostKept>>20)
 	}
 	return ctx.Err()
 }

@@ -59,7 +59,8 @@ func (d *Dump) Look(before *Dump) (*look.Look, map[*Thread]*look.Thread) {
 	for _, t := range d.Threads {
 		if _, hidden := t.Type(); t.Java {
 			seen[t] = &look.Thread{
-				ID: t.ID, Name: t.Name, Daemon: t.Daemon || noDaemons, Virtual: t.Virtual, Hidden: hidden, State: t.State, Frames: t.Frames,
+				ID: t.ID, Name: t.Name, Daemon: t.Daemon || noDaemons, Virtual: t.Virtual,
+				Hidden: hidden, State: t.State, Frames: t.Frames,
 			}
 			l.Threads = append(l.Threads, seen[t])
 		}
@@ -134,7 +135,10 @@ type workLoop struct {
 
 var workLoops = []workLoop{
 	{"org.apache.tomcat.util.threads.TaskThread$WrappingRunnable", "run", []string{"getTask"}, look.Server},
-	{"org.eclipse.jetty.util.thread.QueuedThreadPool$Runner", "run", []string{"idleJobPoll", "reservedWait", "select", "accept"}, look.Server},
+	{
+		"org.eclipse.jetty.util.thread.QueuedThreadPool$Runner", "run",
+		[]string{"idleJobPoll", "reservedWait", "select", "accept"}, look.Server,
+	},
 	{"io.netty.channel.nio.NioEventLoop", "run", []string{"select", "selectNow"}, look.EventLoop},
 	{"io.netty.channel.epoll.EpollEventLoop", "run", []string{"epollWait", "epollWait0"}, look.EventLoop},
 	{"java.util.concurrent.ThreadPoolExecutor", "runWorker", []string{"getTask"}, look.Executor},
@@ -159,7 +163,8 @@ func crewsOf(threads []*look.Thread) (crews []*look.Crew) {
 		}
 		crew := byName[name]
 		isIdling := func(f look.Frame) bool {
-			return slices.Contains(loop.idle, f.Method) && (!look.IsOwn(f) || look.HasAnyPrefix(f.Class, "org.apache.tomcat.", "org.eclipse.jetty.", "io.netty."))
+			return slices.Contains(loop.idle, f.Method) &&
+				(!look.IsOwn(f) || look.HasAnyPrefix(f.Class, "org.apache.tomcat.", "org.eclipse.jetty.", "io.netty."))
 		}
 		if crew.Workers = append(crew.Workers, t); !slices.ContainsFunc(t.Frames, isIdling) {
 			crew.Busy = append(crew.Busy, t)

@@ -30,10 +30,13 @@ func (f *finder) digest(r *heap.Reader, array heap.Header) error {
 		return err
 	})
 	const roomCheckInterval = 1 << 20
-	if f.arrays = append(f.arrays, digest{hash.Sum64() + uint64(array.Klass.Element), array.Address}); len(f.arrays)%roomCheckInterval == 0 {
+	if f.arrays = append(f.arrays, digest{
+		hash.Sum64() + uint64(array.Klass.Element), array.Address,
+	}); len(f.arrays)%roomCheckInterval == 0 {
 		// They are copied once more, to be sorted.
 		count := len(f.arrays) * heap.Walkers()
-		return cmp.Or(err, debugger.MemoryRoom().Fit(int64(count)*int64(unsafe.Sizeof(digest{})), fmt.Sprintf("comparing %d arrays", count)))
+		return cmp.Or(err, debugger.MemoryRoom().Fit(int64(count)*int64(unsafe.Sizeof(digest{})),
+			fmt.Sprintf("comparing %d arrays", count)))
 	}
 	return err
 }
@@ -75,6 +78,8 @@ func (p piles) addDuplicates(u *oops.Universe, owners *graph.Owners, arrays []di
 func (p *Pile) keepRepeats(more ...Repeat) {
 	const kept = 3
 	p.Repeats = append(p.Repeats, more...)
-	slices.SortFunc(p.Repeats, func(a, b Repeat) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Array, b.Array)) })
+	slices.SortFunc(p.Repeats, func(a, b Repeat) int {
+		return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Array, b.Array))
+	})
 	p.Repeats = p.Repeats[:min(kept, len(p.Repeats))]
 }

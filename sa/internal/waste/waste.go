@@ -93,7 +93,9 @@ func (p piles) byHolder() []*Pile {
 	for key, pile := range p {
 		pile.Holder = key.place.Holder()
 		if other := joined[name{pile.Kind, pile.Class, pile.Holder}]; other != nil {
-			pile.Count, pile.Bytes, pile.Example = pile.Count+other.Count, pile.Bytes+other.Bytes, min(pile.Example, other.Example)
+			pile.Count = pile.Count + other.Count
+			pile.Bytes = pile.Bytes + other.Bytes
+			pile.Example = min(pile.Example, other.Example)
 			pile.keepRepeats(other.Repeats...)
 		}
 		joined[name{pile.Kind, pile.Class, pile.Holder}] = pile

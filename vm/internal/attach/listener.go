@@ -90,7 +90,8 @@ func bind() (int, error) {
 	_ = unix.Unlink(staging) // of an earlier process with this id, if there is one
 	if err = unix.Bind(socket, &unix.SockaddrUnix{Name: staging}); err == nil {
 		const backlog = 5
-		err = errors.Join(unix.Chmod(staging, 0o600), unix.Lchown(staging, os.Geteuid(), os.Getegid()), unix.Listen(socket, backlog))
+		err = errors.Join(unix.Chmod(staging, 0o600),
+			unix.Lchown(staging, os.Geteuid(), os.Getegid()), unix.Listen(socket, backlog))
 	}
 	if err == nil {
 		err = unix.Rename(staging, socketPath())
@@ -151,7 +152,8 @@ func accept(socket int) (*os.File, error) {
 		time.Sleep(10 * time.Millisecond) // perhaps there are no descriptors left
 		return nil, err
 	}
-	if peer, err := unix.GetsockoptUcred(descriptor, unix.SOL_SOCKET, unix.SO_PEERCRED); err != nil || !trusted(peer.Uid, peer.Gid) {
+	if peer, err := unix.GetsockoptUcred(descriptor, unix.SOL_SOCKET, unix.SO_PEERCRED); err != nil ||
+		!trusted(peer.Uid, peer.Gid) {
 		unix.Close(descriptor)
 		return nil, err
 	}

@@ -20,7 +20,8 @@ func validClassFlags(f Flags, major uint16) bool {
 
 func validFieldFlags(f Flags, c *Class) bool {
 	if c.Flags.Has(Interface) {
-		return f.hasAll(Public|Static|Final) && !f.Has(Private|Protected|Volatile|Transient) && (c.Major < Java5 || !f.Has(Enum))
+		return f.hasAll(Public|Static|Final) && !f.Has(Private|Protected|Volatile|Transient) &&
+			(c.Major < Java5 || !f.Has(Enum))
 	}
 	return f.oneVisibility() && !f.hasAll(Final|Volatile)
 }

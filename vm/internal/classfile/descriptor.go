@@ -113,5 +113,6 @@ func SourceParameters(method string) string {
 
 // SourceMethod returns a method as linkage errors show it, such as "void p.C.m(int)".
 func SourceMethod(className, name, descriptor string) string {
-	return SourceType(ReturnType(descriptor)) + " " + ExternalName(className) + "." + name + "(" + SourceParameters(descriptor) + ")"
+	return SourceType(ReturnType(descriptor)) + " " + ExternalName(className) + "." + name + "(" +
+		SourceParameters(descriptor) + ")"
 }

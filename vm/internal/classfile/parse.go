@@ -152,7 +152,8 @@ func (p *parser) checkVersion() {
 		refuse("%s (class file version %d.%d) needs the preview features of another release; those of version %d.%d are supported",
 			name, major, minor, Java25, PreviewMinor)
 	case !p.Preview:
-		refuse("Preview features are not enabled for %s (class file version %d.%d). Try running with '--enable-preview'", name, major, minor)
+		refuse("Preview features are not enabled for %s (class file version %d.%d). Try running with '--enable-preview'",
+			name, major, minor)
 	}
 }
 

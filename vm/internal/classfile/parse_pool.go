@@ -75,7 +75,8 @@ func (p *parser) checkConstantLinks(i Index) {
 		case kind <= RefPutStatic:
 			want = TagFieldref
 		case kind == RefInvokeInterface,
-			(kind == RefInvokeStatic || kind == RefInvokeSpecial) && p.class.Major >= Java8 && pool.Tag(ref) == TagInterfaceMethodref:
+			(kind == RefInvokeStatic || kind == RefInvokeSpecial) && p.class.Major >= Java8 &&
+				pool.Tag(ref) == TagInterfaceMethodref:
 			want = TagInterfaceMethodref
 		}
 		p.expect(ref, want, "a method handle")

@@ -52,9 +52,11 @@ func Leaves(cloneable *layout.Klass) []Leaf {
 		layout_helper: C.int32_t(unsafe.Offsetof(anyKlass.LayoutHelper)), check_offset: C.int32_t(CheckOffsetOffset),
 		secondary: C.int32_t(unsafe.Offsetof(anyKlass.Secondary)), element: C.int32_t(ElementKlassOffset),
 		mirror: C.int32_t(unsafe.Offsetof(anyKlass.Mirror)), super: C.int32_t(unsafe.Offsetof(anyKlass.Super)),
-		mirror_klass: C.int32_t(layout.Shared.MirrorKlassOffset), mirror_array_klass: C.int32_t(layout.Shared.MirrorArrayKlassOffset),
-		tlab_top: C.int32_t(TLABTop.Offset), tlab_end: C.int32_t(TLABEnd.Offset), hash_state: C.int32_t(unsafe.Offsetof(anyThread.HashState)),
-		arguments: C.int32_t(Argument(0).Offset),
+		mirror_klass:       C.int32_t(layout.Shared.MirrorKlassOffset),
+		mirror_array_klass: C.int32_t(layout.Shared.MirrorArrayKlassOffset),
+		tlab_top:           C.int32_t(TLABTop.Offset), tlab_end: C.int32_t(TLABEnd.Offset),
+		hash_state: C.int32_t(unsafe.Offsetof(anyThread.HashState)),
+		arguments:  C.int32_t(Argument(0).Offset),
 	}
 	return []Leaf{
 		{"java/lang/System", "arraycopy", C.jvm_leaf_arraycopy},

@@ -53,7 +53,8 @@ func (o *CompilerOptions) Waits() bool { return o.Eager || !o.Background }
 // Says reports whether a directive was given for a method. The class is in internal form.
 func (o *CompilerOptions) Says(directive Directive, class, method, descriptor string) bool {
 	return slices.ContainsFunc(o.commands, func(c compileCommand) bool {
-		return c.directive == directive && matches(c.class, class) && matches(c.method, method) && strings.HasPrefix(descriptor, c.descriptor)
+		return c.directive == directive && matches(c.class, class) && matches(c.method, method) &&
+			strings.HasPrefix(descriptor, c.descriptor)
 	})
 }
 

@@ -57,8 +57,9 @@ func (o *Options) SetDefaults() {
 	for access, flags := range map[Access]map[string]any{
 		AtStart: {
 			"MaxHeapSize": &o.MaxHeap, "InitialHeapSize": &o.InitialHeap, "MaxNewSize": &o.YoungSize,
-			"ThreadStackSize": &o.StackKilobytes, "MaxMetaspaceSize": &o.MaxMetaspace, "MaxDirectMemorySize": &o.MaxDirectMemory,
-			"MaxRAM": &o.MaxRAM, "MaxRAMPercentage": &o.MaxRAMPercentage, "MinRAMPercentage": &o.MinRAMPercentage,
+			"ThreadStackSize": &o.StackKilobytes, "MaxMetaspaceSize": &o.MaxMetaspace,
+			"MaxDirectMemorySize": &o.MaxDirectMemory,
+			"MaxRAM":              &o.MaxRAM, "MaxRAMPercentage": &o.MaxRAMPercentage, "MinRAMPercentage": &o.MinRAMPercentage,
 			"InitialRAMPercentage": &o.InitialRAMPercentage, "UseContainerSupport": &o.UseContainerSupport,
 			"ActiveProcessorCount": &o.ActiveProcessorCount, "DisableExplicitGC": &o.DisableExplicitGC,
 
@@ -193,7 +194,9 @@ const (
 )
 
 func (t FlagType) String() string {
-	return map[FlagType]string{BoolFlag: "bool", IntFlag: "intx", SizeFlag: "size_t", DoubleFlag: "double", TextFlag: "ccstr"}[t]
+	return map[FlagType]string{
+		BoolFlag: "bool", IntFlag: "intx", SizeFlag: "size_t", DoubleFlag: "double", TextFlag: "ccstr",
+	}[t]
 }
 
 // Type returns the type of the flag's value.
@@ -224,7 +227,9 @@ func (o *Options) ChangedFlags() string {
 
 // FlagTable has the layout of -XX:+PrintFlagsFinal.
 func (o *Options) FlagTable() string {
-	origins := map[Origin]string{Default: "default", CommandLine: "command line", Management: "management", Ergonomic: "ergonomic", Attach: "attach"}
+	origins := map[Origin]string{
+		Default: "default", CommandLine: "command line", Management: "management", Ergonomic: "ergonomic", Attach: "attach",
+	}
 	table := []byte("[Global flags]\n")
 	for _, f := range o.Flags {
 		kind := "{product}"

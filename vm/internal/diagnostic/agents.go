@@ -23,15 +23,28 @@ func agentCommands() []Command {
 	}
 	calling := func(method string) func(*call) { return func(c *call) { callManagementAgent(c.Thread, method, "()V") } }
 	return []Command{
-		{Name: "ManagementAgent.start", Description: "Start remote JMX.", Impact: "Low", localOnly: true, run: startRemote, Parameters: options},
-		{Name: "ManagementAgent.start_local", Description: "Start local JMX.", Impact: "Low", localOnly: true, run: calling("startLocalManagementAgent")},
-		{Name: "ManagementAgent.stop", Description: "Stop remote JMX.", Impact: "Low", localOnly: true, run: calling("stopRemoteManagementAgent")},
-		{Name: "ManagementAgent.status", Description: "Print the state of JMX.", Impact: "Low", localOnly: true, run: func(c *call) {
-			c.printf("%s\n", obj.TextOf(callManagementAgent(c.Thread, "getManagementAgentStatus", "()Ljava/lang/String;").Ref()))
-		}},
+		{
+			Name: "ManagementAgent.start", Description: "Start remote JMX.", Impact: "Low",
+			localOnly: true, run: startRemote, Parameters: options,
+		},
+		{
+			Name: "ManagementAgent.start_local", Description: "Start local JMX.", Impact: "Low",
+			localOnly: true, run: calling("startLocalManagementAgent"),
+		},
+		{
+			Name: "ManagementAgent.stop", Description: "Stop remote JMX.", Impact: "Low",
+			localOnly: true, run: calling("stopRemoteManagementAgent"),
+		},
+		{Name: "ManagementAgent.status", Description: "Print the state of JMX.",
+			Impact: "Low", localOnly: true, run: func(c *call) {
+				c.printf("%s\n", obj.TextOf(callManagementAgent(c.Thread,
+					"getManagementAgentStatus", "()Ljava/lang/String;").Ref()))
+			}},
 		{
 			Name: "JVMTI.agent_load", Description: "Load a Java agent.", Impact: "Low", run: loadAgent,
-			Parameters: []Parameter{argument("library path", "The agent's jar", true), argument("agent option", "Its options", false)},
+			Parameters: []Parameter{
+				argument("library path", "The agent's jar", true), argument("agent option", "Its options", false),
+			},
 		},
 	}
 }
@@ -51,7 +64,8 @@ func startRemote(c *call) {
 			settings = append(settings, "com.sun.management."+name+"="+value)
 		}
 	}
-	callManagementAgent(c.Thread, "startRemoteManagementAgent", "(Ljava/lang/String;)V", c.NewText(strings.Join(settings, ",")).Value())
+	callManagementAgent(c.Thread, "startRemoteManagementAgent", "(Ljava/lang/String;)V",
+		c.NewText(strings.Join(settings, ",")).Value())
 }
 
 // NoNativeAgents is the reply to a tool that wants to load a JVMTI library.

@@ -77,7 +77,9 @@ func (c *call) is(name string) bool               { return c.values[name] == "tr
 func Commands(source Source) []Command {
 	all := slices.Concat(vmCommands(), heapCommands(), threadCommands(), agentCommands(), []Command{{
 		Name: "help", Description: "List the commands, or describe one.", Impact: "Low", run: help,
-		Parameters: []Parameter{flag("-all", "Describe every command"), argument("command name", "The command to describe", false)},
+		Parameters: []Parameter{
+			flag("-all", "Describe every command"), argument("command name", "The command to describe", false),
+		},
 	}})
 	slices.SortFunc(all, func(a, b Command) int { return strings.Compare(a.Name, b.Name) })
 	return slices.DeleteFunc(all, func(c Command) bool { return c.localOnly && source != Attached })
@@ -157,7 +159,8 @@ func (c Command) parse(words []string) (map[string]string, error) {
 			value = "true"
 		case p.Type == Boolean:
 			if value = strings.ToLower(value); value != "true" && value != "false" {
-				return nil, fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.", name, value)
+				return nil, fmt.Errorf("Boolean parsing error in command argument '%s'. Could not parse boolean: %s.",
+					name, value)
 			}
 		case p.Type == Integer && notNumber != nil:
 			return nil, fmt.Errorf("Integer parsing error in command argument '%s'. Could not parse integer: %s.", name, value)

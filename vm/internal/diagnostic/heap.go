@@ -26,17 +26,25 @@ const HeapDumpCause = "Heap Dump Initiated GC"
 
 func heapCommands() []Command {
 	const high = "High: Depends on the size of the heap."
-	all, parallel := flag("-all", "Include dead objects, and do not collect first"), Parameter{Name: "-parallel", Description: "Accepted; one thread does the work", Type: Integer}
+	all := flag("-all", "Include dead objects, and do not collect first")
+	parallel := Parameter{Name: "-parallel", Description: "Accepted; one thread does the work", Type: Integer}
 	return []Command{
-		{Name: "GC.run", Description: "Collect the whole heap.", Impact: high, run: func(c *call) { c.Collect("Diagnostic Command") }},
+		{
+			Name: "GC.run", Description: "Collect the whole heap.", Impact: high,
+			run: func(c *call) { c.Collect("Diagnostic Command") },
+		},
 		{Name: "GC.heap_info", Description: "Print the use of the heap.", Impact: "Low", run: heapInfo},
 		{Name: "GC.finalizer_info", Description: "Print what waits for its finalizer.", Impact: "Medium", run: finalizerInfo},
 		{Name: "GC.run_finalization", Description: "Call System.runFinalization.", Impact: "Medium", run: func(c *call) {
 			c.CallStatic("java/lang/System", "runFinalization", "()V")
 		}},
-		{Name: "GC.class_histogram", Description: "Print the instances and bytes of each class.", Impact: high, run: histogram, Parameters: []Parameter{all, parallel}},
 		{
-			Name: "GC.heap_dump", Description: "Write the heap in the HPROF format.", Impact: high, localOnly: true, run: heapDump,
+			Name: "GC.class_histogram", Description: "Print the instances and bytes of each class.",
+			Impact: high, run: histogram, Parameters: []Parameter{all, parallel},
+		},
+		{
+			Name: "GC.heap_dump", Description: "Write the heap in the HPROF format.",
+			Impact: high, localOnly: true, run: heapDump,
 			Parameters: []Parameter{
 				all, parallel, {Name: "-gz", Description: "Compress with gzip, at a level from 1 to 9", Type: Integer},
 				flag("-overwrite", "Replace the file if it exists"), argument("filename", "The file", true),
@@ -93,7 +101,9 @@ func histogram(c *call) {
 		})
 	})
 	c.printf(" num     #instances         #bytes  class name (module)\n%s\n", strings.Repeat("-", 55))
-	for i, r := range slices.SortedFunc(maps.Values(rows), func(a, b *row) int { return cmp.Or(b.bytes-a.bytes, strings.Compare(a.name, b.name)) }) {
+	for i, r := range slices.SortedFunc(maps.Values(rows), func(a, b *row) int {
+		return cmp.Or(b.bytes-a.bytes, strings.Compare(a.name, b.name))
+	}) {
 		c.printf("%4d: %13d %14d  %s\n", i+1, r.count, r.bytes, r.name)
 		total.count += r.count
 		total.bytes += r.bytes
@@ -118,7 +128,8 @@ func heapDump(c *call) {
 	if !c.is("-all") {
 		c.Collect(HeapDumpCause)
 	}
-	writeDump(c.Thread, &c.out, fatal.WithPid(c.values["filename"]), hprof.Options{GzipLevel: level, Overwrite: c.is("-overwrite")})
+	writeDump(c.Thread, &c.out, fatal.WithPid(c.values["filename"]),
+		hprof.Options{GzipLevel: level, Overwrite: c.is("-overwrite")})
 }
 
 func writeDump(t *rt.Thread, out io.Writer, path string, options hprof.Options) {

@@ -58,7 +58,8 @@ func dumpPath(options *config.Options) string {
 func runCommands(commands []string) {
 	for _, command := range commands {
 		fmt.Printf("#   Executing /bin/sh -c \"%s\"...\n", command)
-		child, err := os.StartProcess("/bin/sh", []string{"sh", "-c", command}, &os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
+		child, err := os.StartProcess("/bin/sh", []string{"sh", "-c", command},
+			&os.ProcAttr{Files: []*os.File{os.Stdin, os.Stdout, os.Stderr}})
 		if err == nil {
 			_, err = child.Wait()
 		}

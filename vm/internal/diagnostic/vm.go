@@ -19,11 +19,23 @@ func vmCommands() []Command {
 	return []Command{
 		{Name: "VM.version", Description: "Print the version of the VM.", Impact: "Low", run: version},
 		{Name: "VM.command_line", Description: "Print how the VM was started.", Impact: "Low", run: commandLine},
-		{Name: "VM.system_properties", Description: "Print the system properties.", Impact: "Low", run: printing("jdk/internal/vm/VMSupport", "serializePropertiesToByteArray")},
-		{Name: "VM.info", Description: "Print the version, the command line, the flags and the use of memory.", Impact: "Low", run: info},
+		{
+			Name: "VM.system_properties", Description: "Print the system properties.", Impact: "Low",
+			run: printing("jdk/internal/vm/VMSupport", "serializePropertiesToByteArray"),
+		},
+		{
+			Name: "VM.info", Description: "Print the version, the command line, the flags and the use of memory.",
+			Impact: "Low", run: info,
+		},
 		{Name: "VM.dynlibs", Description: "Print what is mapped into the process.", Impact: "Low", run: mappings},
-		{Name: "VM.classloader_stats", Description: "Print the classes and the metadata of each class loader.", Impact: "Low", run: loaderStatistics},
-		{Name: "VM.metaspace", Description: "Print the use of memory for classes.", Impact: "Low", run: metaspace, Parameters: []Parameter{flag("basic", "Accepted; there is one form")}},
+		{
+			Name: "VM.classloader_stats", Description: "Print the classes and the metadata of each class loader.",
+			Impact: "Low", run: loaderStatistics,
+		},
+		{
+			Name: "VM.metaspace", Description: "Print the use of memory for classes.", Impact: "Low", run: metaspace,
+			Parameters: []Parameter{flag("basic", "Accepted; there is one form")},
+		},
 		{Name: "Compiler.codecache", Description: "Print the use of the code cache.", Impact: "Low", run: codeCache},
 		{
 			Name: "VM.uptime", Description: "Print how long the VM has run.", Impact: "Low", run: uptime,
@@ -45,8 +57,10 @@ func vmCommands() []Command {
 		{
 			Name: "VM.log", Description: "List or change what is logged, as -Xlog does.", Impact: "Low", run: configureLog,
 			Parameters: []Parameter{
-				option("what", "The tags and levels"), option("output", "stdout, stderr or a file"), option("decorators", "What starts each line"),
-				option("output_options", "filecount and filesize"), flag("disable", "Switch all logging off"), flag("list", "List the outputs"),
+				option("what", "The tags and levels"), option("output", "stdout, stderr or a file"),
+				option("decorators", "What starts each line"),
+				option("output_options", "filecount and filesize"),
+				flag("disable", "Switch all logging off"), flag("list", "List the outputs"),
 			},
 		},
 	}
@@ -69,7 +83,8 @@ func commandLine(c *call) {
 	if len(options.InputArguments) > 0 {
 		c.printf("jvm_args: %s \n", strings.Join(options.InputArguments, " "))
 	}
-	c.printf("java_command: %s\njava_class_path (initial): %s\nLauncher Type: SUN_STANDARD\n", command, cmp.Or(classPath, "<not set>"))
+	c.printf("java_command: %s\njava_class_path (initial): %s\nLauncher Type: SUN_STANDARD\n",
+		command, cmp.Or(classPath, "<not set>"))
 }
 
 func info(c *call) {
@@ -109,7 +124,8 @@ func setFlag(c *call) {
 }
 
 func configureLog(c *call) {
-	setting := fmt.Sprintf("%s:%s:%s:%s", c.values["what"], c.values["output"], c.values["decorators"], c.values["output_options"])
+	setting := fmt.Sprintf("%s:%s:%s:%s",
+		c.values["what"], c.values["output"], c.values["decorators"], c.values["output_options"])
 	if c.is("disable") {
 		setting = "disable"
 	} else if c.is("list") || setting == ":::" {

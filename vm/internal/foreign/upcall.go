@@ -36,7 +36,9 @@ var upcalls struct {
 
 func makeUpcall(t *rt.Thread, a rt.Args) obj.Value {
 	handle, registers := a.NonNull(0), a.NonNull(2)
-	u := &upcall{arguments: placesOf(t, t.Get(registers, "argRegs").Ref()), results: placesOf(t, t.Get(registers, "retRegs").Ref())}
+	u := &upcall{
+		arguments: placesOf(t, t.Get(registers, "argRegs").Ref()), results: placesOf(t, t.Get(registers, "retRegs").Ref()),
+	}
 	for parameter := range classfile.ParameterTypes(link.DescriptorOf(t, t.Get(handle, "type").Ref())) {
 		u.kinds = append(u.kinds, parameter[0])
 	}

@@ -67,7 +67,8 @@ func (s *scavenger) evacuate(o oop) oop {
 	}
 	size := o.Size()
 	to := s.To.Top
-	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge && int(s.To.End-to) >= size {
+	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge &&
+		int(s.To.End-to) >= size {
 		s.To.Top = to.Plus(size)
 		mark += 1 << layout.AgeShift
 	} else {

@@ -82,7 +82,8 @@ func (w *writer) thread(t *rt.Thread, serial int, classSerials map[*meta.Class]i
 	depth := 0
 	w.segment = w.segment.u1(rootThread).id(t.Java.Carrier).u4(serial).u4(noTrace + serial)
 	for a := range stack.Activations(t.Java.Anchor) {
-		a.VisitReferences(func(slot *layout.Oop) { w.segment = w.segment.u1(rootFrame).id(*slot).u4(serial).u4(depth) }, func(*layout.Klass) {})
+		a.VisitReferences(func(slot *layout.Oop) { w.segment = w.segment.u1(rootFrame).id(*slot).u4(serial).u4(depth) },
+			func(*layout.Klass) {})
 		a.Frames(func(f stack.Frame) bool {
 			m, id, line := f.Method, uint64(serial)<<32|uint64(depth), f.Method.Line(f.BCI)
 			if m.IsNative() {

@@ -115,7 +115,8 @@ func (a *agent) transform(t *rt.Thread, d *rt.Definition, redefined *meta.Class,
 		mirror = redefined.Mirror()
 	}
 	t.Try(func() { // a transformer that fails has changed nothing
-		result := t.CallMethod(a.object, "transform", descriptor, module.Value(), d.Loader.Object().Value(), name.Value(), mirror.Value(),
+		result := t.CallMethod(a.object, "transform", descriptor, module.Value(),
+			d.Loader.Object().Value(), name.Value(), mirror.Value(),
 			d.ProtectionDomain.Value(), t.NewBytes(d.Bytes).Value(), obj.Bool(k == repeatedly)).Ref()
 		if result == obj.Null {
 			return

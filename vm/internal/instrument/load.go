@@ -75,12 +75,14 @@ func load(t *rt.Thread, argument string, how entry) (failure, error) {
 	warns := how == attached && !t.VM.Options.Given("EnableDynamicAgentLoading")
 	thrown := t.Try(func() {
 		a.object = t.VM.Boot.Keep(t.Construct(implementation, "(JZZZ)V", obj.Long(int64(add(a))),
-			obj.Bool(manifest.is("Can-Redefine-Classes")), obj.Bool(manifest.is("Can-Set-Native-Method-Prefix")), obj.Bool(warns)))
+			obj.Bool(manifest.is("Can-Redefine-Classes")),
+			obj.Bool(manifest.is("Can-Set-Native-Method-Prefix")), obj.Bool(warns)))
 		given := obj.Null
 		if hasOptions {
 			given = t.NewText(options)
 		}
-		t.CallMethod(a.object, how.starter, "(Ljava/lang/String;Ljava/lang/String;)V", t.NewText(manifest.get(how.attribute)).Value(), given.Value())
+		t.CallMethod(a.object, how.starter, "(Ljava/lang/String;Ljava/lang/String;)V",
+			t.NewText(manifest.get(how.attribute)).Value(), given.Value())
 	})
 	if thrown != obj.Null {
 		t.Describe(thrown)

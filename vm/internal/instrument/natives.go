@@ -16,10 +16,14 @@ func AddNatives(all rt.NativeTable) {
 		}
 	}
 	all.Add(implementation, rt.NativeTable{
-		"jarFile":                           func(t *rt.Thread, a rt.Args) obj.Value { return t.NewText(of(a).jar).Value() },
-		"isModifiableClass0":                func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(isModifiable(a.Class(2))) },
-		"isRetransformClassesSupported0":    func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(of(a).canRetransform) },
-		"getObjectSize0":                    func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Long(int64(a.NonNull(2).Oop().Size())) },
+		"jarFile": func(t *rt.Thread, a rt.Args) obj.Value { return t.NewText(of(a).jar).Value() },
+		"isModifiableClass0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Bool(isModifiable(a.Class(2)))
+		},
+		"isRetransformClassesSupported0": func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(of(a).canRetransform) },
+		"getObjectSize0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Long(int64(a.NonNull(2).Oop().Size()))
+		},
 		"getAllLoadedClasses0":              func(t *rt.Thread, _ rt.Args) obj.Value { return mirrors(t, t.VM.Classes()) },
 		"getInitiatedClasses0":              initiatedClasses,
 		"setHasTransformers":                switching(once),

@@ -61,7 +61,9 @@ func Redefine(t *rt.Thread, classes []*meta.Class, files [][]byte) {
 
 func prepare(t *rt.Thread, c *meta.Class, data []byte) replacement {
 	defer t.Release(t.Mark())
-	d := rt.Definition{Loader: c.Loader, Name: c.Name, Bytes: data, ProtectionDomain: t.Get(c.Mirror(), "protectionDomain").Ref()}
+	d := rt.Definition{
+		Loader: c.Loader, Name: c.Name, Bytes: data, ProtectionDomain: t.Get(c.Mirror(), "protectionDomain").Ref(),
+	}
 	if data != nil {
 		transform(t, &d, c, once)
 	} else if d.Bytes = c.Untransformed; d.Bytes == nil {
@@ -130,11 +132,15 @@ func forbiddenChange(c *meta.Class, file *classfile.Class) string {
 		return "change the class NestHost, NestMembers, Record, or PermittedSubclasses attribute"
 	case !slices.EqualFunc(old.Fields, file.Fields, sameField):
 		return "change the schema (add/remove fields)"
-	case slices.ContainsFunc(file.Methods, func(m classfile.Method) bool { return c.DeclaredMethod(m.Name, m.Descriptor) == nil }):
+	case slices.ContainsFunc(file.Methods, func(m classfile.Method) bool {
+		return c.DeclaredMethod(m.Name, m.Descriptor) == nil
+	}):
 		return "add a method"
 	case len(file.Methods) != len(c.Methods):
 		return "delete a method"
-	case slices.ContainsFunc(c.Methods, func(m *meta.Method) bool { return (meta.DeclarationIn(file, m).Flags^m.Flags)&^classfile.Native != 0 }):
+	case slices.ContainsFunc(c.Methods, func(m *meta.Method) bool {
+		return (meta.DeclarationIn(file, m).Flags^m.Flags)&^classfile.Native != 0
+	}):
 		return "change method modifiers"
 	}
 	return ""

@@ -176,7 +176,8 @@ func (d *decoder) translate(bci int) instruction {
 // translateInMath replaces a call that passes a function on to StrictMath by the routine that compiled code has for it.
 func (d *decoder) translateInMath(bci int) instruction {
 	_, name, _ := d.m.Pool.File.Pool.Ref(bytecode.PoolIndex(d.code, bci))
-	if i := slices.IndexFunc(routine.Math, func(r *routine.Routine) bool { return r.Name == name }); i >= 0 && name == d.m.Name {
+	if i := slices.IndexFunc(routine.Math, func(r *routine.Routine) bool { return r.Name == name }); i >= 0 &&
+		name == d.m.Name {
 		return instruction{Op: opMath, A: int32(i), B: uint32(len(d.m.Kinds))}
 	}
 	return instruction{Op: cf.OpInvokestatic}

@@ -151,7 +151,10 @@ func (e *engine) invoke(m *meta.Method, top address) {
 func (e *engine) pushFrame(m *meta.Method, top address, instructions []instruction) {
 	arena, sender := m.Arena, e.Java.Anchor
 	fp := top.Plus(-int(arena.LocalsSize) - layout.FrameHeaderSize)
-	*fp.Frame() = layout.Frame{Method: layout.AddressOf(arena), SenderPC: sender.PC, SenderOffset: int32(sender.SP - fp), SPOffset: -arena.MonitorsSize}
+	*fp.Frame() = layout.Frame{
+		Method: layout.AddressOf(arena), SenderPC: sender.PC,
+		SenderOffset: int32(sender.SP - fp), SPOffset: -arena.MonitorsSize,
+	}
 	if len(instructions) > 0 {
 		fp.Frame().IP = layout.AddressOf(&instructions[0])
 		clear(stack.LockSlots(fp))

@@ -78,9 +78,15 @@ func (e *engine) linkClass(in *instruction) {
 
 // fieldOps are the loop's own forms, by fieldStatic and fieldStore and then by kind.
 var fieldOps = [4]map[byte]uint8{
-	0:           {'Z': opGetByte, 'B': opGetByte, 'C': opGetChar, 'I': opGetInt, 'F': opGetInt, 'J': opGetLong, 'D': opGetLong, 'L': opGetRef},
-	fieldStore:  {'Z': opPutByte, 'B': opPutByte, 'I': opPutInt, 'F': opPutInt, 'J': opPutLong, 'D': opPutLong, 'L': opPutRef},
-	fieldStatic: {'Z': opGetStaticByte, 'I': opGetStaticInt, 'F': opGetStaticInt, 'J': opGetStaticLong, 'D': opGetStaticLong, 'L': opGetStaticRef},
+	0: {
+		'Z': opGetByte, 'B': opGetByte, 'C': opGetChar, 'I': opGetInt, 'F': opGetInt,
+		'J': opGetLong, 'D': opGetLong, 'L': opGetRef,
+	},
+	fieldStore: {'Z': opPutByte, 'B': opPutByte, 'I': opPutInt, 'F': opPutInt, 'J': opPutLong, 'D': opPutLong, 'L': opPutRef},
+	fieldStatic: {
+		'Z': opGetStaticByte, 'I': opGetStaticInt, 'F': opGetStaticInt,
+		'J': opGetStaticLong, 'D': opGetStaticLong, 'L': opGetStaticRef,
+	},
 }
 
 func (e *engine) linkField(in *instruction) {
@@ -143,7 +149,9 @@ func (e *engine) accessField(in *instruction) {
 	e.finish(popped, 0, 0)
 }
 
-var callOps = [...]uint8{meta.Static: opCallStatic, meta.Direct: opCallDirect, meta.ByVtable: opCallVirtual, meta.ByItable: opCallInterface}
+var callOps = [...]uint8{
+	meta.Static: opCallStatic, meta.Direct: opCallDirect, meta.ByVtable: opCallVirtual, meta.ByItable: opCallInterface,
+}
 
 func (e *engine) linkCall(in *instruction) {
 	at := e.location()
@@ -161,7 +169,8 @@ func (e *engine) linkCall(in *instruction) {
 			e.call(&linked)
 			return
 		}
-	} else if receiver := e.reference(int(m.Arena.ArgumentsSize)/layout.WordSize - 1); call.Named.IsInterface() && !meta.IsInstance(receiver, call.Named) {
+	} else if receiver := e.reference(int(m.Arena.ArgumentsSize)/layout.WordSize - 1); call.Named.IsInterface() &&
+		!meta.IsInstance(receiver, call.Named) {
 		e.ThrowNotImplemented(meta.TypeOf(receiver), call.Named)
 	}
 	rewrite(in, linked)

@@ -88,9 +88,12 @@ func (e *engine) enterCompiled(m *meta.Method, top address) bool {
 // link makes the engine's next step a call of compiled code from the top frame.
 func (e *engine) link(compiled *code.Method, m *meta.Method, top address) {
 	link, sender := top.Plus(-layout.SizeOf[layout.Link]()), e.Java.Anchor
-	*layout.At[layout.Link](link) = layout.Link{SenderPC: sender.PC, SenderOffset: int32(sender.SP - link), ResultSlots: int32(obj.SlotsOf(m.Result))}
+	*layout.At[layout.Link](link) = layout.Link{
+		SenderPC: sender.PC, SenderOffset: int32(sender.SP - link), ResultSlots: int32(obj.SlotsOf(m.Result)),
+	}
 	*(link - layout.WordSize).Pointer() = layout.Shared.ReturnStub
-	e.Java.Anchor, e.Java.Result = layout.Anchor{PC: compiled.Start, SP: link - layout.WordSize}, uint64(layout.AddressOf(m.Arena))
+	e.Java.Anchor = layout.Anchor{PC: compiled.Start, SP: link - layout.WordSize}
+	e.Java.Result = uint64(layout.AddressOf(m.Arena))
 }
 
 // atLoopHead may replace the top frame by a compiled one.
@@ -182,9 +185,11 @@ func (e *engine) request() {
 		java.Exception = layout.Oop(argument)
 		return
 	default:
-		if site.Request != code.Exceptional && (site.Request != code.Uninitialized || class().State() >= layout.BeingInitialized) {
+		if site.Request != code.Exceptional &&
+			(site.Request != code.Uninitialized || class().State() >= layout.BeingInitialized) {
 			// Ordinary code could only fail again, while a loop's check is hoisted or the class is being initialised.
-			e.VM.Compiler.Failed(compiled, site.Request == code.Hoisted || site.Request == code.Uninitialized && !class().Initialized())
+			e.VM.Compiler.Failed(compiled, site.Request == code.Hoisted ||
+				site.Request == code.Uninitialized && !class().Initialized())
 		}
 		done = false
 	}
@@ -218,7 +223,8 @@ var nativeCalls atomic.Int64
 
 // stress deoptimises everything every so many native calls, if an option asks for that.
 func (e *engine) stress() {
-	if interval := e.VM.Options.Compiler.DeoptimizeALotInterval; interval > 0 && e.VM.Compiler != nil && nativeCalls.Add(1)%int64(interval) == 0 {
+	if interval := e.VM.Options.Compiler.DeoptimizeALotInterval; interval > 0 && e.VM.Compiler != nil &&
+		nativeCalls.Add(1)%int64(interval) == 0 {
 		e.VM.Compiler.InvalidateAll(e.Thread)
 	}
 }

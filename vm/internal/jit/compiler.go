@@ -86,7 +86,10 @@ func New(vm *rt.VM) rt.Compiler {
 	if !vm.Options.UseCompiler || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT || !cpu.X86.HasSSE41 {
 		return nil
 	}
-	c := &Compiler{vm: vm, options: &vm.Options.Compiler, histories: map[*meta.Method]*history{}, dependents: map[*meta.Method][]*code.Method{}}
+	c := &Compiler{
+		vm: vm, options: &vm.Options.Compiler, histories: map[*meta.Method]*history{},
+		dependents: map[*meta.Method][]*code.Method{},
+	}
 	c.openTraining()
 	interp.SetThreshold(c.threshold())
 	return c

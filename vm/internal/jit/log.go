@@ -38,7 +38,8 @@ func (c *Compiler) printLine(id int32, m *meta.Method, entryBCI int, note string
 	if entryBCI != wholeMethod {
 		at = fmt.Sprint(" @ ", entryBCI)
 	}
-	fmt.Printf("%7d %4d %c%c%c%c       %s%s\n", c.vm.Uptime().Milliseconds(), id, mark(at != "", '%'), mark(m.Flags.Has(classfile.Synchronized), 's'),
+	fmt.Printf("%7d %4d %c%c%c%c       %s%s\n",
+		c.vm.Uptime().Milliseconds(), id, mark(at != "", '%'), mark(m.Flags.Has(classfile.Synchronized), 's'),
 		mark(len(m.File.Code.Handlers) > 0, '!'), mark(c.options.Waits(), 'b'), describe(m, at), note)
 }
 

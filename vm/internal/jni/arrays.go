@@ -42,7 +42,8 @@ func setObjectArrayElement(t *rt.Thread, a *arguments) obj.Value {
 	array, index := element(t, a)
 	value, component := a.ref(), meta.TypeOf(array).Component
 	if value != obj.Null && !meta.IsInstance(value, component) {
-		t.Throw(rt.ArrayStoreException, "type mismatch: can not store %s to %s[%d]", meta.TypeOf(value).ExternalName(), component.ExternalName(), index)
+		t.Throw(rt.ArrayStoreException, "type mismatch: can not store %s to %s[%d]",
+			meta.TypeOf(value).ExternalName(), component.ExternalName(), index)
 	}
 	t.SetElement(array, index, value)
 	return obj.Void
@@ -90,7 +91,8 @@ func arrayRegion(t *rt.Thread, a *arguments) (java, c []byte) {
 		t.Throw(rt.ArrayIndexOutOfBoundsException, "Length %d is negative", length)
 	}
 	if start < 0 || start+length > array.Len() {
-		t.Throw(rt.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", start, start+length, array.Len())
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d",
+			start, start+length, array.Len())
 	}
 	java = elementBytes(array, start, length)
 	return java, unsafeSlice[byte](a.pointer(), len(java))

@@ -14,7 +14,9 @@ import (
 func defineClass(t *rt.Thread, a *arguments) obj.Value {
 	name, loader := a.text(), t.LoaderOf(a.ref())
 	data := a.pointer()
-	return t.DefineClass(rt.Definition{Loader: loader, Name: name, Bytes: bytes.Clone(data.Bytes(max(0, a.int())))}).Mirror().Value()
+	return t.DefineClass(rt.Definition{
+		Loader: loader, Name: name, Bytes: bytes.Clone(data.Bytes(max(0, a.int()))),
+	}).Mirror().Value()
 }
 
 func findClass(t *rt.Thread, a *arguments) obj.Value {
@@ -84,9 +86,11 @@ func registerNatives(t *rt.Thread, a *arguments) obj.Value {
 		name, descriptor := goString(entry.name), goString(entry.descriptor)
 		switch m := behindWrapper(t, class.LookupMethod(name, descriptor)); {
 		case m == nil:
-			t.Throw(rt.NoSuchMethodError, "Method %s.%s%s name or signature does not match", class.ExternalName(), name, descriptor)
+			t.Throw(rt.NoSuchMethodError, "Method %s.%s%s name or signature does not match",
+				class.ExternalName(), name, descriptor)
 		case !m.IsNative():
-			t.Throw(rt.NoSuchMethodError, "Method '%s' is not declared as native", classfile.SourceMethod(class.Name, name, descriptor))
+			t.Throw(rt.NoSuchMethodError, "Method '%s' is not declared as native",
+				classfile.SourceMethod(class.Name, name, descriptor))
 		case entry.function == 0:
 			rt.Bind(m, nil)
 		default:

@@ -30,7 +30,8 @@ func (c nativeCode) Link(t *rt.Thread, m *meta.Method) rt.Native {
 		if function == 0 {
 			function = uintptr(t.CallStatic("java/lang/ClassLoader", "findNative",
 				"(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J",
-				m.Class.Loader.Object().Value(), m.Class.Mirror().Value(), t.NewString(symbol).Value(), t.NewString(m.Name).Value()).Long())
+				m.Class.Loader.Object().Value(), m.Class.Mirror().Value(),
+				t.NewString(symbol).Value(), t.NewString(m.Name).Value()).Long())
 		}
 		if function != 0 {
 			return bind(m, function)

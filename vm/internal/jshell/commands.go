@@ -107,7 +107,9 @@ func (s *session) answerForClasses(c command) (known bool) {
 
 func (s *session) findClasses(descriptor string) {
 	const verifiedAndPrepared = 3
-	found := slices.DeleteFunc(s.VM.Classes(), func(c *meta.Class) bool { return classfile.ToUTF8(c.Descriptor()) != descriptor })
+	found := slices.DeleteFunc(s.VM.Classes(), func(c *meta.Class) bool {
+		return classfile.ToUTF8(c.Descriptor()) != descriptor
+	})
 	s.putInt(len(found))
 	for _, c := range found {
 		s.putTaggedClass(c)

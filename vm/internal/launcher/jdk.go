@@ -44,14 +44,16 @@ func FindJDK(explicit string, getenv func(string) string) (config.JDK, error) {
 			return jdk, nil
 		}
 	}
-	return config.JDK{}, errorf("Error: found no JDK %s%s. Install one, and name it with --java-home DIR or JAVA_HOME.", featureRelease, note)
+	return config.JDK{}, errorf("Error: found no JDK %s%s. Install one, and name it with --java-home DIR or JAVA_HOME.",
+		featureRelease, note)
 }
 
 // enclosingHome returns the JDK in whose bin directory the running program is, or "".
 func enclosingHome() string {
 	program, _ := os.Executable() // without /proc there is none
 	home := filepath.Dir(filepath.Dir(program))
-	if filepath.Base(filepath.Dir(program)) == "bin" && exists(filepath.Join(home, "release")) && exists(filepath.Join(home, "lib")) {
+	if filepath.Base(filepath.Dir(program)) == "bin" && exists(filepath.Join(home, "release")) &&
+		exists(filepath.Join(home, "lib")) {
 		return home
 	}
 	return ""

@@ -174,7 +174,10 @@ func (p *parser) applyVMOption(option string) (known bool, err error) {
 	case "-Xloggc":
 		p.gcLogFile = scope
 	case "-verbose":
-		topics := map[string]string{"": "class+load,class+unload", "class": "class+load,class+unload", "gc": "gc", "module": "module+load", "jni": "jni+resolve"}
+		topics := map[string]string{
+			"": "class+load,class+unload", "class": "class+load,class+unload",
+			"gc": "gc", "module": "module+load", "jni": "jni+resolve",
+		}
 		if topics[scope] == "" {
 			return false, nil
 		}
@@ -232,7 +235,8 @@ func (p *parser) applySwitch(option string) (known bool) {
 func (p *parser) define(definition string) {
 	key, value, _ := strings.Cut(definition, "=")
 	for option, property := range moduleOptions {
-		if reserved := strings.TrimSuffix(property, "."); strings.HasPrefix(key, "jdk.module.") && (key == reserved || strings.HasPrefix(key, reserved+".")) {
+		if reserved := strings.TrimSuffix(property, "."); strings.HasPrefix(key, "jdk.module.") &&
+			(key == reserved || strings.HasPrefix(key, reserved+".")) {
 			p.warn("Ignoring -D%s, which is reserved; use %s", key, option)
 			return
 		}

@@ -33,7 +33,8 @@ func NewConstantPool(arena *Arena, file *classfile.Class, holder *InstanceKlass)
 	start := arena.Allocate(size + symbolBytes)
 	described := At[ConstantPool](start)
 	*described = ConstantPool{
-		Metadata: Metadata{poolVtable}, Tags: NewArray(arena, tags), Holder: holder, Length: int32(count), Bootstraps: encodeBootstraps(arena, file.Bootstraps),
+		Metadata: Metadata{poolVtable}, Tags: NewArray(arena, tags), Holder: holder,
+		Length: int32(count), Bootstraps: encodeBootstraps(arena, file.Bootstraps),
 		Major: file.Major, Minor: file.Minor, SignatureIndex: uint16(file.Signature), SourceIndex: uint16(file.SourceFile),
 	}
 	entries, next := described.Entries(), start.Plus(size)

@@ -42,7 +42,9 @@ func (db *database) declare(name, super string, size uintptr) *typeEntry {
 }
 
 func (db *database) declareField(owner, name, typeName string, offset uintptr) *fieldEntry {
-	db.fields = append(db.fields, fieldEntry{owner: NewCString(owner), name: NewCString(name), typeName: NewCString(typeName), offset: uint64(offset)})
+	db.fields = append(db.fields, fieldEntry{
+		owner: NewCString(owner), name: NewCString(name), typeName: NewCString(typeName), offset: uint64(offset),
+	})
 	return &db.fields[len(db.fields)-1]
 }
 

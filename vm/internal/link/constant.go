@@ -53,7 +53,8 @@ func methodType(t *rt.Thread, c *meta.Class, descriptor string) obj.Ref {
 		parameters = append(parameters, accessibleType(t, c, parameter))
 	}
 	result := accessibleType(t, c, classfile.ReturnType(descriptor))
-	return t.CallStatic(meta.LinkerClass, "findMethodHandleType", "("+meta.ClassType+"["+meta.ClassType+")Ljava/lang/invoke/MethodType;",
+	return t.CallStatic(meta.LinkerClass, "findMethodHandleType",
+		"("+meta.ClassType+"["+meta.ClassType+")Ljava/lang/invoke/MethodType;",
 		result.Value(), t.NewRefs(t.VM.Known.Class, parameters).Value()).Ref()
 }
 
@@ -67,12 +68,14 @@ func methodHandle(t *rt.Thread, p *meta.Pool, index classfile.Index) obj.Ref {
 		memberType = accessibleType(t, c, descriptor)
 	} else {
 		if named.IsInterface() != (p.File.Pool.Tag(member) == classfile.TagInterfaceMethodref) {
-			t.Throw(rt.IncompatibleClassChangeError, "Inconsistent constant pool data in classfile for class %s: method '%s' is referred to by the wrong kind of entry",
+			t.Throw(rt.IncompatibleClassChangeError,
+				"Inconsistent constant pool data in classfile for class %s: method '%s' is referred to by the wrong kind of entry",
 				c, classfile.SourceMethod(named.Name, name, descriptor))
 		}
 		memberType = methodType(t, c, descriptor)
 	}
-	return t.CallStatic(meta.LinkerClass, "linkMethodHandleConstant", "("+meta.ClassType+"I"+meta.ClassType+meta.StringType+meta.ObjectType+")Ljava/lang/invoke/MethodHandle;",
+	return t.CallStatic(meta.LinkerClass, "linkMethodHandleConstant",
+		"("+meta.ClassType+"I"+meta.ClassType+meta.StringType+meta.ObjectType+")Ljava/lang/invoke/MethodHandle;",
 		c.Mirror().Value(), obj.Int(int32(kind)), named.Mirror().Value(), t.Intern(name).Value(), memberType.Value()).Ref()
 }
 
@@ -97,7 +100,9 @@ func bootstrapArguments(t *rt.Thread, p *meta.Pool, index classfile.Index) []obj
 		}
 		statics = append(statics, v.Ref())
 	}
-	return []obj.Value{c.Mirror().Value(), method, t.Intern(name).Value(), typeArgument.Value(), t.NewRefs(t.VM.Known.Object, statics).Value()}
+	return []obj.Value{
+		c.Mirror().Value(), method, t.Intern(name).Value(), typeArgument.Value(), t.NewRefs(t.VM.Known.Object, statics).Value(),
+	}
 }
 
 func dynamicConstant(t *rt.Thread, p *meta.Pool, index classfile.Index) obj.Ref {
@@ -110,7 +115,8 @@ func dynamicConstant(t *rt.Thread, p *meta.Pool, index classfile.Index) obj.Ref 
 		defer func() { t.Resolving = t.Resolving[:len(t.Resolving)-1] }()
 		return bootstrapArguments(t, p, index)
 	}()
-	return t.CallStatic(meta.LinkerClass, "linkDynamicConstant", "("+strings.Repeat(meta.ObjectType, 5)+")"+meta.ObjectType, arguments...).Ref()
+	return t.CallStatic(meta.LinkerClass, "linkDynamicConstant",
+		"("+strings.Repeat(meta.ObjectType, 5)+")"+meta.ObjectType, arguments...).Ref()
 }
 
 // resolveCallSite links an invokedynamic, each of which is a call site of its own.
@@ -130,7 +136,8 @@ func resolveCallSite(t *rt.Thread, at meta.Location, index classfile.Index) meta
 // linkAdapter makes an upcall that returns a static method and stores its appendix in an array.
 func linkAdapter(t *rt.Thread, c *meta.Class, upcall, parameters string, arguments ...obj.Value) meta.Resolution {
 	appendix := t.NewObjectArray(t.VM.Known.Object, 1)
-	member := t.CallStatic(meta.LinkerClass, upcall, "("+parameters+"["+meta.ObjectType+")"+meta.MemberNameType, append(arguments, appendix.Value())...).Ref()
+	member := t.CallStatic(meta.LinkerClass, upcall, "("+parameters+"["+meta.ObjectType+")"+meta.MemberNameType,
+		append(arguments, appendix.Value())...).Ref()
 	adapter := MemberTarget(t.VM, member.Oop())
 	t.Initialize(adapter.Class)
 	return meta.Resolution{Method: adapter, Appendix: c.Loader.Keep(t.Element(appendix, 0))}

@@ -13,7 +13,8 @@ import (
 
 // HandleIntrinsic returns invokeBasic or a linkTo method with one shape of arguments, or nil.
 func HandleIntrinsic(c *meta.Class, name, descriptor string) *meta.Method {
-	if declared := meta.PolymorphicDeclaration(c, name); declared != nil && handleIntrinsics[name] != meta.NoIntrinsic && classfile.IsMethodDescriptor(descriptor) {
+	if declared := meta.PolymorphicDeclaration(c, name); declared != nil && handleIntrinsics[name] != meta.NoIntrinsic &&
+		classfile.IsMethodDescriptor(descriptor) {
 		return intrinsic(declared, descriptor)
 	}
 	return nil
@@ -48,7 +49,8 @@ func linkPolymorphic(t *rt.Thread, from, named *meta.Class, name, descriptor str
 	}
 	t.RequireJava()
 	return linkAdapter(t, from, "linkMethod", meta.ClassType+"I"+meta.ClassType+meta.StringType+meta.ObjectType,
-		from.Mirror().Value(), obj.Int(int32(classfile.RefInvokeVirtual)), named.Mirror().Value(), t.Intern(name).Value(), methodType(t, from, descriptor).Value())
+		from.Mirror().Value(), obj.Int(int32(classfile.RefInvokeVirtual)), named.Mirror().Value(),
+		t.Intern(name).Value(), methodType(t, from, descriptor).Value())
 }
 
 // intrinsics are the signature-polymorphic methods, by name and descriptor.
@@ -140,7 +142,9 @@ func ResolveMember(t *rt.Thread, member obj.Ref, caller *meta.Class) {
 	if known.MemberIndex.Get(t, member) != 0 {
 		return
 	}
-	named, nameObject, memberType := meta.ClassOf(known.MemberClass.Get(t, member).Ref()), known.MemberName.Get(t, member).Ref(), known.MemberType.Get(t, member).Ref()
+	named := meta.ClassOf(known.MemberClass.Get(t, member).Ref())
+	nameObject := known.MemberName.Get(t, member).Ref()
+	memberType := known.MemberType.Get(t, member).Ref()
 	if named == nil || nameObject == obj.Null || memberType == obj.Null {
 		t.Throw(rt.IllegalArgumentException, "nothing to resolve")
 	}
@@ -178,7 +182,8 @@ func ExpandMember(t *rt.Thread, member obj.Ref) {
 		m := MemberTarget(t.VM, member.Oop())
 		name, descriptor = m.Name, m.Descriptor
 	} else {
-		offset, static := known.MemberIndex.Get(t, member).Int(), classfile.Flags(known.MemberFlags.Get(t, member)).Has(classfile.Static)
+		offset := known.MemberIndex.Get(t, member).Int()
+		static := classfile.Flags(known.MemberFlags.Get(t, member)).Has(classfile.Static)
 		for _, f := range meta.ClassOf(known.MemberClass.Get(t, member).Ref()).Fields {
 			if f.Offset == offset && f.IsStatic() == static {
 				name, descriptor = f.Name, f.Descriptor
@@ -221,5 +226,6 @@ func MemberExists(t *rt.Thread, member obj.Ref) bool {
 	known := &t.VM.Known
 	named, name := meta.ClassOf(known.MemberClass.Get(t, member).Ref()), obj.StringOf(known.MemberName.Get(t, member).Ref())
 	descriptor := DescriptorOf(t, known.MemberType.Get(t, member).Ref())
-	return named.LookupMethod(name, descriptor) != nil || named.LookupField(name, descriptor) != nil || meta.IsSignaturePolymorphic(named, name)
+	return named.LookupMethod(name, descriptor) != nil || named.LookupField(name, descriptor) != nil ||
+		meta.IsSignaturePolymorphic(named, name)
 }

@@ -67,7 +67,9 @@ func ResolveField(t *rt.Thread, at meta.Location) *meta.Field {
 	index, op := bytecode.PoolIndex(code, at.BCI), code[at.BCI]
 	classIndex, name, descriptor := p.File.Pool.Ref(index)
 	named := ResolveClass(t, p, classIndex)
-	f := resolve(t, p, index, func() meta.Resolution { return meta.Resolution{Field: linkField(t, c, named, name, descriptor)} }).Field
+	f := resolve(t, p, index, func() meta.Resolution {
+		return meta.Resolution{Field: linkField(t, c, named, name, descriptor)}
+	}).Field
 
 	static := op == classfile.OpGetstatic || op == classfile.OpPutstatic
 	kind, initializer := "non-static", classfile.ConstructorName
@@ -79,9 +81,13 @@ func ResolveField(t *rt.Thread, at meta.Location) *meta.Field {
 		t.Throw(rt.IncompatibleClassChangeError, "Expected %s field %s.%s", kind, named, name)
 	case !f.Flags.Has(classfile.Final) || op == classfile.OpGetstatic || op == classfile.OpGetfield:
 	case f.Class != c:
-		t.Throw(rt.IllegalAccessError, "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class", kind, named, name, c)
+		t.Throw(rt.IllegalAccessError,
+			"Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring class",
+			kind, named, name, c)
 	case p.File.Major >= classfile.Java9 && at.Method.Name != initializer:
-		t.Throw(rt.IllegalAccessError, "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ", kind, named, name, at.Method.Name, initializer)
+		t.Throw(rt.IllegalAccessError,
+			"Update to %s final field %s.%s attempted from a different method (%s) than the initializer method %s ",
+			kind, named, name, at.Method.Name, initializer)
 	}
 	return f
 }
@@ -91,15 +97,18 @@ func linkField(t *rt.Thread, from, named *meta.Class, name, descriptor string) *
 	f := named.LookupField(name, descriptor)
 	switch {
 	case f == nil:
-		t.Throw(rt.NoSuchFieldError, "Class %s does not have member field '%s %s'", named, classfile.SourceType(descriptor), name)
+		t.Throw(rt.NoSuchFieldError, "Class %s does not have member field '%s %s'",
+			named, classfile.SourceType(descriptor), name)
 	case from == nil:
 	case !canAccess(t, from, named, f.Class, f.Flags):
-		t.Throw(rt.IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)", from, accessWords(f.Flags), f.Class, name, t.PlacesOf(from, f.Class))
+		t.Throw(rt.IllegalAccessError, "class %s tried to access %sfield %s.%s (%s)",
+			from, accessWords(f.Flags), f.Class, name, t.PlacesOf(from, f.Class))
 	case from.Loader != f.Class.Loader:
 		t.ConstrainLoaders(descriptor, from.Loader, f.Class.Loader, func(className string) string {
 			return fmt.Sprintf("loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current class, %s, "+
 				"and the class loader %s for the field's defining %s, %s, have different Class objects for type %[2]s",
-				name, classfile.ExternalName(className), from.Loader.Name(), from, f.Class.Loader.Name(), f.Class.KindName(), f.Class)
+				name, classfile.ExternalName(className), from.Loader.Name(),
+				from, f.Class.Loader.Name(), f.Class.KindName(), f.Class)
 		})
 	}
 	return f
@@ -156,10 +165,12 @@ func linkMethod(t *rt.Thread, from, named *meta.Class, name, descriptor string, 
 	case m == nil:
 		t.ThrowNoSuchMethod(named, name, descriptor)
 	case name == classfile.ConstructorName && m.Class != named:
-		t.Throw(rt.NoSuchMethodError, "%s: method '%s %s(%s)' not found", named, "void", name, classfile.SourceParameters(descriptor))
+		t.Throw(rt.NoSuchMethodError, "%s: method '%s %s(%s)' not found",
+			named, "void", name, classfile.SourceParameters(descriptor))
 	case from == nil || named.IsArray() && name == "clone":
 	case !canAccess(t, from, named, m.Class, m.Flags):
-		t.Throw(rt.IllegalAccessError, "class %s tried to access %smethod '%s' (%s)", from, accessWords(m.Flags), m, t.PlacesOf(from, m.Class))
+		t.Throw(rt.IllegalAccessError, "class %s tried to access %smethod '%s' (%s)",
+			from, accessWords(m.Flags), m, t.PlacesOf(from, m.Class))
 	case from.Loader != m.Class.Loader:
 		t.ConstrainLoaders(descriptor, from.Loader, m.Class.Loader, func(className string) string {
 			return fmt.Sprintf("loader constraint violation: when resolving method '%s' the class loader %s of the current class, %s, "+

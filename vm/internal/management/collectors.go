@@ -27,11 +27,12 @@ func addCollectors(all table) {
 			return obj.Long(spent.Milliseconds())
 		},
 	})
-	all.Add("com/sun/management/internal/GarbageCollectorExtImpl", table{"setNotificationEnabled": func(t *rt.Thread, a rt.Args) obj.Value {
-		managerOf(t, a.NonNull(1)).notifies = a.Bool(2)
-		startNotifier(t)
-		return obj.Void
-	}})
+	all.Add("com/sun/management/internal/GarbageCollectorExtImpl",
+		table{"setNotificationEnabled": func(t *rt.Thread, a rt.Args) obj.Value {
+			managerOf(t, a.NonNull(1)).notifies = a.Bool(2)
+			startNotifier(t)
+			return obj.Void
+		}})
 	all.Add("com/sun/management/internal/GcInfoBuilder", table{
 		"getNumGcExtAttributes": rt.Returning(obj.Int(1)),
 		"fillGcAttributeInfo": func(t *rt.Thread, a rt.Args) obj.Value {
@@ -64,8 +65,10 @@ func (c *collection) info(t *rt.Thread, builder obj.Ref) obj.Ref {
 	}
 	threadCount := t.NewRefs(t.VM.Known.Object, []obj.Ref{t.Box('I', obj.Int(1))})
 	return t.Construct("com/sun/management/GcInfo",
-		"(Lcom/sun/management/internal/GcInfoBuilder;JJJ[L"+usageClass+";[L"+usageClass+";[Ljava/lang/Object;)V", builder.Value(),
-		obj.Long(c.number), obj.Long(c.start.Milliseconds()), obj.Long(c.end.Milliseconds()), array(c.before), array(c.after), threadCount.Value())
+		"(Lcom/sun/management/internal/GcInfoBuilder;JJJ[L"+usageClass+";[L"+usageClass+";[Ljava/lang/Object;)V",
+		builder.Value(),
+		obj.Long(c.number), obj.Long(c.start.Milliseconds()), obj.Long(c.end.Milliseconds()),
+		array(c.before), array(c.after), threadCount.Value())
 }
 
 // Collected notes a collection at its safepoint.
@@ -101,6 +104,7 @@ func Collected(vm *rt.VM, done rt.Collection) {
 func (m *manager) announce(t *rt.Thread, c *collection) {
 	const text = "Ljava/lang/String;"
 	builder := t.CallMethod(m.bean, "getGcInfoBuilder", "()Lcom/sun/management/internal/GcInfoBuilder;").Ref()
-	t.CallMethod(m.bean, "createGCNotification", "(J"+text+text+text+"Lcom/sun/management/GcInfo;)V", obj.Long(t.VM.Started().Add(c.end).UnixMilli()),
+	t.CallMethod(m.bean, "createGCNotification", "(J"+text+text+text+"Lcom/sun/management/GcInfo;)V",
+		obj.Long(t.VM.Started().Add(c.end).UnixMilli()),
 		t.NewString(m.name).Value(), t.NewString(m.action).Value(), t.NewString(c.cause).Value(), c.info(t, builder).Value())
 }

@@ -25,7 +25,9 @@ func addFlags(all table) {
 		"initialize":           rt.Returning(obj.Void),
 		"getInternalFlagCount": figure(func(vm *rt.VM) int64 { return int64(len(vm.Options.Flags)) }),
 		"getAllFlagNames": func(t *rt.Thread, _ rt.Args) obj.Value {
-			return rt.NewArrayOf(t, "java/lang/String", t.VM.Options.Flags, func(f *config.Flag) obj.Ref { return t.NewString(f.Name) }).Value()
+			return rt.NewArrayOf(t, "java/lang/String", t.VM.Options.Flags, func(f *config.Flag) obj.Ref {
+				return t.NewString(f.Name)
+			}).Value()
 		},
 		"getFlags":        getFlags,
 		"setLongValue":    setting(func(a rt.Args) string { return fmt.Sprint(a.Long(1)) }),
@@ -76,9 +78,11 @@ func newFlag(t *rt.Thread, f *config.Flag) obj.Ref {
 		config.Default: "DEFAULT", config.CommandLine: "VM_CREATION", config.Management: "MANAGEMENT",
 		config.Ergonomic: "ERGONOMIC", config.Attach: "ATTACH_ON_DEMAND",
 	}
-	origin := t.CallStatic(originClass, "valueOf", "(Ljava/lang/String;)L"+originClass+";", t.NewString(names[f.Origin]).Value())
+	origin := t.CallStatic(originClass, "valueOf", "(Ljava/lang/String;)L"+originClass+";",
+		t.NewString(names[f.Origin]).Value())
 	manageable := obj.Bool(f.Access == config.Manageable)
-	return t.Construct(flagClass, "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V", t.NewString(f.Name).Value(), boxed.Value(), manageable, manageable, origin)
+	return t.Construct(flagClass, "(Ljava/lang/String;Ljava/lang/Object;ZZL"+originClass+";)V",
+		t.NewString(f.Name).Value(), boxed.Value(), manageable, manageable, origin)
 }
 
 func dumpHeap(t *rt.Thread, a rt.Args) obj.Value {
@@ -96,7 +100,8 @@ func addCommands(all table) {
 	all.Add("com/sun/management/internal/DiagnosticCommandImpl", table{
 		"setNotificationEnabled": rt.Returning(obj.Void), // the commands never change
 		"getDiagnosticCommands": func(t *rt.Thread, _ rt.Args) obj.Value {
-			return rt.NewArrayOf(t, "java/lang/String", diagnostic.Commands(diagnostic.Remote), func(c diagnostic.Command) obj.Ref { return t.NewString(c.Name) }).Value()
+			return rt.NewArrayOf(t, "java/lang/String", diagnostic.Commands(diagnostic.Remote),
+				func(c diagnostic.Command) obj.Ref { return t.NewString(c.Name) }).Value()
 		},
 		"getDiagnosticCommandInfo": func(t *rt.Thread, a rt.Args) obj.Value {
 			var wanted []diagnostic.Command
@@ -105,7 +110,8 @@ func addCommands(all table) {
 			}
 			return rt.NewArrayOf(t, infoClass, wanted, func(c diagnostic.Command) obj.Ref {
 				return t.Construct(infoClass, "(Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;ZLjava/util/List;)V",
-					t.NewString(c.Name).Value(), t.NewString(c.Description).Value(), t.NewString(c.Impact).Value(), obj.Bool(true), parameterList(t, c))
+					t.NewString(c.Name).Value(), t.NewString(c.Description).Value(),
+					t.NewString(c.Impact).Value(), obj.Bool(true), parameterList(t, c))
 			}).Value()
 		},
 		"executeDiagnosticCommand": func(t *rt.Thread, a rt.Args) obj.Value {
@@ -125,8 +131,10 @@ func parameterList(t *rt.Thread, c diagnostic.Command) obj.Value {
 		if p.Default != "" {
 			usual = t.NewString(p.Default)
 		}
-		return t.Construct(className, "("+text+text+text+text+"ZZZI)V", t.NewString(p.Name).Value(), t.NewString(p.Description).Value(),
-			t.NewString(string(p.Type)).Value(), usual.Value(), obj.Bool(p.Mandatory), obj.Bool(!p.Positional), obj.Bool(false), obj.Int(position))
+		return t.Construct(className, "("+text+text+text+text+"ZZZI)V",
+			t.NewString(p.Name).Value(), t.NewString(p.Description).Value(),
+			t.NewString(string(p.Type)).Value(), usual.Value(), obj.Bool(p.Mandatory),
+			obj.Bool(!p.Positional), obj.Bool(false), obj.Int(position))
 	})
 	return t.CallStatic("java/util/Arrays", "asList", "([Ljava/lang/Object;)Ljava/util/List;", infos.Value())
 }

@@ -50,8 +50,10 @@ func addRuntime(all table) {
 		"getSafepointCount":         figure(func(vm *rt.VM) int64 { return vm.Safepoints.Count.Load() }),
 		"getTotalSafepointTime":     figure(func(vm *rt.VM) int64 { return milliseconds(vm.Safepoints.Total.Load()) }),
 		"getSafepointSyncTime":      figure(func(vm *rt.VM) int64 { return milliseconds(vm.Safepoints.Reaching.Load()) }),
-		"getVerboseClass":           func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Bool(t.VM.Log.OnStdout(vmlog.ClassLoad)) },
-		"getVerboseGC":              func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Bool(t.VM.Log.OnStdout(vmlog.GC)) },
+		"getVerboseClass": func(t *rt.Thread, _ rt.Args) obj.Value {
+			return obj.Bool(t.VM.Log.OnStdout(vmlog.ClassLoad))
+		},
+		"getVerboseGC": func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Bool(t.VM.Log.OnStdout(vmlog.GC)) },
 	})
 	all.Add("sun/management/ClassLoadingImpl", table{"setVerboseClass": settingVerbose(0, "class+load", "class+unload")})
 }

@@ -57,7 +57,9 @@ var memory = struct {
 	pools    [poolCount]pool
 	managers []*manager
 }{
-	pools: [...]pool{{name: "Eden Space"}, {name: "Survivor Space"}, {name: "Tenured Gen"}, {name: "Metaspace"}, {name: "CodeCache"}},
+	pools: [...]pool{
+		{name: "Eden Space"}, {name: "Survivor Space"}, {name: "Tenured Gen"}, {name: "Metaspace"}, {name: "CodeCache"},
+	},
 	managers: []*manager{
 		young, full,
 		{name: "Metaspace Manager", pools: []poolID{metaspace}},
@@ -95,7 +97,9 @@ func addMemory(all table) {
 		},
 		"getMemoryManagers0": func(t *rt.Thread, a rt.Args) obj.Value {
 			id := poolOf(t, a.Ref(0))
-			return managerBeans(t, slices.DeleteFunc(slices.Clone(memory.managers), func(m *manager) bool { return !slices.Contains(m.pools, id) }))
+			return managerBeans(t, slices.DeleteFunc(slices.Clone(memory.managers), func(m *manager) bool {
+				return !slices.Contains(m.pools, id)
+			}))
 		},
 		"setPoolUsageSensor":      settingSensor(func(p *pool) *sensor { return &p.usage }),
 		"setPoolCollectionSensor": settingSensor(func(p *pool) *sensor { return &p.collection }),
@@ -134,7 +138,8 @@ func poolBeans(t *rt.Thread, ids []poolID) obj.Value {
 	return rt.NewArrayOf(t, poolClass, ids, func(id poolID) obj.Ref {
 		return once(t, &memory.pools[id].bean, func() obj.Ref {
 			return t.CallStatic(helperClass, "createMemoryPool", "(Ljava/lang/String;ZJJ)L"+poolClass+";",
-				t.NewString(memory.pools[id].name).Value(), obj.Bool(id <= old), supported(id >= old), supported(id <= old)).Ref()
+				t.NewString(memory.pools[id].name).Value(), obj.Bool(id <= old),
+				supported(id >= old), supported(id <= old)).Ref()
 		})
 	}).Value()
 }
@@ -168,7 +173,9 @@ func currentUsages(vm *rt.VM) usages { return usagesOf(vm, vm.Heap.Usage(), layo
 func notePeaks(now usages) {
 	for id, usage := range now {
 		peak := &memory.pools[id].peak
-		*peak = heap.PoolUsage{Used: max(peak.Used, usage.Used), Committed: max(peak.Committed, usage.Committed), Max: usage.Max}
+		*peak = heap.PoolUsage{
+			Used: max(peak.Used, usage.Used), Committed: max(peak.Committed, usage.Committed), Max: usage.Max,
+		}
 		if usage.Max != unknownAmount {
 			peak.Max = max(peak.Max, peak.Committed)
 		}
@@ -188,14 +195,19 @@ func readingPool(choose func(p *pool, now heap.PoolUsage) heap.PoolUsage) rt.Nat
 }
 
 func newUsage(t *rt.Thread, initial int64, u heap.PoolUsage) obj.Ref {
-	return t.Construct(usageClass, "(JJJJ)V", obj.Long(initial), obj.Long(int64(u.Used)), obj.Long(int64(max(u.Used, u.Committed))), obj.Long(int64(u.Max)))
+	return t.Construct(usageClass, "(JJJJ)V", obj.Long(initial), obj.Long(int64(u.Used)),
+		obj.Long(int64(max(u.Used, u.Committed))), obj.Long(int64(u.Max)))
 }
 
 func totalUsage(t *rt.Thread, a rt.Args) obj.Value {
 	if h := t.VM.Heap; a.Bool(1) {
-		return newUsage(t, t.VM.Options.InitialHeap, heap.PoolUsage{Used: min(h.Used(), h.Max()), Committed: h.Committed(), Max: h.Max()}).Value()
+		return newUsage(t, t.VM.Options.InitialHeap, heap.PoolUsage{
+			Used: min(h.Used(), h.Max()), Committed: h.Committed(), Max: h.Max(),
+		}).Value()
 	}
 	now := currentUsages(t.VM)
 	classes, compiled := now[metaspace], now[codeCache]
-	return newUsage(t, 0, heap.PoolUsage{Used: classes.Used + compiled.Used, Committed: classes.Committed + compiled.Committed, Max: unknownAmount}).Value()
+	return newUsage(t, 0, heap.PoolUsage{
+		Used: classes.Used + compiled.Used, Committed: classes.Committed + compiled.Committed, Max: unknownAmount,
+	}).Value()
 }

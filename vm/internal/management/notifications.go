@@ -30,7 +30,9 @@ func notifyLater(notify func(*rt.Thread)) {
 
 func startNotifier(t *rt.Thread) {
 	if notifier.started.CompareAndSwap(false, true) {
-		if thrown := t.Try(func() { t.Spawn("Notification Thread", layout.OrdinaryThread, notifyForever) }); thrown != obj.Null {
+		if thrown := t.Try(func() {
+			t.Spawn("Notification Thread", layout.OrdinaryThread, notifyForever)
+		}); thrown != obj.Null {
 			notifier.started.Store(false)
 			t.ThrowRef(thrown)
 		}

@@ -19,13 +19,23 @@ var cpuTimeDisabled, allocationDisabled atomic.Bool
 
 func addThreads(all table) {
 	all.Add("sun/management/VMManagementImpl", table{
-		"isThreadContentionMonitoringEnabled": func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Bool(t.VM.ThreadCounts.TimeContention.Load()) },
-		"isThreadCpuTimeEnabled":              func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(!cpuTimeDisabled.Load()) },
-		"isThreadAllocatedMemoryEnabled":      func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(!allocationDisabled.Load()) },
-		"getLiveThreadCount":                  func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Int(int32(len(visibleSnapshots(t, 0)))) },
-		"getDaemonThreadCount":                countDaemons,
-		"getTotalThreadCount":                 func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Long(t.VM.ThreadCounts.Started()) },
-		"getPeakThreadCount":                  func(t *rt.Thread, _ rt.Args) obj.Value { return obj.Int(int32(t.VM.ThreadCounts.Peak())) },
+		"isThreadContentionMonitoringEnabled": func(t *rt.Thread, _ rt.Args) obj.Value {
+			return obj.Bool(t.VM.ThreadCounts.TimeContention.Load())
+		},
+		"isThreadCpuTimeEnabled": func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(!cpuTimeDisabled.Load()) },
+		"isThreadAllocatedMemoryEnabled": func(*rt.Thread, rt.Args) obj.Value {
+			return obj.Bool(!allocationDisabled.Load())
+		},
+		"getLiveThreadCount": func(t *rt.Thread, _ rt.Args) obj.Value {
+			return obj.Int(int32(len(visibleSnapshots(t, 0))))
+		},
+		"getDaemonThreadCount": countDaemons,
+		"getTotalThreadCount": func(t *rt.Thread, _ rt.Args) obj.Value {
+			return obj.Long(t.VM.ThreadCounts.Started())
+		},
+		"getPeakThreadCount": func(t *rt.Thread, _ rt.Args) obj.Value {
+			return obj.Int(int32(t.VM.ThreadCounts.Peak()))
+		},
 	})
 	natives := table{
 		"getThreads": func(t *rt.Thread, _ rt.Args) obj.Value { return threadObjects(t, visibleSnapshots(t, 0)) },
@@ -94,7 +104,9 @@ func threadObjects(t *rt.Thread, all []*snapshot.Thread) obj.Value {
 }
 
 func countDaemons(t *rt.Thread, _ rt.Args) obj.Value {
-	daemons := slices.DeleteFunc(visibleSnapshots(t, 0), func(s *snapshot.Thread) bool { return !t.CallMethod(s.Object, "isDaemon", "()Z").Bool() })
+	daemons := slices.DeleteFunc(visibleSnapshots(t, 0), func(s *snapshot.Thread) bool {
+		return !t.CallMethod(s.Object, "isDaemon", "()Z").Bool()
+	})
 	return obj.Int(int32(len(daemons)))
 }
 
@@ -116,7 +128,9 @@ func dumpThreadInfo(t *rt.Thread, a rt.Args) obj.Value {
 	if a.Ref(0) != obj.Null {
 		all = selectThreads(all, a.Ref(0))
 	}
-	return rt.NewArrayOf(t, threadInfoClass, all, func(s *snapshot.Thread) obj.Ref { return threadInfo(t, s, a.Int(3), a.Bool(1)) }).Value()
+	return rt.NewArrayOf(t, threadInfoClass, all, func(s *snapshot.Thread) obj.Ref {
+		return threadInfo(t, s, a.Int(3), a.Bool(1))
+	}).Value()
 }
 
 // threadInfo makes a ThreadInfo. A negative depth means the whole stack.
@@ -135,7 +149,9 @@ func threadInfo(t *rt.Thread, s *snapshot.Thread, depth int32, withMonitors bool
 	if s.Owner != nil {
 		owner = s.Owner.Object
 	}
-	held := slices.DeleteFunc(slices.Clone(s.Monitors), func(m snapshot.HeldMonitor) bool { return !withMonitors || m.Depth >= len(frames) })
+	held := slices.DeleteFunc(slices.Clone(s.Monitors), func(m snapshot.HeldMonitor) bool {
+		return !withMonitors || m.Depth >= len(frames)
+	})
 	monitors := rt.NewArrayOf(t, classfile.ObjectClass, held, func(m snapshot.HeldMonitor) obj.Ref { return m.Object })
 	depths := t.NewArray(t.ArrayOf(meta.Primitive('I')), len(held))
 	for i, m := range held {
@@ -152,7 +168,8 @@ func threadInfo(t *rt.Thread, s *snapshot.Thread, depth int32, withMonitors bool
 		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		s.Object.Value(), obj.Int(int32(status)), s.Awaited.Value(), owner.Value(),
 		obj.Long(blocked.Count), timed(blocked), obj.Long(waited.Count), timed(waited),
-		reflection.NewStackTrace(t, frames).Value(), monitors.Value(), depths.Value(), t.NewRefs(t.VM.Known.Object, s.Synchronizers).Value())
+		reflection.NewStackTrace(t, frames).Value(), monitors.Value(), depths.Value(),
+		t.NewRefs(t.VM.Known.Object, s.Synchronizers).Value())
 }
 
 // measureOne takes an id of 0 for the current thread.

@@ -13,7 +13,8 @@ const ReferenceClass = "java/lang/ref/Reference"
 
 var (
 	specialKinds = map[string]layout.KlassKind{
-		"java/lang/Class": layout.MirrorKind, "java/lang/ClassLoader": layout.ClassLoaderKind, ReferenceClass: layout.ReferenceKind,
+		"java/lang/Class": layout.MirrorKind, "java/lang/ClassLoader": layout.ClassLoaderKind,
+		ReferenceClass: layout.ReferenceKind,
 	}
 	referenceTypes = map[string]layout.ReferenceType{
 		"java/lang/ref/SoftReference": layout.SoftReference, "java/lang/ref/WeakReference": layout.WeakReference,
@@ -21,8 +22,9 @@ var (
 	}
 	klassVtables = [...]layout.Address{
 		layout.InstanceKind: layout.VtableOf("InstanceKlass"), layout.ReferenceKind: layout.VtableOf("InstanceRefKlass"),
-		layout.MirrorKind: layout.VtableOf("InstanceMirrorKlass"), layout.ClassLoaderKind: layout.VtableOf("InstanceClassLoaderKlass"),
-		layout.TypeArrayKind: layout.VtableOf("TypeArrayKlass"), layout.ObjArrayKind: layout.VtableOf("ObjArrayKlass"),
+		layout.MirrorKind:      layout.VtableOf("InstanceMirrorKlass"),
+		layout.ClassLoaderKind: layout.VtableOf("InstanceClassLoaderKlass"),
+		layout.TypeArrayKind:   layout.VtableOf("TypeArrayKlass"), layout.ObjArrayKind: layout.VtableOf("ObjArrayKlass"),
 	}
 )
 
@@ -36,7 +38,9 @@ func (c *Class) Build(finalization bool) (overridden []*Method, err error) {
 	}
 	c.newKlass(kind, inherited+len(c.File.Methods))
 	k := c.Klass.Instance()
-	k.ReferenceType, k.Constants, k.Interfaces = strength, layout.NewConstantPool(c.Loader.Arena, c.File, k), c.klassArray(c.Interfaces)
+	k.ReferenceType = strength
+	k.Constants = layout.NewConstantPool(c.Loader.Arena, c.File, k)
+	k.Interfaces = c.klassArray(c.Interfaces)
 	declared := make([]*classfile.Method, len(c.File.Methods))
 	for i := range declared {
 		declared[i] = &c.File.Methods[i]

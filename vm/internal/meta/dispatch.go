@@ -80,7 +80,9 @@ func (c *Class) buildItable() {
 	if c.IsArray() || !c.Flags.Has(classfile.Abstract|classfile.Interface) {
 		for _, super := range c.allInterfaces {
 			if len(super.Methods) > 0 {
-				entries = append(entries, layout.ItableEntry{Interface: super.Klass.Address(), Methods: c.Loader.Arena.Allocate(len(super.Methods) * layout.WordSize)})
+				entries = append(entries, layout.ItableEntry{
+					Interface: super.Klass.Address(), Methods: c.Loader.Arena.Allocate(len(super.Methods) * layout.WordSize),
+				})
 			}
 		}
 	}

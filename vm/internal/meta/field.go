@@ -52,7 +52,9 @@ func (f *Field) Set(object obj.Ref, v obj.Value) { obj.StoreValue(f.Address(obje
 type injectedField struct{ name, descriptor string }
 
 var injectedFields = map[string][]injectedField{
-	"java/lang/Class":                     {{"klass", "J"}, {"array_klass", "J"}, {"oop_size", "I"}, {"static_oop_field_count", "I"}},
+	"java/lang/Class": {
+		{"klass", "J"}, {"array_klass", "J"}, {"oop_size", "I"}, {"static_oop_field_count", "I"},
+	},
 	"java/lang/ClassLoader":               {{"loader_data", "J"}},
 	"java/lang/Module":                    {{"module_entry", "J"}},
 	"java/lang/invoke/ResolvedMethodName": {{"vmtarget", "J"}},
@@ -69,7 +71,9 @@ func (c *Class) declareFields() {
 	fields := make([]Field, 0, len(c.File.Fields)+len(injected))
 	for i := range c.File.Fields {
 		file := &c.File.Fields[i]
-		fields = append(fields, Field{Name: file.Name, Descriptor: file.Descriptor, Flags: file.Flags, File: file, Pool: c.Pool})
+		fields = append(fields, Field{
+			Name: file.Name, Descriptor: file.Descriptor, Flags: file.Flags, File: file, Pool: c.Pool,
+		})
 	}
 	for _, field := range injected {
 		fields = append(fields, Field{Name: field.name, Descriptor: field.descriptor, Injected: true})
@@ -147,7 +151,8 @@ func (c *Class) fieldStream() []byte {
 	stream := layout.AppendUnsigned5(nil, uint32(len(c.File.Fields)), uint32(len(c.Fields)-len(c.File.Fields)))
 	for _, f := range c.Fields {
 		if f.Injected {
-			stream = layout.AppendUnsigned5(stream, injectedSymbol(f.Name), injectedSymbol(f.Descriptor), uint32(f.Offset), 0, 1<<layout.FieldInjectedBit)
+			stream = layout.AppendUnsigned5(stream, injectedSymbol(f.Name), injectedSymbol(f.Descriptor),
+				uint32(f.Offset), 0, 1<<layout.FieldInjectedBit)
 			continue
 		}
 		var flags uint32
@@ -158,7 +163,8 @@ func (c *Class) fieldStream() []byte {
 		if f.File.Signature != 0 {
 			flags, optional = flags|1<<layout.FieldGenericBit, append(optional, uint32(f.File.Signature))
 		}
-		stream = layout.AppendUnsigned5(stream, uint32(f.File.NameIndex), uint32(f.File.DescriptorIndex), uint32(f.Offset), uint32(f.Flags), flags)
+		stream = layout.AppendUnsigned5(stream, uint32(f.File.NameIndex),
+			uint32(f.File.DescriptorIndex), uint32(f.Offset), uint32(f.Flags), flags)
 		stream = layout.AppendUnsigned5(stream, optional...)
 	}
 	return stream

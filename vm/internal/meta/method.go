@@ -35,7 +35,9 @@ func PolymorphicDeclaration(c *Class, name string) *Method {
 	if c.Name != "java/lang/invoke/MethodHandle" && c.Name != "java/lang/invoke/VarHandle" {
 		return nil
 	}
-	i := slices.IndexFunc(c.Methods, func(m *Method) bool { return m.Name == name && m.IsNative() && m.Flags.Has(classfile.Varargs) })
+	i := slices.IndexFunc(c.Methods, func(m *Method) bool {
+		return m.Name == name && m.IsNative() && m.Flags.Has(classfile.Varargs)
+	})
 	if i < 0 {
 		return nil
 	}
@@ -154,7 +156,13 @@ func (c *Class) declareMethods(declared []*classfile.Method) {
 }
 
 func (m *Method) Describe(c *Class, file *classfile.Method, number int) {
-	m.Class, m.File, m.Slot, m.Name, m.Descriptor, m.Flags, m.Hidden = c, file, number, file.Name, file.Descriptor, file.Flags, c.Hidden
+	m.Class = c
+	m.File = file
+	m.Slot = number
+	m.Name = file.Name
+	m.Descriptor = file.Descriptor
+	m.Flags = file.Flags
+	m.Hidden = c.Hidden
 	m.Pool = c.Pool
 	const usualParameters = 4
 	m.Kinds, m.Slots = make([]byte, 0, usualParameters), make([]uint16, 0, usualParameters)

@@ -83,7 +83,10 @@ func (all *Modules) Define(loader *Loader, name string, object obj.Ref, d Module
 		}
 		all.early = nil
 	}
-	*m = Module{Name: name, Version: d.Version, Location: d.Location, Object: object, loader: loader, open: d.Open, exports: exports, reads: map[*Module]bool{}}
+	*m = Module{
+		Name: name, Version: d.Version, Location: d.Location, Object: object, loader: loader,
+		open: d.Open, exports: exports, reads: map[*Module]bool{},
+	}
 	if own.byPackage == nil {
 		own.byPackage = map[string]*Module{}
 	}
@@ -130,7 +133,8 @@ func (c *Class) ModuleAccessError(all *Modules, target *Class) string {
 	default:
 		why = fmt.Sprintf("%s does not export %s to %s", to, classfile.ExternalName(target.Package()), from)
 	}
-	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s", c.ExternalName(), from, target.ExternalName(), to, why)
+	return fmt.Sprintf("class %s (in %s) cannot access class %s (in %s) because %s",
+		c.ExternalName(), from, target.ExternalName(), to, why)
 }
 
 // Assign puts a class that has its mirror into its module.

@@ -34,14 +34,17 @@ func init() {
 		"getRawTypeAnnotations": ofClassFile(func(t *rt.Thread, c *meta.Class) obj.Value {
 			return reflection.Annotations(t, c.Pool, c.File.TypeAnnotations, classfile.TypeForm).Value()
 		}),
-		"getConstantPool":          ofClassFile(getConstantPool),
-		"getDeclaredFields0":       getDeclaredFields,
-		"getDeclaredMethods0":      getDeclaredExecutables("java/lang/reflect/Method", func(name string) bool { return name[0] != '<' }),
-		"getDeclaredConstructors0": getDeclaredExecutables("java/lang/reflect/Constructor", func(name string) bool { return name == classfile.ConstructorName }),
-		"getRecordComponents0":     ofClassFile(getRecordComponents),
-		"desiredAssertionStatus0":  desiredAssertionStatus,
-		"getClassFileVersion0":     getClassFileVersion,
-		"getClassAccessFlagsRaw0":  getClassAccessFlags,
+		"getConstantPool":    ofClassFile(getConstantPool),
+		"getDeclaredFields0": getDeclaredFields,
+		"getDeclaredMethods0": getDeclaredExecutables("java/lang/reflect/Method",
+			func(name string) bool { return name[0] != '<' }),
+		"getDeclaredConstructors0": getDeclaredExecutables("java/lang/reflect/Constructor", func(name string) bool {
+			return name == classfile.ConstructorName
+		}),
+		"getRecordComponents0":    ofClassFile(getRecordComponents),
+		"desiredAssertionStatus0": desiredAssertionStatus,
+		"getClassFileVersion0":    getClassFileVersion,
+		"getClassAccessFlagsRaw0": getClassAccessFlags,
 	})
 	register("jdk/internal/reflect/Reflection", table{
 		"getCallerClass":      func(t *rt.Thread, _ rt.Args) obj.Value { return mirrorOrNull(t.Caller()) },
@@ -119,7 +122,9 @@ func getDeclaredFields(t *rt.Thread, a rt.Args) obj.Value {
 	fields := slices.DeleteFunc(slices.Clone(c.Fields), func(f *meta.Field) bool {
 		return f.Injected || a.Bool(1) && !f.Flags.Has(classfile.Public)
 	})
-	return rt.NewArrayOf(t, "java/lang/reflect/Field", fields, func(f *meta.Field) obj.Ref { return reflection.NewField(t, f) }).Value()
+	return rt.NewArrayOf(t, "java/lang/reflect/Field", fields, func(f *meta.Field) obj.Ref {
+		return reflection.NewField(t, f)
+	}).Value()
 }
 
 func getDeclaredExecutables(className string, wanted func(name string) bool) rt.Native {
@@ -149,8 +154,10 @@ func getRecordComponents(t *rt.Thread, c *meta.Class) obj.Value {
 			meta.SetField(object, "accessor", reflection.NewMethod(t, accessor).Value())
 		}
 		meta.SetField(object, "signature", reflection.PoolString(t, pool, component.Signature).Value())
-		meta.SetField(object, "annotations", reflection.Annotations(t, pool, component.Annotations, classfile.DeclarationForm).Value())
-		meta.SetField(object, "typeAnnotations", reflection.Annotations(t, pool, component.TypeAnnotations, classfile.TypeForm).Value())
+		meta.SetField(object, "annotations",
+			reflection.Annotations(t, pool, component.Annotations, classfile.DeclarationForm).Value())
+		meta.SetField(object, "typeAnnotations",
+			reflection.Annotations(t, pool, component.TypeAnnotations, classfile.TypeForm).Value())
 		return object
 	}).Value()
 }

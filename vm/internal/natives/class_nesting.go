@@ -13,11 +13,13 @@ import (
 
 func init() {
 	register("java/lang/Class", table{
-		"getEnclosingMethod0":     ofClassFile(getEnclosingMethod),
-		"getDeclaringClass0":      ofClassFile(getDeclaringClass),
-		"getSimpleBinaryName0":    ofClassFile(getSimpleBinaryName),
-		"getDeclaredClasses0":     getDeclaredClasses,
-		"getNestHost0":            func(t *rt.Thread, a rt.Args) obj.Value { return link.NestHost(t, a.Class(0)).Mirror().Value() },
+		"getEnclosingMethod0":  ofClassFile(getEnclosingMethod),
+		"getDeclaringClass0":   ofClassFile(getDeclaringClass),
+		"getSimpleBinaryName0": ofClassFile(getSimpleBinaryName),
+		"getDeclaredClasses0":  getDeclaredClasses,
+		"getNestHost0": func(t *rt.Thread, a rt.Args) obj.Value {
+			return link.NestHost(t, a.Class(0)).Mirror().Value()
+		},
 		"getNestMembers0":         ofClassFile(getNestMembers),
 		"getPermittedSubclasses0": ofClassFile(getPermittedSubclasses),
 	})
@@ -51,7 +53,8 @@ func checkMembership(t *rt.Thread, outer, inner *meta.Class) {
 			return
 		}
 	}
-	t.Throw(rt.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute", outer.ExternalName(), inner.ExternalName())
+	t.Throw(rt.IncompatibleClassChangeError, "%s and %s disagree on InnerClasses attribute",
+		outer.ExternalName(), inner.ExternalName())
 }
 
 func getDeclaringClass(t *rt.Thread, c *meta.Class) obj.Value {
@@ -94,7 +97,9 @@ func resolvable(t *rt.Thread, pool *meta.Pool, names []classfile.Index) (classes
 
 func getNestMembers(t *rt.Thread, c *meta.Class) obj.Value {
 	host := link.NestHost(t, c)
-	members := slices.DeleteFunc(resolvable(t, host.Pool, host.File.NestMembers), func(member *meta.Class) bool { return link.NestHost(t, member) != host })
+	members := slices.DeleteFunc(resolvable(t, host.Pool, host.File.NestMembers), func(member *meta.Class) bool {
+		return link.NestHost(t, member) != host
+	})
 	return reflection.NewMirrors(t, append([]*meta.Class{host}, members...)).Value()
 }
 

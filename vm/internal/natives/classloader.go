@@ -54,7 +54,8 @@ func init() {
 func classBytes(t *rt.Thread, a rt.Args, first int) []byte {
 	array, start, length := a.NonNull(first), int(a.Int(first+1)), int(a.Int(first+2))
 	if start < 0 || length < 0 || start+length > array.Len() {
-		t.Throw(rt.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d", start, start+length, array.Len())
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "Array region %d..%d out of bounds for length %d",
+			start, start+length, array.Len())
 	}
 	return bytes.Clone(obj.Elements[byte](array)[start : start+length])
 }
@@ -111,7 +112,9 @@ func retrieveDirectives(t *rt.Thread, _ rt.Args) obj.Value {
 	assertions := &t.VM.Options.Assertions
 	directives := t.New(t.BootClass("java/lang/AssertionStatusDirectives"))
 	fill := func(namesField, enabledField string, rules []config.AssertionRule) {
-		names := rt.NewArrayOf(t, "java/lang/String", rules, func(rule config.AssertionRule) obj.Ref { return t.NewString(rule.Name) })
+		names := rt.NewArrayOf(t, "java/lang/String", rules, func(rule config.AssertionRule) obj.Ref {
+			return t.NewString(rule.Name)
+		})
 		enabled := t.NewArray(t.ArrayOf(meta.Primitive('Z')), len(rules))
 		for i, rule := range rules {
 			obj.Elements[bool](enabled)[i] = rule.Enabled

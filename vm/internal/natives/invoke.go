@@ -12,12 +12,17 @@ import (
 func init() {
 	fieldOffset := func(t *rt.Thread, a rt.Args) obj.Value { return t.VM.Known.MemberIndex.Get(t, a.NonNull(0)) }
 	register("java/lang/invoke/MethodHandleNatives", table{
-		"init":                      initMember,
-		"resolve":                   resolveMember,
-		"expand":                    func(t *rt.Thread, a rt.Args) obj.Value { link.ExpandMember(t, a.NonNull(0)); return obj.Void },
-		"objectFieldOffset":         fieldOffset,
-		"staticFieldOffset":         fieldOffset,
-		"staticFieldBase":           func(t *rt.Thread, a rt.Args) obj.Value { return t.VM.Known.MemberClass.Get(t, a.NonNull(0)) },
+		"init":    initMember,
+		"resolve": resolveMember,
+		"expand": func(t *rt.Thread, a rt.Args) obj.Value {
+			link.ExpandMember(t, a.NonNull(0))
+			return obj.Void
+		},
+		"objectFieldOffset": fieldOffset,
+		"staticFieldOffset": fieldOffset,
+		"staticFieldBase": func(t *rt.Thread, a rt.Args) obj.Value {
+			return t.VM.Known.MemberClass.Get(t, a.NonNull(0))
+		},
 		"getMemberVMInfo":           memberInfo,
 		"setCallSiteTargetNormal":   setCallSiteTarget,
 		"setCallSiteTargetVolatile": setCallSiteTarget,

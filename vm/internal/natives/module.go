@@ -16,13 +16,19 @@ func init() {
 		"addExports0": func(t *rt.Thread, a rt.Args) obj.Value {
 			return addExports(t, a, meta.Audience{Module: t.ModuleOf(a.NonNull(2))})
 		},
-		"addExportsToAll0":        func(t *rt.Thread, a rt.Args) obj.Value { return addExports(t, a, meta.Audience{All: true}) },
-		"addExportsToAllUnnamed0": func(t *rt.Thread, a rt.Args) obj.Value { return addExports(t, a, meta.Audience{AllUnnamed: true}) },
+		"addExportsToAll0": func(t *rt.Thread, a rt.Args) obj.Value {
+			return addExports(t, a, meta.Audience{All: true})
+		},
+		"addExportsToAllUnnamed0": func(t *rt.Thread, a rt.Args) obj.Value {
+			return addExports(t, a, meta.Audience{AllUnnamed: true})
+		},
 	})
 }
 
 func defineModule(t *rt.Thread, a rt.Args) obj.Value {
-	d := meta.ModuleDefinition{Object: a.NonNull(0), Open: a.Bool(1), Version: obj.StringOf(a.Ref(2)), Location: obj.StringOf(a.Ref(3))}
+	d := meta.ModuleDefinition{
+		Object: a.NonNull(0), Open: a.Bool(1), Version: obj.StringOf(a.Ref(2)), Location: obj.StringOf(a.Ref(3)),
+	}
 	for i, packages := 0, a.Ref(4); packages != obj.Null && i < packages.Len(); i++ {
 		d.Packages = append(d.Packages, internalName(t.Element(packages, i)))
 	}

@@ -34,10 +34,15 @@ func init() {
 	clearReferent := func(_ *rt.Thread, a rt.Args) obj.Value { *referent(a) = 0; return obj.Void }
 	register("java/lang/ref/PhantomReference", table{"refersTo0": refersTo, "clear0": clearReferent})
 	register("java/lang/ref/Reference", table{
-		"refersTo0":                       refersTo,
-		"clear0":                          clearReferent,
-		"hasReferencePendingList":         func(*rt.Thread, rt.Args) obj.Value { return obj.Bool(layout.Shared.PendingReferences != 0) },
-		"waitForReferencePendingList":     func(t *rt.Thread, _ rt.Args) obj.Value { t.AwaitPendingReferences(); return obj.Void },
+		"refersTo0": refersTo,
+		"clear0":    clearReferent,
+		"hasReferencePendingList": func(*rt.Thread, rt.Args) obj.Value {
+			return obj.Bool(layout.Shared.PendingReferences != 0)
+		},
+		"waitForReferencePendingList": func(t *rt.Thread, _ rt.Args) obj.Value {
+			t.AwaitPendingReferences()
+			return obj.Void
+		},
 		"getAndClearReferencePendingList": takePendingReferences,
 	})
 	register("java/lang/ref/Finalizer", table{

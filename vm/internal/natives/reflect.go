@@ -50,7 +50,8 @@ func invokeReflected(t *rt.Thread, a rt.Args) obj.Value {
 	call, values := t.Call, []obj.Value(nil)
 	if !m.IsStatic() {
 		if receiver := a.NonNull(1); !meta.IsInstance(receiver, m.Class) {
-			t.Throw(rt.IllegalArgumentException, "object of type %s is not an instance of %s", meta.TypeOf(receiver).ExternalName(), m.Class.ExternalName())
+			t.Throw(rt.IllegalArgumentException, "object of type %s is not an instance of %s",
+				meta.TypeOf(receiver).ExternalName(), m.Class.ExternalName())
 		}
 		call, values = t.CallVirtual, append(values, a.Value(1))
 	}

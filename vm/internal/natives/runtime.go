@@ -123,8 +123,11 @@ func inScopedAccess(t *rt.Thread) bool {
 
 func initAgentProperties(t *rt.Thread, a rt.Args) obj.Value {
 	command, _ := t.VM.Options.Property("sun.java.command")
-	for key, value := range map[string]string{"sun.java.command": command, "sun.jvm.flags": "", "sun.jvm.args": strings.Join(t.VM.Options.InputArguments, " ")} {
-		t.CallMethod(a.NonNull(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;", t.NewString(key).Value(), t.NewText(value).Value())
+	for key, value := range map[string]string{
+		"sun.java.command": command, "sun.jvm.flags": "", "sun.jvm.args": strings.Join(t.VM.Options.InputArguments, " "),
+	} {
+		t.CallMethod(a.NonNull(0), "put", "(Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;",
+			t.NewString(key).Value(), t.NewText(value).Value())
 	}
 	return a.Value(0)
 }

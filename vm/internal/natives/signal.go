@@ -32,7 +32,9 @@ var signals = struct {
 
 var (
 	shutdownSignals = []syscall.Signal{unix.SIGHUP, unix.SIGINT, unix.SIGTERM}
-	reservedSignals = []syscall.Signal{unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG}
+	reservedSignals = []syscall.Signal{
+		unix.SIGFPE, unix.SIGILL, unix.SIGSEGV, unix.SIGBUS, unix.SIGQUIT, unix.SIGKILL, unix.SIGSTOP, unix.SIGURG,
+	}
 )
 
 func init() {

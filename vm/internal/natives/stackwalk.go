@@ -79,7 +79,8 @@ func callStackWalk(t *rt.Thread, a rt.Args) obj.Value {
 	}
 	for f := range frames {
 		name := f.Method.Class.Name
-		inWalker = inWalker && (f.Method.IsNative() || name == "java/lang/StackWalker" || strings.HasPrefix(name, "java/lang/StackStreamFactory$"))
+		inWalker = inWalker && (f.Method.IsNative() || name == "java/lang/StackWalker" ||
+			strings.HasPrefix(name, "java/lang/StackStreamFactory$"))
 		if !inWalker && (!f.Method.Hidden || walk.mode&showHiddenFrames != 0) {
 			walk.frames = append(walk.frames, f.Location)
 		}
@@ -89,7 +90,8 @@ func callStackWalk(t *rt.Thread, a rt.Args) obj.Value {
 	openWalks.Store(anchor, walk)
 	defer openWalks.Delete(anchor)
 	count := walk.fill(t, a.NonNull(7), start, a.Int(5))
-	consume := t.BootClass("java/lang/StackStreamFactory$AbstractStackWalker").DeclaredMethod("doStackWalk", "(JIIII)Ljava/lang/Object;")
+	consume := t.BootClass("java/lang/StackStreamFactory$AbstractStackWalker").DeclaredMethod("doStackWalk",
+		"(JIIII)Ljava/lang/Object;")
 	return t.Call(consume, a.Value(0), obj.Long(anchor), obj.Int(skip), obj.Int(count), obj.Int(start), obj.Int(start+count))
 }
 

@@ -23,9 +23,11 @@ func init() {
 		"setOut0":           setStream("out"),
 		"setErr0":           setStream("err"),
 		"currentTimeMillis": func(*rt.Thread, rt.Args) obj.Value { return obj.Long(time.Now().UnixMilli()) },
-		"nanoTime":          func(*rt.Thread, rt.Args) obj.Value { return obj.Value(routine.Time.Call(routine.MonotonicClock, 0)) },
-		"identityHashCode":  identityHash,
-		"arraycopy":         arraycopy,
+		"nanoTime": func(*rt.Thread, rt.Args) obj.Value {
+			return obj.Value(routine.Time.Call(routine.MonotonicClock, 0))
+		},
+		"identityHashCode": identityHash,
+		"arraycopy":        arraycopy,
 	})
 }
 
@@ -70,20 +72,23 @@ func throwCopyTypes(t *rt.Thread, source, target *meta.Class) {
 	case !target.IsArray():
 		t.Throw(rt.ArrayStoreException, "arraycopy: destination type %s is not an array", target)
 	}
-	t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", elementName(source), elementName(target))
+	t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]",
+		elementName(source), elementName(target))
 }
 
 func throwCopyElement(t *rt.Thread, source, target *meta.Class) {
 	if !target.IsSubtypeOf(source) {
 		t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
 	}
-	t.Throw(rt.ArrayStoreException, "arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
+	t.Throw(rt.ArrayStoreException,
+		"arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
 }
 
 func throwCopyBounds(t *rt.Thread, a rt.Args) {
 	source, from, target, to, count := a.Ref(0), int(a.Int(1)), a.Ref(2), int(a.Int(3)), int(a.Int(4))
 	outside := func(what string, index int, array obj.Ref) {
-		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: %s index %d out of bounds for %s[%d]", what, index, elementName(meta.TypeOf(array)), array.Len())
+		t.Throw(rt.ArrayIndexOutOfBoundsException, "arraycopy: %s index %d out of bounds for %s[%d]",
+			what, index, elementName(meta.TypeOf(array)), array.Len())
 	}
 	switch {
 	case from < 0:

@@ -25,12 +25,16 @@ func init() {
 		"compareAndSetLong": func(_ *rt.Thread, a rt.Args) obj.Value {
 			return obj.Bool(atomic.CompareAndSwapInt64(addressArgument(a, 1).I64(), a.Long(3), a.Long(4)))
 		},
-		"compareAndSetReference": func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(exchangeReference(a) == a.Ref(3).Oop()) },
+		"compareAndSetReference": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return obj.Bool(exchangeReference(a) == a.Ref(3).Oop())
+		},
 		"compareAndExchangeInt": func(_ *rt.Thread, a rt.Args) obj.Value {
-			return obj.Int(exchange(addressArgument(a, 1).I32(), a.Int(3), a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32))
+			return obj.Int(exchange(addressArgument(a, 1).I32(), a.Int(3),
+				a.Int(4), atomic.LoadInt32, atomic.CompareAndSwapInt32))
 		},
 		"compareAndExchangeLong": func(_ *rt.Thread, a rt.Args) obj.Value {
-			return obj.Long(exchange(addressArgument(a, 1).I64(), a.Long(3), a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64))
+			return obj.Long(exchange(addressArgument(a, 1).I64(), a.Long(3),
+				a.Long(4), atomic.LoadInt64, atomic.CompareAndSwapInt64))
 		},
 		"compareAndExchangeReference": func(t *rt.Thread, a rt.Args) obj.Value { return t.Local(exchangeReference(a)).Value() },
 		"fullFence": func(*rt.Thread, rt.Args) obj.Value {
@@ -38,8 +42,10 @@ func init() {
 			return obj.Void
 		},
 
-		"allocateMemory0":   func(_ *rt.Thread, a rt.Args) obj.Value { return reallocate(0, a.Long(1)) },
-		"reallocateMemory0": func(_ *rt.Thread, a rt.Args) obj.Value { return reallocate(layout.Address(a.Long(1)), a.Long(2)) },
+		"allocateMemory0": func(_ *rt.Thread, a rt.Args) obj.Value { return reallocate(0, a.Long(1)) },
+		"reallocateMemory0": func(_ *rt.Thread, a rt.Args) obj.Value {
+			return reallocate(layout.Address(a.Long(1)), a.Long(2))
+		},
 		"freeMemory0": func(_ *rt.Thread, a rt.Args) obj.Value {
 			C.free(unsafe.Pointer(layout.Address(a.Long(1)).U8()))
 			return obj.Void
@@ -114,7 +120,8 @@ func exchange[T comparable](slot *T, expected, value T, load func(*T) T, swap fu
 func exchangeReference(a rt.Args) layout.Oop {
 	slot := addressArgument(a, 1)
 	defer heap.MarkCard(slot)
-	return layout.Oop(exchange(slot.U64(), uint64(a.Ref(3).Oop()), uint64(a.Ref(4).Oop()), atomic.LoadUint64, atomic.CompareAndSwapUint64))
+	return layout.Oop(exchange(slot.U64(), uint64(a.Ref(3).Oop()), uint64(a.Ref(4).Oop()),
+		atomic.LoadUint64, atomic.CompareAndSwapUint64))
 }
 
 func reallocate(memory layout.Address, size int64) obj.Value {

@@ -77,7 +77,9 @@ func newArea(shared bool) *area {
 	}
 	size := int32(layout.SizeOf[prologue]())
 	a.prologue = layout.At[prologue](layout.AddressOf(&memory[0]))
-	*a.prologue = prologue{magic: [4]byte{0xca, 0xfe, 0xc0, 0xc0}, littleEndian: 1, major: 2, minor: 0, used: size, firstEntry: size}
+	*a.prologue = prologue{
+		magic: [4]byte{0xca, 0xfe, 0xc0, 0xc0}, littleEndian: 1, major: 2, minor: 0, used: size, firstEntry: size,
+	}
 	return a
 }
 
@@ -128,7 +130,8 @@ func mapFile() (path string, memory []byte) {
 	dir := directoryPrefix + owner.Username
 	_ = unix.Mkdir(dir, 0o755) // it is usually there
 	var info unix.Stat_t
-	if unix.Lstat(dir, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFDIR || int(info.Uid) != os.Geteuid() || info.Mode&0o022 != 0 {
+	if unix.Lstat(dir, &info) != nil || info.Mode&unix.S_IFMT != unix.S_IFDIR || int(info.Uid) != os.Geteuid() ||
+		info.Mode&0o022 != 0 {
 		return "", nil
 	}
 	path = filepath.Join(dir, strconv.Itoa(os.Getpid()))

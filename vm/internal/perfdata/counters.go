@@ -107,12 +107,16 @@ func addFacts(vm *rt.VM) {
 	for name, value := range map[string]string{
 		"sun.rt.javaCommand": command, "java.rt.vmArgs": strings.Join(vm.Options.InputArguments, " "), "java.rt.vmFlags": "",
 		"sun.rt.jvmCapabilities":  attachable + strings.Repeat("0", 63),
-		"java.property.java.home": vm.JDK.Home, "java.property.java.class.path": classPath, "java.property.java.version": vm.JDK.Version,
-		"java.property.java.vm.version": vm.JDK.Version, "java.property.java.vm.name": config.VMName, "java.property.java.vm.vendor": "jvmsa",
-		"java.property.java.vm.info": vm.Options.Mode(), "java.property.java.vm.specification.version": "25",
-		"sun.gc.policy.name": "Copy:MSC", "sun.gc.cause": "No GC", "sun.gc.collector.0.name": "Copy", "sun.gc.collector.1.name": "MSC",
+		"java.property.java.home": vm.JDK.Home, "java.property.java.class.path": classPath,
+		"java.property.java.version":    vm.JDK.Version,
+		"java.property.java.vm.version": vm.JDK.Version, "java.property.java.vm.name": config.VMName,
+		"java.property.java.vm.vendor": "jvmsa",
+		"java.property.java.vm.info":   vm.Options.Mode(), "java.property.java.vm.specification.version": "25",
+		"sun.gc.policy.name": "Copy:MSC", "sun.gc.cause": "No GC",
+		"sun.gc.collector.0.name": "Copy", "sun.gc.collector.1.name": "MSC",
 		"sun.gc.generation.0.name": "new", "sun.gc.generation.1.name": "old", "sun.gc.generation.1.space.0.name": "old",
-		"sun.gc.generation.0.space.0.name": "eden", "sun.gc.generation.0.space.1.name": "s0", "sun.gc.generation.0.space.2.name": "s1",
+		"sun.gc.generation.0.space.0.name": "eden", "sun.gc.generation.0.space.1.name": "s0",
+		"sun.gc.generation.0.space.2.name": "s1",
 	} {
 		counters.addText(name, constant, min(len(value), longestText)).set(value)
 	}
@@ -144,7 +148,10 @@ func addHeap(vm *rt.VM) {
 		"generation.1":         func(s *sample) heap.PoolUsage { return s.Old },
 		"generation.1.space.0": func(s *sample) heap.PoolUsage { return s.Old },
 		"metaspace": func(*sample) heap.PoolUsage {
-			return heap.PoolUsage{Used: layout.MetaspaceUsage(), Committed: layout.MetaspaceCommitted(), Max: cmp.Or(int(vm.Options.MaxMetaspace), layout.MetaspaceSize)}
+			return heap.PoolUsage{
+				Used: layout.MetaspaceUsage(), Committed: layout.MetaspaceCommitted(),
+				Max: cmp.Or(int(vm.Options.MaxMetaspace), layout.MetaspaceSize),
+			}
 		},
 	} {
 		fixed("sun.gc."+name+".minCapacity", inBytes, 0)
@@ -169,7 +176,10 @@ func addRuntime(vm *rt.VM) {
 	count("sun.rt.safepoints", inEvents, &vm.Safepoints.Count)
 	count("sun.rt.safepointTime", inTicks, &vm.Safepoints.Total)
 	count("sun.rt.safepointSyncTime", inTicks, &vm.Safepoints.Reaching)
-	for _, name := range []string{"java.cls.sharedLoadedClasses", "java.cls.sharedUnloadedClasses", "sun.cls.sharedLoadedBytes", "sun.cls.sharedUnloadedBytes"} {
+	for _, name := range []string{
+		"java.cls.sharedLoadedClasses", "java.cls.sharedUnloadedClasses",
+		"sun.cls.sharedLoadedBytes", "sun.cls.sharedUnloadedBytes",
+	} {
 		fixed(name, inEvents, 0)
 	}
 	follow("java.threads.started", inEvents, monotonic, func(*sample) int64 { return vm.ThreadCounts.Started() })

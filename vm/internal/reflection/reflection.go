@@ -36,7 +36,8 @@ func NewMethod(t *rt.Thread, m *meta.Method) obj.Ref {
 		object = newMember(t, "java/lang/reflect/Method", m.Pool, m.Slot, &m.File.Member)
 		meta.SetField(object, "name", t.Intern(m.Name).Value())
 		meta.SetField(object, "returnType", t.TypeClass(m.Class.Loader, classfile.ReturnType(m.Descriptor)).Mirror().Value())
-		meta.SetField(object, "annotationDefault", Annotations(t, m.Pool, m.File.AnnotationDefault, classfile.DefaultForm).Value())
+		meta.SetField(object, "annotationDefault",
+			Annotations(t, m.Pool, m.File.AnnotationDefault, classfile.DefaultForm).Value())
 	}
 	var parameters, exceptions []*meta.Class
 	for descriptor := range classfile.ParameterTypes(m.Descriptor) {
@@ -47,7 +48,8 @@ func NewMethod(t *rt.Thread, m *meta.Method) obj.Ref {
 	}
 	meta.SetField(object, "parameterTypes", NewMirrors(t, parameters).Value())
 	meta.SetField(object, "exceptionTypes", NewMirrors(t, exceptions).Value())
-	meta.SetField(object, "parameterAnnotations", Annotations(t, m.Pool, m.File.ParameterAnnotations, classfile.ParameterForm).Value())
+	meta.SetField(object, "parameterAnnotations",
+		Annotations(t, m.Pool, m.File.ParameterAnnotations, classfile.ParameterForm).Value())
 	return object
 }
 

@@ -94,7 +94,8 @@ func (l *loader) readLine() {
 	switch keyword := l.word(); keyword {
 	case "version":
 		if version := l.number(); version != formatVersion {
-			fail("the file has version %d, and this VM reads version %d; HotSpot's files are for HotSpot", version, formatVersion)
+			fail("the file has version %d, and this VM reads version %d; HotSpot's files are for HotSpot",
+				version, formatVersion)
 		}
 	case "entry":
 		l.Request.EntryLocks, l.Request.Cautious = l.within(0, math.MaxUint8), l.flag()

@@ -60,7 +60,8 @@ func (l *loader) class() *meta.Class {
 	element := strings.TrimLeft(word, "[")
 	dimensions := len(word) - len(element)
 	c := l.classes[strings.TrimSuffix(element[min(dimensions, 1, len(element)):], ";")]
-	if kind, primitive := strings.CutPrefix(element, primitivePrefix); (primitive || dimensions > 0) && len(kind) == 1 && kind[0] < 0x80 {
+	if kind, primitive := strings.CutPrefix(element, primitivePrefix); (primitive || dimensions > 0) && len(kind) == 1 &&
+		kind[0] < 0x80 {
 		c = cmp.Or(meta.Primitive(kind[0]), c)
 	}
 	if c == nil || dimensions > 255 || dimensions > 0 && c.Primitive == 'V' {

@@ -115,11 +115,15 @@ func (d *dialogue) CodeSize(m *meta.Method) int {
 }
 
 func (d *dialogue) Class(holder *meta.Class, index classfile.Index) *meta.Class {
-	return d.ask(aboutClass, terms{class: holder, number: int64(index)}, func() terms { return terms{class: d.World.Class(holder, index)} }).class
+	return d.ask(aboutClass, terms{class: holder, number: int64(index)}, func() terms {
+		return terms{class: d.World.Class(holder, index)}
+	}).class
 }
 
 func (d *dialogue) Visible(holder *meta.Class, name string) *meta.Class {
-	return d.ask(aboutVisible, terms{class: holder, name: name}, func() terms { return terms{class: d.World.Visible(holder, name)} }).class
+	return d.ask(aboutVisible, terms{class: holder, name: name}, func() terms {
+		return terms{class: d.World.Visible(holder, name)}
+	}).class
 }
 
 func (d *dialogue) ArrayOf(c *meta.Class) *meta.Class {
@@ -127,7 +131,9 @@ func (d *dialogue) ArrayOf(c *meta.Class) *meta.Class {
 }
 
 func (d *dialogue) Field(at meta.Location) *meta.Field {
-	return d.ask(aboutField, terms{method: at.Method, number: int64(at.BCI)}, func() terms { return terms{field: d.World.Field(at)} }).field
+	return d.ask(aboutField, terms{method: at.Method, number: int64(at.BCI)}, func() terms {
+		return terms{field: d.World.Field(at)}
+	}).field
 }
 
 func (d *dialogue) Call(at meta.Location) (meta.Call, bool) {
@@ -137,7 +143,9 @@ func (d *dialogue) Call(at meta.Location) (meta.Call, bool) {
 		}
 		return terms{}
 	})
-	return meta.Call{Dispatch: meta.Dispatch(a.number), Method: a.method, Named: a.class, Appendix: d.objectOf(a.object)}, a.method != nil
+	return meta.Call{
+		Dispatch: meta.Dispatch(a.number), Method: a.method, Named: a.class, Appendix: d.objectOf(a.object),
+	}, a.method != nil
 }
 
 func (d *dialogue) Constant(holder *meta.Class, index classfile.Index) (obj.Value, bool) {
@@ -152,7 +160,9 @@ func (d *dialogue) Constant(holder *meta.Class, index classfile.Index) (obj.Valu
 }
 
 func (d *dialogue) Select(receiver *meta.Class, m *meta.Method) *meta.Method {
-	return d.ask(aboutSelection, terms{class: receiver, method: m}, func() terms { return terms{method: d.World.Select(receiver, m)} }).method
+	return d.ask(aboutSelection, terms{class: receiver, method: m}, func() terms {
+		return terms{method: d.World.Select(receiver, m)}
+	}).method
 }
 
 func (d *dialogue) Initialized(c *meta.Class) bool {
@@ -164,7 +174,9 @@ func (d *dialogue) Overridden(m *meta.Method) bool {
 }
 
 func (d *dialogue) Read(object obj.Ref, offset int32, kind byte) obj.Value {
-	return d.valueOf(d.ask(aboutRead, terms{object: d.idOf(object), number: int64(offset), name: string(rune(kind))}, func() terms {
+	return d.valueOf(d.ask(aboutRead, terms{
+		object: d.idOf(object), number: int64(offset), name: string(rune(kind)),
+	}, func() terms {
 		v, index := d.World.Read(object, offset, kind), d.Known().MemberIndex
 		// A MemberName's index is the address of a method, or else an offset, which is smaller than any.
 		if meta.TypeOf(object) == index.Class && offset == index.Offset && v > obj.Value(layout.AddressOf(layout.Shared)) {

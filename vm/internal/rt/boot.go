@@ -64,7 +64,8 @@ func (t *Thread) loadFirstClasses() {
 	known.Cloneable, known.Serializable = t.BootClass("java/lang/Cloneable"), t.BootClass("java/io/Serializable")
 	class := t.BootClass("java/lang/Class")
 	shared.MirrorKlassOffset, shared.MirrorArrayKlassOffset = class.Field("klass").Offset, class.Field("array_klass").Offset
-	shared.MirrorSizeOffset, shared.MirrorStaticCountOffset = class.Field("oop_size").Offset, class.Field("static_oop_field_count").Offset
+	shared.MirrorSizeOffset = class.Field("oop_size").Offset
+	shared.MirrorStaticCountOffset = class.Field("static_oop_field_count").Offset
 	shared.MirrorStaticsOffset = int32(class.Klass.InstanceSize())
 	known.Class, known.ClassModule = class, class.Field("module")
 
@@ -99,24 +100,31 @@ func (t *Thread) findKnownFields() {
 	shared.StringValueOffset, shared.StringCoderOffset = known.StringValue.Offset, known.StringCoder.Offset
 	known.ClassLoader = t.BootClass("java/lang/ClassLoader")
 	known.Thread = find("java/lang/Thread", map[string]**meta.Field{
-		"eetop": &known.ThreadAddress, "tid": &known.ThreadID, "name": &known.ThreadName, "interrupted": &known.ThreadInterrupted, "holder": &known.ThreadHolder,
+		"eetop": &known.ThreadAddress, "tid": &known.ThreadID, "name": &known.ThreadName,
+		"interrupted": &known.ThreadInterrupted, "holder": &known.ThreadHolder,
 	})
-	find("java/lang/Thread$FieldHolder", map[string]**meta.Field{"threadStatus": &known.ThreadStatus, "daemon": &known.ThreadDaemon})
+	find("java/lang/Thread$FieldHolder", map[string]**meta.Field{
+		"threadStatus": &known.ThreadStatus, "daemon": &known.ThreadDaemon,
+	})
 	find("java/lang/invoke/MemberName", map[string]**meta.Field{
-		"clazz": &known.MemberClass, "name": &known.MemberName, "type": &known.MemberType, "flags": &known.MemberFlags, "vmindex": &known.MemberIndex,
+		"clazz": &known.MemberClass, "name": &known.MemberName, "type": &known.MemberType,
+		"flags": &known.MemberFlags, "vmindex": &known.MemberIndex,
 	})
 	find("java/lang/invoke/MethodHandle", map[string]**meta.Field{"form": &known.HandleForm})
 	find("java/lang/invoke/LambdaForm", map[string]**meta.Field{"vmentry": &known.FormEntry})
 	known.Throwable = find("java/lang/Throwable", map[string]**meta.Field{
-		"backtrace": &known.ThrowableBacktrace, "depth": &known.ThrowableDepth, "cause": &known.ThrowableCause, "detailMessage": &known.ThrowableMessage,
+		"backtrace": &known.ThrowableBacktrace, "depth": &known.ThrowableDepth,
+		"cause": &known.ThrowableCause, "detailMessage": &known.ThrowableMessage,
 	})
 
 	reference := t.BootClass(meta.ReferenceClass)
 	shared.ReferentOffset, shared.NextOffset = reference.Field("referent").Offset, reference.Field("next").Offset
-	shared.DiscoveredOffset, shared.LoaderDataOffset = reference.Field("discovered").Offset, known.ClassLoader.Field("loader_data").Offset
+	shared.DiscoveredOffset = reference.Field("discovered").Offset
+	shared.LoaderDataOffset = known.ClassLoader.Field("loader_data").Offset
 	shared.ObjectKlass, shared.StringKlass, shared.ClassKlass = known.Object.Klass, known.String.Klass, known.Class.Klass
 	shared.ClassLoaderKlass, shared.ThreadKlass = known.ClassLoader.Klass, known.Thread.Klass
-	shared.SystemKlass, shared.ThreadGroupKlass = t.BootClass("java/lang/System").Klass, t.BootClass("java/lang/ThreadGroup").Klass
+	shared.SystemKlass = t.BootClass("java/lang/System").Klass
+	shared.ThreadGroupKlass = t.BootClass("java/lang/ThreadGroup").Klass
 }
 
 func (t *Thread) initializeFirstClasses() {

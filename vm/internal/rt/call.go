@@ -107,7 +107,8 @@ func (t *Thread) CallStatic(className, name, descriptor string, args ...obj.Valu
 
 // CallMethod calls an instance method by name.
 func (t *Thread) CallMethod(receiver obj.Ref, name, descriptor string, args ...obj.Value) obj.Value {
-	return t.CallVirtual(t.requireMethod(meta.TypeOf(receiver), name, descriptor), append([]obj.Value{receiver.Value()}, args...)...)
+	return t.CallVirtual(t.requireMethod(meta.TypeOf(receiver), name, descriptor),
+		append([]obj.Value{receiver.Value()}, args...)...)
 }
 
 // Construct makes an instance of a boot class.

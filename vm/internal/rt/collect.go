@@ -117,8 +117,10 @@ func (vm *VM) logCollection(c Collection) {
 			change(c.Before.Eden, c.After.Eden), change(c.Before.Survivor, c.After.Survivor))
 		vm.Log.Printf(vmlog.GCHeap, "GC(%d) Tenured: %s", c.ID, change(c.Before.Old, c.After.Old))
 	}
-	vm.Log.Printf(vmlog.GCMetaspace, "GC(%d) Metaspace: %dK(%[2]dK)->%dK(%[3]dK)", c.ID, c.MetaspaceBefore>>10, c.MetaspaceAfter>>10)
-	vm.Log.Printf(vmlog.GC, "%s %dM->%dM(%dM) %.3fms", title, c.Before.Used()>>20, c.After.Used()>>20, vm.Heap.Committed()>>20, c.Pause.Seconds()*1000)
+	vm.Log.Printf(vmlog.GCMetaspace, "GC(%d) Metaspace: %dK(%[2]dK)->%dK(%[3]dK)",
+		c.ID, c.MetaspaceBefore>>10, c.MetaspaceAfter>>10)
+	vm.Log.Printf(vmlog.GC, "%s %dM->%dM(%dM) %.3fms",
+		title, c.Before.Used()>>20, c.After.Used()>>20, vm.Heap.Committed()>>20, c.Pause.Seconds()*1000)
 }
 
 // EachObject passes every object of the heap, dead or alive. It needs a safepoint.

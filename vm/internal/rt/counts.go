@@ -82,7 +82,8 @@ func (t *Thread) AtSafepoint(operation string, f func()) {
 		counts.Reaching.Add(int64(reaching))
 		counts.Total.Add(int64(reaching + end - reached))
 		if vm.Log.On(vmlog.Safepoint) {
-			vm.Log.Printf(vmlog.Safepoint, "Safepoint %q, Time since last: %d ns, Reaching safepoint: %d ns, At safepoint: %d ns, Total: %d ns",
+			vm.Log.Printf(vmlog.Safepoint,
+				"Safepoint %q, Time since last: %d ns, Reaching safepoint: %d ns, At safepoint: %d ns, Total: %d ns",
 				operation, sinceLast, reaching, end-reached, reaching+end-reached)
 		}
 	})

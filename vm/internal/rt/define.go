@@ -125,7 +125,9 @@ func (t *Thread) loadSupertypes(c *meta.Class) {
 	for _, index := range c.File.Interfaces {
 		super := load(c.File.Pool.ClassName(index))
 		if !super.IsInterface() {
-			t.Throw(IncompatibleClassChangeError, "class %s can not implement %s, because it is not an interface (%s is in %s)", c, super, super, t.placeOf(super))
+			t.Throw(IncompatibleClassChangeError,
+				"class %s can not implement %s, because it is not an interface (%s is in %s)",
+				c, super, super, t.placeOf(super))
 		}
 		c.Interfaces = append(c.Interfaces, super)
 	}

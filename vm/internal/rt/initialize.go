@@ -103,7 +103,9 @@ func finishInitialization(c *meta.Class, state layout.ClassState) {
 func (t *Thread) initializeInterfaces(c *meta.Class) {
 	for _, super := range c.Interfaces {
 		t.initializeInterfaces(super)
-		if !super.Initialized() && slices.ContainsFunc(super.Methods, func(m *meta.Method) bool { return !m.IsAbstract() && !m.IsStatic() }) {
+		if !super.Initialized() && slices.ContainsFunc(super.Methods, func(m *meta.Method) bool {
+			return !m.IsAbstract() && !m.IsStatic()
+		}) {
 			t.Initialize(super)
 		}
 	}

@@ -27,5 +27,6 @@ func (t *Thread) ModuleOf(object obj.Ref) *meta.Module {
 
 // LoadModule adds a module of the JDK that the program was started without.
 func (t *Thread) LoadModule(name string) {
-	t.CallStatic("jdk/internal/module/Modules", "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;", t.NewString(name).Value())
+	t.CallStatic("jdk/internal/module/Modules", "loadModule",
+		"(Ljava/lang/String;)Ljava/lang/Module;", t.NewString(name).Value())
 }

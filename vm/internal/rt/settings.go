@@ -42,7 +42,10 @@ func (vm *VM) exportFlags() {
 		case *string:
 			bits = uint64(layout.NewCString(*value))
 		}
-		flags = append(flags, layout.Flag{Name: layout.NewCString(f.Name), Type: int32(f.Type()), Value: layout.NewSlice([]uint64{bits}), Origin: int32(f.Origin)})
+		flags = append(flags, layout.Flag{
+			Name: layout.NewCString(f.Name), Type: int32(f.Type()),
+			Value: layout.NewSlice([]uint64{bits}), Origin: int32(f.Origin),
+		})
 	}
 	flags = append(flags, layout.Flag{})
 	layout.Shared.Flags, layout.Shared.FlagCount = layout.At[layout.Flag](layout.NewSlice(flags)), uint64(len(flags))

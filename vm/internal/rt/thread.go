@@ -151,7 +151,8 @@ func (t *Thread) Uncaught(thrown obj.Ref) {
 		t.CallMethod(t.Object(), "dispatchUncaughtException", "(Ljava/lang/Throwable;)V", thrown.Value())
 	})
 	if again != obj.Null {
-		fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n", meta.TypeOf(again), classfile.ToUTF8(t.Name()))
+		fmt.Fprintf(os.Stderr, "\nException: %s thrown from the UncaughtExceptionHandler in thread \"%s\"\n",
+			meta.TypeOf(again), classfile.ToUTF8(t.Name()))
 	}
 }
 
@@ -179,9 +180,11 @@ func (t *Thread) constructObject(name string, group obj.Ref) {
 	object := t.New(known.Thread)
 	t.bind(object)
 	if name == "" {
-		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"), object.Value(), group.Value(), obj.Null.Value())
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/Runnable;)V"),
+			object.Value(), group.Value(), obj.Null.Value())
 	} else {
-		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;"+meta.StringType+")V"), object.Value(), group.Value(), t.NewString(name).Value())
+		t.Call(known.Thread.DeclaredMethod("<init>", "(Ljava/lang/ThreadGroup;"+meta.StringType+")V"),
+			object.Value(), group.Value(), t.NewString(name).Value())
 	}
 	known.ThreadDaemon.Set(known.ThreadHolder.Get(t, object).Ref(), obj.Bool(t.daemon))
 	t.SetCurrent(object)

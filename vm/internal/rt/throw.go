@@ -100,7 +100,9 @@ func (t *Thread) Caught(recovered any) bool {
 		return false
 	case Thrown:
 	case interface{ Addr() uintptr }: // SIGBUS, as in a mapped file that has been truncated
-		t.Java.Exception = t.Try(func() { t.Throw(InternalError, "a fault occurred in an unsafe memory access operation") }).Oop()
+		t.Java.Exception = t.Try(func() {
+			t.Throw(InternalError, "a fault occurred in an unsafe memory access operation")
+		}).Oop()
 	default:
 		panic(recovered)
 	}
@@ -119,7 +121,8 @@ func (t *Thread) ThrowNoSuchMethod(c *meta.Class, name, descriptor string) {
 
 // ThrowClassCast reports a failed cast.
 func (t *Thread) ThrowClassCast(from, to *meta.Class) {
-	t.Throw(ClassCastException, "class %s cannot be cast to class %s (%s)", from.ExternalName(), to.ExternalName(), t.PlacesOf(from, to))
+	t.Throw(ClassCastException, "class %s cannot be cast to class %s (%s)",
+		from.ExternalName(), to.ExternalName(), t.PlacesOf(from, to))
 }
 
 // ThrowIndex reports an index outside an array.

@@ -36,7 +36,8 @@ func Dump(t *rt.Thread, withSynchronizers bool) string {
 	}
 	all := Threads(t, details)
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s\nFull thread dump %s (%s):\n\n", time.Now().Format(time.DateTime), config.VMName, t.VM.JDK.FullVersion)
+	fmt.Fprintf(&out, "%s\nFull thread dump %s (%s):\n\n",
+		time.Now().Format(time.DateTime), config.VMName, t.VM.JDK.FullVersion)
 	for _, s := range all {
 		s.print(t, &out)
 		if withSynchronizers {
@@ -61,7 +62,8 @@ func printDeadlock(t *rt.Thread, out *strings.Builder, cycle []*Thread) {
 		address, class := uintptr(s.Awaited.Oop()), meta.TypeOf(s.Awaited)
 		wait := fmt.Sprintf("for ownable synchronizer %#016x, (a %s)", address, class)
 		if s.wait == entering {
-			wait = fmt.Sprintf("to lock monitor %#016x (object %#016x, a %s)", uintptr(*s.Awaited.Oop().Mark()&^layout.LockMask), address, class)
+			wait = fmt.Sprintf("to lock monitor %#016x (object %#016x, a %s)",
+				uintptr(*s.Awaited.Oop().Mark()&^layout.LockMask), address, class)
 		}
 		fmt.Fprintf(out, "\"%s\":\n  waiting %s,\n  which is held by \"%s\"\n\n", s.name(t), wait, s.Owner.name(t))
 	}

@@ -75,7 +75,9 @@ func Threads(t *rt.Thread, details Detail) (all []*Thread) {
 			if s.wait == parked && meta.IsInstance(s.Awaited, ownable) {
 				s.Owner = byObject[s.Awaited.Oop().Ref(ownerOffset)]
 			} else if s.wait == entering || s.wait == inWait {
-				if i := slices.IndexFunc(threads, func(other *rt.Thread) bool { return other.Holds(s.Awaited.Oop()) }); i >= 0 && all[i] != s {
+				if i := slices.IndexFunc(threads, func(other *rt.Thread) bool {
+					return other.Holds(s.Awaited.Oop())
+				}); i >= 0 && all[i] != s {
 					s.Owner = all[i]
 				}
 			}

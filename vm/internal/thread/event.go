@@ -24,7 +24,8 @@ func futexWait(word *uint32, value uint32, timeout time.Duration) {
 	if timeout != Forever {
 		limit = new(syscall.NsecToTimespec(int64(timeout)))
 	}
-	_, _, _ = syscall.Syscall6(syscall.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate, uintptr(value), uintptr(unsafe.Pointer(limit)), 0, 0)
+	_, _, _ = syscall.Syscall6(syscall.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWaitPrivate,
+		uintptr(value), uintptr(unsafe.Pointer(limit)), 0, 0)
 }
 
 func futexWake(word *uint32, count int) {

@@ -63,7 +63,8 @@ func (t *Thread) Unlock(o layout.Oop) bool {
 	if *t.lockSlot(-1) == o {
 		mark := atomic.LoadUint64(o.Mark())
 		recursive := *t.lockSlot(-2) == o
-		if recursive || mark&layout.LockMask == layout.FastLocked && atomic.CompareAndSwapUint64(o.Mark(), mark, mark|layout.Unlocked) {
+		if recursive || mark&layout.LockMask == layout.FastLocked &&
+			atomic.CompareAndSwapUint64(o.Mark(), mark, mark|layout.Unlocked) {
 			t.Java.Locks.Top -= layout.WordSize
 			return true
 		}

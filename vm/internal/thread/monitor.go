@@ -169,7 +169,9 @@ func (p *monitorPool) attach(o layout.Oop) *Monitor {
 	p.free, p.inUse = p.free[:len(p.free)-1], append(p.inUse, m)
 	for {
 		mark := atomic.LoadUint64(o.Mark())
-		*m.ObjectMonitor = layout.ObjectMonitor{Mark: mark | layout.Unlocked, Object: o, Handle: layout.OopHandle{Slot: layout.AddressOf(&m.Object)}}
+		*m.ObjectMonitor = layout.ObjectMonitor{
+			Mark: mark | layout.Unlocked, Object: o, Handle: layout.OopHandle{Slot: layout.AddressOf(&m.Object)},
+		}
 		if mark&layout.LockMask == layout.FastLocked {
 			m.Owner = layout.AnonymousOwner
 		}

@@ -108,7 +108,9 @@ func (t *Thread) Poll() {
 // VisitRoots passes each reference that the thread holds outside its frames.
 func (t *Thread) VisitRoots(visit func(*layout.Oop)) {
 	java := t.Java
-	for _, slot := range [...]*layout.Oop{&java.Current, &java.Carrier, &java.ScopedValueCache, &java.Exception, &java.Pending} {
+	for _, slot := range [...]*layout.Oop{
+		&java.Current, &java.Carrier, &java.ScopedValueCache, &java.Exception, &java.Pending,
+	} {
 		if *slot != 0 {
 			visit(slot)
 		}

@@ -16,7 +16,10 @@ type methodKey struct {
 }
 
 func newIndex(r *records) *index {
-	x := &index{records: r, classes: make(map[className]int, len(r.Classes)), methods: make(map[methodKey]*methodRecord, len(r.Methods))}
+	x := &index{
+		records: r, classes: make(map[className]int, len(r.Classes)),
+		methods: make(map[methodKey]*methodRecord, len(r.Methods)),
+	}
 	for i, c := range r.Classes {
 		x.classes[c.Key] = i
 	}

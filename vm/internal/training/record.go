@@ -46,10 +46,12 @@ func (r *Recording) Add(request compilation.Request, assumed []*meta.Class, seen
 	}
 	entry := meta.Location{Method: request.Method, BCI: request.EntryBCI}
 	if _, known := r.entries[entry]; !known {
-		r.entries[entry], r.records.Compilations = len(r.records.Compilations), append(r.records.Compilations, compilationRecord{})
+		r.entries[entry] = len(r.records.Compilations)
+		r.records.Compilations = append(r.records.Compilations, compilationRecord{})
 	}
 	r.records.Compilations[r.entries[entry]] = compilationRecord{
-		method, request.EntryBCI, request.EntryLocks, slices.Sorted(maps.Keys(initialized)), slices.Sorted(maps.Keys(loaded)), seen.linked,
+		method, request.EntryBCI, request.EntryLocks, slices.Sorted(maps.Keys(initialized)),
+		slices.Sorted(maps.Keys(loaded)), seen.linked,
 	}
 }
 
@@ -72,7 +74,8 @@ func (r *Recording) class(c *meta.Class) (index int, findable bool) {
 func (r *Recording) method(m *meta.Method) (index int, findable bool) {
 	class, findable := r.class(m.Class)
 	if _, known := r.methods[m]; findable && !known {
-		r.methods[m], r.records.Methods = len(r.records.Methods), append(r.records.Methods, methodRecord{Class: class, Name: m.Name, Descriptor: m.Descriptor})
+		r.methods[m] = len(r.records.Methods)
+		r.records.Methods = append(r.records.Methods, methodRecord{Class: class, Name: m.Name, Descriptor: m.Descriptor})
 	}
 	return r.methods[m], findable
 }

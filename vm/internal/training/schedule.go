@@ -30,7 +30,8 @@ type schedule struct {
 func newSchedule(t *rt.Thread, x *index, queue Queue) *schedule {
 	s := &schedule{
 		index: x, t: t, queue: queue,
-		waiters: make([][]int, len(x.Classes)), initialized: make([]*meta.Class, len(x.Classes)), missing: make([]int, len(x.Compilations)),
+		waiters: make([][]int, len(x.Classes)), initialized: make([]*meta.Class, len(x.Classes)),
+		missing: make([]int, len(x.Compilations)),
 	}
 	for i, record := range x.Compilations {
 		s.missing[i] = len(record.Initialized)

@@ -90,7 +90,8 @@ func (v *verifier) executeOther(op cf.Opcode) {
 
 // checkOperands applies the checks that hold for unreachable code too.
 func (v *verifier) checkOperands() {
-	if access, kind, slot := bytecode.LocalAccess(v.code, v.bci); access != bytecode.NoAccess && slot+kind.Slots() > int(v.method.Code.MaxLocals) {
+	if access, kind, slot := bytecode.LocalAccess(v.code, v.bci); access != bytecode.NoAccess &&
+		slot+kind.Slots() > int(v.method.Code.MaxLocals) {
 		v.fail("Illegal local variable number")
 	}
 	switch op := cf.Opcode(v.code[v.bci]); {
@@ -163,7 +164,8 @@ func (v *verifier) newArrayOperands() (array value, dimensions int) {
 	default:
 		array, dimensions = v.classOperand(), int(v.code[v.bci+3])
 	}
-	if rank := len(array.name) - len(strings.TrimLeft(array.name, "[")); dimensions == 0 || dimensions > rank || rank > cf.MaxDimensions {
+	if rank := len(array.name) - len(strings.TrimLeft(array.name, "[")); dimensions == 0 || dimensions > rank ||
+		rank > cf.MaxDimensions {
 		v.fail("Illegal number of array dimensions")
 	}
 	return array, dimensions

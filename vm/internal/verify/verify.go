@@ -94,7 +94,8 @@ func (v *verifier) checkStructure() {
 		v.fail("Bad instruction")
 	}
 	for _, h := range v.method.Code.Handlers {
-		if !v.isInstruction(int(h.Start)) || !v.isInstruction(int(h.Target)) || int(h.End) != len(v.code) && !v.isInstruction(int(h.End)) {
+		if !v.isInstruction(int(h.Start)) || !v.isInstruction(int(h.Target)) ||
+			int(h.End) != len(v.code) && !v.isInstruction(int(h.End)) {
 			v.failFormat("Illegal exception table range or handler")
 		}
 		if !v.assignable(v.caughtBy(h), throwable) {
@@ -106,7 +107,8 @@ func (v *verifier) checkStructure() {
 	}
 	for i := range v.method.Code.Locals.Len() {
 		local := v.method.Code.Locals.At(i)
-		if end := int(local.Start) + int(local.Length); !v.isInstruction(int(local.Start)) || end != len(v.code) && !v.isInstruction(end) {
+		if end := int(local.Start) + int(local.Length); !v.isInstruction(int(local.Start)) ||
+			end != len(v.code) && !v.isInstruction(end) {
 			v.failFormat("Illegal local variable table range")
 		}
 	}

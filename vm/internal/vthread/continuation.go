@@ -69,7 +69,9 @@ func prepareFreeze(t *rt.Thread, entry layout.Address) *frozenStack {
 		if a.SP == entry {
 			break
 		}
-		a.VisitReferences(func(slot *layout.Oop) { f.places = append(f.places, layout.AddressOf(slot)) }, func(k *layout.Klass) {
+		a.VisitReferences(func(slot *layout.Oop) {
+			f.places = append(f.places, layout.AddressOf(slot))
+		}, func(k *layout.Klass) {
 			if loader := meta.ClassOfKlass(k).Loader; !loader.IsPrivileged() && !slices.Contains(f.loaders, loader) {
 				f.loaders = append(f.loaders, loader)
 			}
@@ -91,7 +93,9 @@ func freeze(t *rt.Thread, f *frozenStack) {
 	t.InflateAll()
 	top := t.StackTop()
 	header := headerOf(f.words)
-	*header = chunkHeader{t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, int64(len(f.places))}
+	*header = chunkHeader{
+		t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, int64(len(f.places)),
+	}
 	copy(header.stack(), layout.SliceAt[uint64](top, int(header.Words)))
 	references := f.references.Oop().References()
 	for i, place := range f.places {

@@ -28,5 +28,6 @@ func disassembleShift(code []byte) (text string, size int) {
 	text, size = Disassemble(load, 0, nil)
 	count := [...]x86asm.Reg{x86asm.EAX, x86asm.RAX}[wide] + x86asm.Reg(^code[2]>>3&15)
 	name := [...]string{1: "shlx", 2: "sarx", 3: "shrx"}[code[2]&3]
-	return name + strings.TrimPrefix(text, "mov") + ", " + strings.ToLower(strings.Replace(count.String(), "L", "D", 1)), size + 2
+	return name + strings.TrimPrefix(text, "mov") + ", " +
+		strings.ToLower(strings.Replace(count.String(), "L", "D", 1)), size + 2
 }

@@ -14,7 +14,9 @@ import (
 const maxLength = 15
 
 // fixed are the instructions without operands that x86asm lacks.
-var fixed = map[string]string{"\xf3\x0f\x1e\xfa": "endbr64", "\x0f\x01\xe8": "serialize", "\x0f\x01\xee": "rdpkru", "\x0f\x01\xef": "wrpkru"}
+var fixed = map[string]string{
+	"\xf3\x0f\x1e\xfa": "endbr64", "\x0f\x01\xe8": "serialize", "\x0f\x01\xee": "rdpkru", "\x0f\x01\xef": "wrpkru",
+}
 
 // decode is x86asm, with the instructions which that lacks or gives a wrong length. It gives Intel's syntax.
 func decode(code []byte, pc arch.Address) arch.Instruction {

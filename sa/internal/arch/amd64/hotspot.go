@@ -51,7 +51,8 @@ func savedR13(sp arch.Address, s arch.Stack) arch.Address {
 	words := s.Above(sp, maxFloatingPointWords+2*maxRegisters)
 	for i, value := range words {
 		at := int(value-sp) / word
-		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) && s.FollowsCall(words[at]) {
+		if at > i && at < min(i+maxRegisters, len(words)) && slices.Contains(words[i:at], words[at]) &&
+			s.FollowsCall(words[at]) {
 			return value
 		}
 	}
@@ -70,7 +71,8 @@ func leftJava(r *arch.Registers, s arch.Stack) iter.Seq[*arch.Registers] {
 			for i, pc := range words {
 				if firstPass {
 					interrupted := signalContext(words[i:])
-					if interrupted != nil && s.IsOnStack(interrupted.SP()) && s.IsGenerated(interrupted.PC()) && !yield(interrupted) {
+					if interrupted != nil && s.IsOnStack(interrupted.SP()) && s.IsGenerated(interrupted.PC()) &&
+						!yield(interrupted) {
 						return
 					}
 				}

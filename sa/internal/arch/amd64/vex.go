@@ -70,9 +70,12 @@ func operandsSize(code []byte) int {
 
 // generalForms are BMI1 and BMI2. The operands are the register, the register or memory, the extra register and the data.
 var generalForms = map[key]string{
-	{2, 0, 0xf2}: "andn %[1]s, %[3]s, %[2]s", {2, 0, 0xf5}: "bzhi %[1]s, %[2]s, %[3]s", {2, 0, 0xf7}: "bextr %[1]s, %[2]s, %[3]s",
-	{2, 1, 0xf7}: "shlx %[1]s, %[2]s, %[3]s", {2, 2, 0xf7}: "sarx %[1]s, %[2]s, %[3]s", {2, 3, 0xf7}: "shrx %[1]s, %[2]s, %[3]s",
-	{2, 2, 0xf5}: "pext %[1]s, %[3]s, %[2]s", {2, 3, 0xf5}: "pdep %[1]s, %[3]s, %[2]s", {2, 3, 0xf6}: "mulx %[1]s, %[3]s, %[2]s",
+	{2, 0, 0xf2}: "andn %[1]s, %[3]s, %[2]s", {2, 0, 0xf5}: "bzhi %[1]s, %[2]s, %[3]s",
+	{2, 0, 0xf7}: "bextr %[1]s, %[2]s, %[3]s",
+	{2, 1, 0xf7}: "shlx %[1]s, %[2]s, %[3]s", {2, 2, 0xf7}: "sarx %[1]s, %[2]s, %[3]s",
+	{2, 3, 0xf7}: "shrx %[1]s, %[2]s, %[3]s",
+	{2, 2, 0xf5}: "pext %[1]s, %[3]s, %[2]s", {2, 3, 0xf5}: "pdep %[1]s, %[3]s, %[2]s",
+	{2, 3, 0xf6}: "mulx %[1]s, %[3]s, %[2]s",
 	{3, 3, 0xf0}: "rorx %[1]s, %[2]s, %#[4]x",
 }
 
@@ -97,7 +100,10 @@ func (v vex) general(code []byte, pc arch.Address) (arch.Instruction, bool) {
 	extra := []x86asm.Reg{x86asm.EAX, x86asm.RAX}[wide] + x86asm.Reg(^code[2]>>3&15)
 	_, operands, _ := strings.Cut(x86asm.IntelSyntax(mov, 0, nil), " ")
 	register, memory, _ := strings.Cut(operands, ", ")
-	_, extraName, _ := strings.Cut(x86asm.IntelSyntax(x86asm.Inst{Op: x86asm.INC, Mode: 64, Args: x86asm.Args{extra}}, 0, nil), " ")
+	_, extraName, _ := strings.Cut(x86asm.IntelSyntax(x86asm.Inst{Op: x86asm.INC, Mode: 64, Args: x86asm.Args{extra}},
+		0, nil), " ")
 	mov.Len = v.length
-	return arch.Instruction{Length: v.length, Text: fmt.Sprintf(form, register, memory, extraName, code[v.length-1]), Target: target(mov, pc)}, err == nil
+	return arch.Instruction{
+		Length: v.length, Text: fmt.Sprintf(form, register, memory, extraName, code[v.length-1]), Target: target(mov, pc),
+	}, err == nil
 }

@@ -37,8 +37,10 @@ func init() {
 		Machine: elf.EM_AARCH64,
 		Layout: arch.Layout{
 			StatusWords: tpidr,
-			Notes:       []arch.Note{{Type: noteTLS, At: tpidr, Words: 1}, {Type: notePACMask, At: instructionMask - 1, Words: 2}},
-			PC:          pc, SP: sp, FP: fp, ThreadPointer: tpidr, Link: lr, SignatureMask: instructionMask,
+			Notes: []arch.Note{
+				{Type: noteTLS, At: tpidr, Words: 1}, {Type: notePACMask, At: instructionMask - 1, Words: 2},
+			},
+			PC: pc, SP: sp, FP: fp, ThreadPointer: tpidr, Link: lr, SignatureMask: instructionMask,
 			Named:           []arch.Register{{Name: "pc", Index: pc}, {Name: "sp", Index: sp}},
 			DescriptorReach: 4096,
 		},

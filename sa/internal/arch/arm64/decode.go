@@ -40,7 +40,8 @@ func decode(code []byte, pc arch.Address) arch.Instruction {
 			if decoded.Target = pc + arch.Address(offset); inst.Op == arm64asm.ADRP {
 				decoded.Target &^= 0xfff
 			}
-			decoded.Text = strings.Replace(decoded.Text, strings.ToLower(offset.String()), fmt.Sprintf("%#x", decoded.Target), 1)
+			decoded.Text = strings.Replace(decoded.Text, strings.ToLower(offset.String()),
+				fmt.Sprintf("%#x", decoded.Target), 1)
 		}
 	}
 	return decoded

@@ -85,7 +85,8 @@ func traceOutOfC(r *arch.Registers, s arch.Stack) *arch.Registers {
 		case !s.IsOnStack(caller.SP):
 			return nil
 		case bytes.Equal(s.Bytes(caller.PC, len(Arch.Return)), Arch.Return):
-			if r = signalContext(s.Above(caller.SP+arch.Address(Arch.ContextAt), Arch.ContextWords)); r == nil || s.IsGenerated(r.PC()) {
+			if r = signalContext(s.Above(caller.SP+arch.Address(Arch.ContextAt), Arch.ContextWords)); r == nil ||
+				s.IsGenerated(r.PC()) {
 				return r
 			}
 		}

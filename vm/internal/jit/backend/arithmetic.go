@@ -8,10 +8,14 @@ import (
 )
 
 var (
-	aluOps    = map[ir.Op]x86.ALU{ir.Add: x86.Add, ir.Sub: x86.Sub, ir.And: x86.And, ir.Or: x86.Or, ir.Xor: x86.Xor}
-	shiftOps  = map[ir.Op]x86.Shift{ir.Shl: x86.Left, ir.Shr: x86.Right, ir.Ushr: x86.RightUnsigned}
-	countOps  = map[ir.Op]x86.Opcode{ir.PopCount: x86.PopCount, ir.LeadingZeros: x86.LeadingZeros, ir.TrailingZeros: x86.TrailingZeros}
-	scalarOps = map[ir.Op]x86.Opcode{ir.Add: x86.ScalarAdd, ir.Sub: x86.ScalarSubtract, ir.Mul: x86.ScalarMultiply, ir.Div: x86.ScalarDivide}
+	aluOps   = map[ir.Op]x86.ALU{ir.Add: x86.Add, ir.Sub: x86.Sub, ir.And: x86.And, ir.Or: x86.Or, ir.Xor: x86.Xor}
+	shiftOps = map[ir.Op]x86.Shift{ir.Shl: x86.Left, ir.Shr: x86.Right, ir.Ushr: x86.RightUnsigned}
+	countOps = map[ir.Op]x86.Opcode{
+		ir.PopCount: x86.PopCount, ir.LeadingZeros: x86.LeadingZeros, ir.TrailingZeros: x86.TrailingZeros,
+	}
+	scalarOps = map[ir.Op]x86.Opcode{
+		ir.Add: x86.ScalarAdd, ir.Sub: x86.ScalarSubtract, ir.Mul: x86.ScalarMultiply, ir.Div: x86.ScalarDivide,
+	}
 )
 
 // operands returns the arguments, swapped if that lets the result reuse the second's register.

@@ -16,7 +16,9 @@ import (
 func init() {
 	define("java/lang/System", methods{"arraycopy": (*parser).arraycopy})
 	define("java/lang/Object", methods{"clone": (*parser).cloneArray})
-	define("java/lang/reflect/Array", methods{"newArray": (*parser).reflectiveArray, "getLength": always((*parser).reflectiveLength)})
+	define("java/lang/reflect/Array", methods{
+		"newArray": (*parser).reflectiveArray, "getLength": always((*parser).reflectiveLength),
+	})
 	define("jdk/internal/util/ArraysSupport", methods{
 		"vectorizedMismatch": always((*parser).mismatch),
 		"vectorizedHashCode": (*parser).hashCode,
@@ -26,7 +28,9 @@ func init() {
 			return p.unlessFaulted(p.writingRoutine(r, ir.Long, args[1:]...))
 		})
 	}
-	define("jdk/internal/misc/Unsafe", methods{"copyMemory0": guarded(routine.GuardedMove), "setMemory0": guarded(routine.GuardedFill)})
+	define("jdk/internal/misc/Unsafe", methods{
+		"copyMemory0": guarded(routine.GuardedMove), "setMemory0": guarded(routine.GuardedFill),
+	})
 }
 
 // primitiveArray returns the class of a value that is known to be an array of primitives, or nil.
@@ -79,7 +83,8 @@ var hashes = map[int64]struct {
 	function *routine.Routine
 	shift    int32
 }{ // by the class library's number for a type, where that of boolean stands for unsigned bytes
-	4: {routine.HashLatin1, 0}, 5: {routine.HashChars, 1}, 8: {routine.HashBytes, 0}, 9: {routine.HashShorts, 1}, 10: {routine.HashInts, 2},
+	4: {routine.HashLatin1, 0}, 5: {routine.HashChars, 1}, 8: {routine.HashBytes, 0},
+	9: {routine.HashShorts, 1}, 10: {routine.HashInts, 2},
 }
 
 func (p *parser) hashCode(args []*ir.Node) (*ir.Node, bool) {

@@ -11,7 +11,8 @@ const enoughSamples = 200
 func (p *parser) branch(c condition) {
 	target, next := cf.BranchTarget(p.shape.code, p.bci), p.bci+cf.InstructionLength(p.shape.code, p.bci)
 	site := p.profile.At(p.bci)
-	oneSided := p.mayPrune() && min(site.Taken, site.NotTaken) == 0 && site.Taken+site.NotTaken >= enoughSamples && !p.leavesLoop(site.Taken == 0, target, next)
+	oneSided := p.mayPrune() && min(site.Taken, site.NotTaken) == 0 && site.Taken+site.NotTaken >= enoughSamples &&
+		!p.leavesLoop(site.Taken == 0, target, next)
 	c, remains := p.threadBranch(c, func(holds bool) (bci int, ok bool) {
 		if bci = next; holds {
 			bci = target

@@ -85,7 +85,8 @@ func (t *numbering) reset() {
 }
 
 func (t *numbering) head(k key) *int32 {
-	hash := uint32(k.first)*0x9e3779b1 + uint32(k.second)*0x85ebca6b + uint32(k.aux)*0xc2b2ae35 + uint32(k.version)*0x27d4eb2f + uint32(k.op)<<22
+	hash := uint32(k.first)*0x9e3779b1 + uint32(k.second)*0x85ebca6b + uint32(k.aux)*0xc2b2ae35 +
+		uint32(k.version)*0x27d4eb2f + uint32(k.op)<<22
 	return &t.heads[hash>>22]
 }
 

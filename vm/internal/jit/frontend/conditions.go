@@ -79,7 +79,9 @@ func (b *builder) decide(c condition) (holds, known bool) {
 func (b *builder) decideType(c condition) (holds, known bool) {
 	if c.cond == ir.Storable {
 		array, value := b.typeOf(c.x), b.typeOf(c.y)
-		return true, isNull(c.y) || array.Exact && (array.Class.Component == b.known.Object || value.Class != nil && value.Class.IsSubtypeOf(array.Class.Component))
+		return true, isNull(c.y) ||
+			array.Exact && (array.Class.Component == b.known.Object ||
+				value.Class != nil && value.Class.IsSubtypeOf(array.Class.Component))
 	}
 	if isNull(c.x) {
 		return c.cond == ir.Castable, true
@@ -87,7 +89,8 @@ func (b *builder) decideType(c condition) (holds, known bool) {
 	t := b.typeOf(c.x)
 	nullIsMoot := t.NonNull || c.cond == ir.Castable
 	switch {
-	case c.class == b.known.Object || t.Class != nil && t.Class.IsSubtypeOf(c.class), b.knows(c.x, func(f ir.Fact) bool { return f.Interface == c.class }):
+	case c.class == b.known.Object || t.Class != nil && t.Class.IsSubtypeOf(c.class),
+		b.knows(c.x, func(f ir.Fact) bool { return f.Interface == c.class }):
 		return true, nullIsMoot
 	case t.Exact, t.Class != nil && !c.class.Element().IsInterface() && !c.class.IsSubtypeOf(t.Class):
 		return false, t.NonNull || c.cond == ir.InstanceOf

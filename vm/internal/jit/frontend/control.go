@@ -42,7 +42,8 @@ func (b *builder) fork(c condition, probability float64) (yes, no edge) {
 func (b *builder) join(edges []edge, live []ir.Kind) frame {
 	first := edges[0]
 	b.memory = first.memory
-	if last := len(first.from.Nodes) - 1; len(edges) == 1 && first.from.Index == len(b.graph.Blocks)-1 && first.from.Nodes[last].Op == ir.Goto {
+	if last := len(first.from.Nodes) - 1; len(edges) == 1 && first.from.Index == len(b.graph.Blocks)-1 &&
+		first.from.Nodes[last].Op == ir.Goto {
 		b.block, first.from.Nodes = first.from, first.from.Nodes[:last]
 		return first.frame
 	}

@@ -20,7 +20,9 @@ func init() {
 	define(providers+"SHA5", methods{"implCompress0": digest(routine.SHA512, 128)})
 
 	define(aesClass, methods{"implEncryptBlock": oneBlock(routine.Encrypt), "implDecryptBlock": oneBlock(routine.Decrypt)})
-	define(ciphers+"ElectronicCodeBook", methods{"implECBEncrypt": aesMode(routine.Encrypt), "implECBDecrypt": aesMode(routine.Decrypt)})
+	define(ciphers+"ElectronicCodeBook", methods{
+		"implECBEncrypt": aesMode(routine.Encrypt), "implECBDecrypt": aesMode(routine.Decrypt),
+	})
 	define(ciphers+"CipherBlockChaining", methods{
 		"implEncrypt": aesMode(routine.EncryptChained, "r"),
 		"implDecrypt": aesMode(routine.DecryptChained, "r"),

@@ -67,10 +67,12 @@ func (b *builder) rotation(op ir.Op, left, right *ir.Node) *ir.Node {
 	if left.Op == ir.Ushr {
 		left, right = right, left
 	}
-	if op != ir.Or && op != ir.Xor && op != ir.Add || left.Op != ir.Shl || right.Op != ir.Ushr || left.Args[0] != right.Args[0] {
+	if op != ir.Or && op != ir.Xor && op != ir.Add || left.Op != ir.Shl || right.Op != ir.Ushr ||
+		left.Args[0] != right.Args[0] {
 		return nil
 	}
-	if up, down := left.Args[1], right.Args[1]; up.Op != ir.Const || down.Op != ir.Const || up.Aux+down.Aux != widthOf(left.Kind) {
+	if up, down := left.Args[1], right.Args[1]; up.Op != ir.Const || down.Op != ir.Const ||
+		up.Aux+down.Aux != widthOf(left.Kind) {
 		return nil
 	}
 	return b.pure(ir.Rotate, left.Kind, 0, left.Args...)

@@ -112,21 +112,25 @@ func init() {
 	define("java/lang/Math", methods{
 		"sqrt": operation(ir.Sqrt, 0, 0, "D"), "abs": operation(ir.Abs, 0, 0, "FD"),
 		"min": operation(ir.Min, 0, 0, "IJ"), "max": operation(ir.Max, 0, 0, "IJ"),
-		"rint": operation(ir.Round, 0, roundNearest, "D"), "floor": operation(ir.Round, 0, roundDown, "D"), "ceil": operation(ir.Round, 0, roundUp, "D"),
+		"rint": operation(ir.Round, 0, roundNearest, "D"), "floor": operation(ir.Round, 0, roundDown, "D"),
+		"ceil":         operation(ir.Round, 0, roundUp, "D"),
 		"multiplyHigh": operation(ir.MulHigh, 0, 0, "J"), "unsignedMultiplyHigh": operation(ir.MulHigh, 0, 1, "J"),
 	})
 	define("java/lang/StrictMath", methods{"sqrt": operation(ir.Sqrt, 0, 0, "D")})
 	for _, class := range []string{"java/lang/Integer", "java/lang/Long"} {
 		define(class, methods{
 			"bitCount": operation(ir.PopCount, ir.Int, 0, "IJ"), "reverseBytes": operation(ir.ReverseBytes, 0, 0, "IJ"),
-			"numberOfLeadingZeros": operation(ir.LeadingZeros, ir.Int, 0, "IJ"), "numberOfTrailingZeros": operation(ir.TrailingZeros, ir.Int, 0, "IJ"),
+			"numberOfLeadingZeros":  operation(ir.LeadingZeros, ir.Int, 0, "IJ"),
+			"numberOfTrailingZeros": operation(ir.TrailingZeros, ir.Int, 0, "IJ"),
 		})
 	}
 	define("java/lang/Float", methods{
-		"floatToRawIntBits": operation(ir.Reinterpret, ir.Int, 0, "F"), "intBitsToFloat": operation(ir.Reinterpret, ir.Float, 0, "I"),
+		"floatToRawIntBits": operation(ir.Reinterpret, ir.Int, 0, "F"),
+		"intBitsToFloat":    operation(ir.Reinterpret, ir.Float, 0, "I"),
 	})
 	define("java/lang/Double", methods{
-		"doubleToRawLongBits": operation(ir.Reinterpret, ir.Long, 0, "D"), "longBitsToDouble": operation(ir.Reinterpret, ir.Double, 0, "J"),
+		"doubleToRawLongBits": operation(ir.Reinterpret, ir.Long, 0, "D"),
+		"longBitsToDouble":    operation(ir.Reinterpret, ir.Double, 0, "J"),
 	})
 }
 
@@ -134,15 +138,20 @@ func init() {
 	var thread layout.JavaThread
 	nothing := always(func(*parser, []*ir.Node) *ir.Node { return nil })
 	define("java/lang/Thread", methods{
-		"currentThread": threadField(unsafe.Offsetof(thread.Current)), "currentCarrierThread": threadField(unsafe.Offsetof(thread.Carrier)),
-		"scopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)), "setScopedValueCache": threadField(unsafe.Offsetof(thread.ScopedValueCache)),
+		"currentThread":                  threadField(unsafe.Offsetof(thread.Current)),
+		"currentCarrierThread":           threadField(unsafe.Offsetof(thread.Carrier)),
+		"scopedValueCache":               threadField(unsafe.Offsetof(thread.ScopedValueCache)),
+		"setScopedValueCache":            threadField(unsafe.Offsetof(thread.ScopedValueCache)),
 		"ensureMaterializedForStackWalk": nothing,
 	})
 	define("java/lang/VirtualThread", methods{
-		"notifyJvmtiStart": nothing, "notifyJvmtiEnd": nothing, "notifyJvmtiMount": nothing, "notifyJvmtiUnmount": nothing, "notifyJvmtiDisableSuspend": nothing,
+		"notifyJvmtiStart": nothing, "notifyJvmtiEnd": nothing, "notifyJvmtiMount": nothing,
+		"notifyJvmtiUnmount": nothing, "notifyJvmtiDisableSuspend": nothing,
 	})
 	define("java/lang/Object", methods{"getClass": always((*parser).getClass)})
-	define("java/lang/Class", methods{"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable})
+	define("java/lang/Class", methods{
+		"isInstance": (*parser).isInstance, "cast": (*parser).cast, "isAssignableFrom": (*parser).isAssignable,
+	})
 	define("jdk/internal/reflect/Reflection", methods{"getCallerClass": (*parser).callerClass})
 	define("java/lang/invoke/MethodHandleImpl", methods{
 		"isCompileConstant": always(func(p *parser, args []*ir.Node) *ir.Node { return p.boolean(args[0].IsConstant()) }),

@@ -36,7 +36,10 @@ func declaredPlace(base *ir.Node, f *meta.Field) place {
 }
 
 func elementPlace(array, index *ir.Node, kind byte) place {
-	at := place{base: array, index: index, offset: layout.ElementsOffset, shift: uint8(bits.TrailingZeros(uint(obj.SizeOf(kind)))), kind: kind}
+	at := place{
+		base: array, index: index, offset: layout.ElementsOffset,
+		shift: uint8(bits.TrailingZeros(uint(obj.SizeOf(kind)))), kind: kind,
+	}
 	at.class = fieldClasses + strings.IndexByte(elementKinds, kind)
 	if index.Op == ir.Const && index.Aux >= 0 && index.Aux < 1<<24 {
 		at.index, at.offset = nil, at.offset+int32(index.Aux)<<at.shift
@@ -184,7 +187,8 @@ func isTrulyFinal(f *meta.Field) bool {
 	pkg := f.Class.Package()
 	return pkg == "java/lang/invoke" || pkg == "sun/invoke/util" || pkg == "jdk/internal/reflect" ||
 		pkg == "java/util/concurrent/atomic" && strings.Contains(f.Class.Name, "FieldUpdater") ||
-		pkg == "java/lang" && (f.Name == "value" || f.Name == "coder" || f.Name == "componentType" || f.Name == "primitive" || f.Name == "modifiers")
+		pkg == "java/lang" && (f.Name == "value" || f.Name == "coder" || f.Name == "componentType" ||
+			f.Name == "primitive" || f.Name == "modifiers")
 }
 
 func (p *parser) length(array *ir.Node) *ir.Node {
@@ -200,7 +204,8 @@ func (p *parser) length(array *ir.Node) *ir.Node {
 }
 
 func (p *parser) checkIndex(index, length *ir.Node) {
-	if length.Op == ir.Const && index.Op == ir.And && index.Args[1].Op == ir.Const && uint64(index.Args[1].Aux) < uint64(length.Aux) {
+	if length.Op == ir.Const && index.Op == ir.And && index.Args[1].Op == ir.Const &&
+		uint64(index.Args[1].Aux) < uint64(length.Aux) {
 		return
 	}
 	var bound *ir.Node

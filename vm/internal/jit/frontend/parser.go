@@ -223,7 +223,9 @@ func (p *parser) capture(slots int) *ir.State {
 		}
 	}
 	state := p.graph.NewState()
-	*state = ir.State{Method: p.method, BCI: p.bci, Caller: p.caller, Values: values, Locals: p.shape.locals, Stack: slots - p.shape.locals}
+	*state = ir.State{
+		Method: p.method, BCI: p.bci, Caller: p.caller, Values: values, Locals: p.shape.locals, Stack: slots - p.shape.locals,
+	}
 	return state
 }
 
@@ -289,7 +291,8 @@ func (p *parser) requireInitialized(c *meta.Class) bool {
 	var k layout.InstanceKlass
 	state := p.load(fieldPlace(p.klass(c), int32(unsafe.Offsetof(k.State)), 'B'))
 	initializer := p.load(fieldPlace(p.klass(c), int32(unsafe.Offsetof(k.InitThread)), 'J'))
-	ready := p.binary(ir.Or, p.test(comparison(ir.Equal, state, p.int(int32(layout.FullyInitialized)))), p.test(comparison(ir.Equal, initializer, p.thread())))
+	ready := p.binary(ir.Or, p.test(comparison(ir.Equal, state, p.int(int32(layout.FullyInitialized)))),
+		p.test(comparison(ir.Equal, initializer, p.thread())))
 	p.guard(comparison(ir.NotEqual, ready, p.int(0)), code.Exceptional)
 	return false
 }

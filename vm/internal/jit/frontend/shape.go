@@ -120,7 +120,8 @@ func (s *shape) findLoop(head *codeBlock) {
 	}
 	for b := range head.body {
 		for bci := b.start; bci <= b.last; bci += cf.InstructionLength(s.code, bci) {
-			if access, kind, slot := bytecode.LocalAccess(s.code, bci); access == bytecode.Store || access == bytecode.Increment {
+			if access, kind, slot := bytecode.LocalAccess(s.code, bci); access == bytecode.Store ||
+				access == bytecode.Increment {
 				head.assigned[slot], head.assigned[slot+kind.Slots()-1] = true, true
 			}
 		}

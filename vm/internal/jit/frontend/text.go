@@ -34,23 +34,38 @@ func init() {
 		"indexOfLatin1Unsafe": findWord(routine.FindLatin1InUTF16, 1, 0),
 		"getChars([BII[CI)V": calling(routine.Move, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
 			count := p.binary(ir.Sub, args[2], args[1])
-			return []*ir.Node{args[0], p.span(args[0], args[1], count, 1, 0), args[3], p.span(args[3], args[4], count, 1, 1), p.bytesOf(count, 1)}
+			return []*ir.Node{
+				args[0], p.span(args[0], args[1], count, 1, 0), args[3],
+				p.span(args[3], args[4], count, 1, 1), p.bytesOf(count, 1),
+			}
 		}),
 	})
 
-	define("java/util/Base64$Encoder", methods{"encodeBlock": calling(routine.EncodeBase64, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
-		size := p.binary(ir.Sub, args[3], args[2])
-		coded := p.binary(ir.Mul, p.binary(ir.Div, size, p.int(3)), p.int(4))
-		return []*ir.Node{args[1], p.span(args[1], args[2], size, 0, 0), size, args[4], p.span(args[4], args[5], coded, 0, 0), args[6]}
-	})})
-	define("java/util/Base64$Decoder", methods{"decodeBlock": calling(routine.DecodeBase64, ir.Int, func(p *parser, args []*ir.Node) []*ir.Node {
-		size := p.binary(ir.Sub, args[3], args[2])
-		return []*ir.Node{args[1], p.span(args[1], args[2], size, 0, 0), size, args[4], p.span(args[4], args[5], p.int(0), 0, 0), args[6]}
-	})})
+	define("java/util/Base64$Encoder",
+		methods{"encodeBlock": calling(routine.EncodeBase64, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
+			size := p.binary(ir.Sub, args[3], args[2])
+			coded := p.binary(ir.Mul, p.binary(ir.Div, size, p.int(3)), p.int(4))
+			return []*ir.Node{
+				args[1], p.span(args[1], args[2], size, 0, 0), size, args[4], p.span(args[4], args[5], coded, 0, 0), args[6],
+			}
+		})})
+	define("java/util/Base64$Decoder",
+		methods{"decodeBlock": calling(routine.DecodeBase64, ir.Int, func(p *parser, args []*ir.Node) []*ir.Node {
+			size := p.binary(ir.Sub, args[3], args[2])
+			return []*ir.Node{
+				args[1], p.span(args[1], args[2], size, 0, 0), size, args[4], p.span(args[4], args[5], p.int(0), 0, 0), args[6],
+			}
+		})})
 
-	define("java/util/zip/CRC32", methods{"updateBytes0": checksum(routine.CRC32), "updateByteBuffer0": checksum(routine.GuardedCRC32)})
-	define("java/util/zip/Adler32", methods{"updateBytes": checksum(routine.Adler32), "updateByteBuffer": checksum(routine.GuardedAdler32)})
-	define("java/util/zip/CRC32C", methods{"updateBytes": checksum(routine.CRC32C), "updateDirectByteBuffer": checksum(routine.GuardedCRC32C)})
+	define("java/util/zip/CRC32", methods{
+		"updateBytes0": checksum(routine.CRC32), "updateByteBuffer0": checksum(routine.GuardedCRC32),
+	})
+	define("java/util/zip/Adler32", methods{
+		"updateBytes": checksum(routine.Adler32), "updateByteBuffer": checksum(routine.GuardedAdler32),
+	})
+	define("java/util/zip/CRC32C", methods{
+		"updateBytes": checksum(routine.CRC32C), "updateDirectByteBuffer": checksum(routine.GuardedCRC32C),
+	})
 }
 
 // recode matches (source, start, target, start, count). For each side it takes the shifts of a character and of an element.

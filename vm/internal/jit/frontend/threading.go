@@ -52,7 +52,8 @@ func (b *builder) leaveAll(f frame) []edge {
 // and merges the rest. It returns the test of those, and whether there are any.
 func (p *parser) threadBranch(c condition, wanted func(holds bool) (bci int, ok bool)) (rest condition, remains bool) {
 	phi := c.x
-	if !p.atEmptyMerge() || phi.Op != ir.Phi || phi.Block != p.block || c.cond > ir.LessEqual || c.y.Op != ir.Const || c.y.Kind != ir.Int && !isNull(c.y) {
+	if !p.atEmptyMerge() || phi.Op != ir.Phi || phi.Block != p.block || c.cond > ir.LessEqual || c.y.Op != ir.Const ||
+		c.y.Kind != ir.Int && !isNull(c.y) {
 		return c, true
 	}
 	outcome := func(v *ir.Node) (bci int, ok bool) {

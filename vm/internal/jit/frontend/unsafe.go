@@ -18,13 +18,18 @@ func init() {
 		table[name] = always(func(p *parser, _ []*ir.Node) *ir.Node { p.order(); return nil })
 	}
 	for name, kind := range map[string]byte{
-		"Reference": 'L', "Boolean": 'Z', "Byte": 'B', "Short": 'S', "Char": 'C', "Int": 'I', "Long": 'J', "Float": 'F', "Double": 'D',
+		"Reference": 'L', "Boolean": 'Z', "Byte": 'B', "Short": 'S', "Char": 'C',
+		"Int": 'I', "Long": 'J', "Float": 'F', "Double": 'D',
 	} {
 		for _, suffix := range []string{"", "Unaligned"} {
-			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.access(ir.OrderedLoad, at) })
+			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node {
+				return p.access(ir.OrderedLoad, at)
+			})
 		}
 		for _, suffix := range []string{"Volatile", "Acquire", "Opaque"} {
-			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node { return p.loadVolatile(at) })
+			table["get"+name+suffix] = unsafeAccess(kind, 0, func(p *parser, at place, _ []*ir.Node) *ir.Node {
+				return p.loadVolatile(at)
+			})
 		}
 		for _, suffix := range []string{"", "Unaligned", "Release", "Opaque", "Volatile"} {
 			table["put"+name+suffix] = unsafeAccess(kind, 1, func(p *parser, at place, values []*ir.Node) *ir.Node {
@@ -43,7 +48,9 @@ func init() {
 
 func defineAtomics(table methods, name string, kind byte) {
 	atomic := func(op ir.Op, values int) intrinsic {
-		return unsafeAccess(kind, values, func(p *parser, at place, values []*ir.Node) *ir.Node { return p.update(op, at, values) })
+		return unsafeAccess(kind, values, func(p *parser, at place, values []*ir.Node) *ir.Node {
+			return p.update(op, at, values)
+		})
 	}
 	table["compareAndExchange"+name], table["getAndSet"+name] = atomic(ir.CompareExchange, 2), atomic(ir.Exchange, 1)
 	table["compareAndSet"+name] = unsafeAccess(kind, 2, func(p *parser, at place, values []*ir.Node) *ir.Node {

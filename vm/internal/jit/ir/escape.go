@@ -70,7 +70,8 @@ func (s *scalar) accepts(n *Node) bool {
 		return false
 	case n.Op == Load && len(n.Args) == 1:
 	case n.Op == Store && len(n.Args) == 2:
-		if value := n.Args[1]; n.Memory != 'Z' && n.Memory != byte(value.Kind) && value.Memory != n.Memory && (value.Op != Const || value.Aux&^0x7f != 0) {
+		if value := n.Args[1]; n.Memory != 'Z' && n.Memory != byte(value.Kind) && value.Memory != n.Memory &&
+			(value.Op != Const || value.Aux&^0x7f != 0) {
 			return false // the store might drop bits
 		}
 	default:
@@ -116,7 +117,9 @@ func (s *scalar) replace() {
 // enter returns any phis that it makes, which have no arguments yet.
 func (s *scalar) enter(b *Block, atEnd map[*Block][]*Node) (phis []*Node) {
 	first := atEnd[b.Preds[0]]
-	if b.LoopState == nil && !slices.ContainsFunc(b.Preds, func(pred *Block) bool { return !slices.Equal(atEnd[pred], first) }) {
+	if b.LoopState == nil && !slices.ContainsFunc(b.Preds, func(pred *Block) bool {
+		return !slices.Equal(atEnd[pred], first)
+	}) {
 		s.set(first)
 		return nil
 	}
@@ -181,7 +184,9 @@ func (s *scalar) rewrite(state *State) *State {
 
 // with returns a copy of the state that has another caller, and each live value replaced.
 func (s *State) with(caller *State, replace func(*Node) *Node) *State {
-	state := &State{Method: s.Method, BCI: s.BCI, Caller: caller, Values: slices.Clone(s.Values), Locals: s.Locals, Stack: s.Stack}
+	state := &State{
+		Method: s.Method, BCI: s.BCI, Caller: caller, Values: slices.Clone(s.Values), Locals: s.Locals, Stack: s.Stack,
+	}
 	for i, v := range state.Values {
 		if v != nil {
 			state.Values[i] = replace(v)

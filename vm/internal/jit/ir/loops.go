@@ -74,7 +74,8 @@ func (l *loop) hoist() {
 // move reports whether it has done a node's work before the loop.
 func (l *loop) move(n *Node) bool {
 	switch {
-	case n.Op == Guard && n.Bound != nil && !l.invariant(n.Args[0]) && l.invariant(n.Bound, n.Args[1]) && neverNegative(n.Args[0], nil):
+	case n.Op == Guard && n.Bound != nil && !l.invariant(n.Args[0]) && l.invariant(n.Bound, n.Args[1]) &&
+		neverNegative(n.Args[0], nil):
 		n.Cond, n.Args[0] = LessEqual, n.Bound // the index is less than the bound
 	case n.Op.Is(Effect) && n.Op != Guard, n.Op == Load && n.Alias&l.writes != 0, !l.invariant(n.Args...):
 		return false

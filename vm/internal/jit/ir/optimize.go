@@ -64,7 +64,8 @@ func (g *Graph) removeRangeChecks() {
 				return false
 			}
 			bound, length := n.Bound.resolved(), n.Args[1].resolved()
-			return (bound == length || bound.Op == Const && length.Op == Const && bound.Aux <= length.Aux) && neverNegative(n.Args[0], nil)
+			return (bound == length || bound.Op == Const && length.Op == Const && bound.Aux <= length.Aux) &&
+				neverNegative(n.Args[0], nil)
 		})
 	}
 }
@@ -85,7 +86,8 @@ func neverNegative(n *Node, assumed []*Node) bool {
 		if slices.Contains(assumed, n) {
 			return true
 		}
-		return len(assumed) < deepest && !slices.ContainsFunc(n.Args, func(arg *Node) bool { return !neverNegative(arg, append(assumed, n)) })
+		return len(assumed) < deepest &&
+			!slices.ContainsFunc(n.Args, func(arg *Node) bool { return !neverNegative(arg, append(assumed, n)) })
 	}
 	return false
 }

@@ -115,7 +115,10 @@ func (a *Allocator) planEntry(to *ir.Block, edge int) []holding {
 					candidates = []x86.Reg{a.values[h.value.Args[edge].ID].reg}
 				}
 			}
-			if j := slices.IndexFunc(candidates, func(r x86.Reg) bool { return r != x86.NoReg && taken>>r&1 == 0 }); h.reg == x86.NoReg && j >= 0 {
+			if j := slices.IndexFunc(candidates, func(r x86.Reg) bool {
+				return r != x86.NoReg &&
+					taken>>r&1 == 0
+			}); h.reg == x86.NoReg && j >= 0 {
 				h.reg, h.inSlot, taken = candidates[j], h.inSlot && !isPhi, taken|1<<candidates[j]
 				a.values[h.value.ID].home = h.reg
 			}

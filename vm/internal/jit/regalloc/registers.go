@@ -11,8 +11,10 @@ import (
 
 var (
 	// Argument registers come last, where values are least likely to be in the way.
-	generalRegisters = []x86.Reg{x86.RBX, x86.RBP, x86.R10, x86.R12, x86.R13, x86.R14, x86.R9, x86.R8, x86.RCX, x86.RSI, x86.RDI, x86.RDX}
-	vectorRegisters  = func() (all []x86.Reg) {
+	generalRegisters = []x86.Reg{
+		x86.RBX, x86.RBP, x86.R10, x86.R12, x86.R13, x86.R14, x86.R9, x86.R8, x86.RCX, x86.RSI, x86.RDI, x86.RDX,
+	}
+	vectorRegisters = func() (all []x86.Reg) {
 		for r := x86.XMM0; r < x86.XMM15; r++ {
 			all = append(all, r)
 		}
