@@ -63,26 +63,33 @@ func pairs(a, b *Dump) func(func(*Thread, *Thread) bool) {
 
 func differ[T comparable](a, b T) bool { return a != b && a != *new(T) && b != *new(T) }
 
-// sameJVM relies on a thread's keeping its OS thread and its address for life, and on its growing older with the clock.
 func sameJVM(a, b *Dump) bool {
 	if differ(a.PID, b.PID) || a.Source != b.Source || differ(Release(a.VM), Release(b.VM)) {
 		return false
 	}
-	// Clocks are set, and a dump's time has no zone.
-	const drift, zoneStep = time.Minute, 15 * time.Minute
-	// A few threads may have been renamed.
-	namedAlike := 0
+	var shared, renamed, replaced int
 	for x, y := range pairs(a, b) {
-		if namedAlike--; x.Name == y.Name {
-			namedAlike += 2
+		shared++
+		if x.Name != y.Name {
+			renamed++
 		}
-		off := (y.Age - x.Age - b.Time.Sub(a.Time)).Abs() % zoneStep
-		restarted := x.Age > 0 && y.Age > 0 && !a.Time.IsZero() && !b.Time.IsZero() && off > drift && off < zoneStep-drift
-		if differ(x.NID, y.NID) || differ(x.Address, y.Address) && x.ID != int64(x.NID) || restarted {
-			return false
+		if !sameThread(x, y, a.Time, b.Time) {
+			replaced++
 		}
 	}
-	return namedAlike > 0 || a.PID != 0 && a.PID == b.PID
+	// Most decide: a compiler's thread comes back under its old id, and one that is starting has no true age yet.
+	return 2*replaced <= shared && (2*renamed < shared || a.PID != 0 && a.PID == b.PID)
+}
+
+// sameThread relies on a thread's keeping its OS thread and its address for life, and on its growing older with the clock.
+func sameThread(x, y *Thread, then, now time.Time) bool {
+	// Clocks are set, and a dump's time has no zone.
+	const drift, zoneStep = time.Minute, 15 * time.Minute
+	off := (y.Age - x.Age - now.Sub(then)).Abs() % zoneStep
+	isTimed := x.Age > 0 && y.Age > 0 && !then.IsZero() && !now.IsZero()
+	restarted := isTimed && off > drift && off < zoneStep-drift
+	moved := differ(x.Address, y.Address) && x.ID != int64(x.NID)
+	return !restarted && !moved && !differ(x.NID, y.NID)
 }
 
 // timed orders the dumps by their threads' ages, which are finer than their own times, and drops one that was given twice.

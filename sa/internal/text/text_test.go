@@ -138,6 +138,22 @@ lines" #20 [7] prio=5 os_prio=0 cpu=%d,00ms elapsed=%d,50s tid=0x00007f00 nid=7 
 JNI global refs: 1, weak refs: 0
 `
 
+func TestMostThreadsSayWhetherItIsOneJVM(t *testing.T) {
+	dump := func(nids ...int) *Dump {
+		d := &Dump{}
+		for i, nid := range nids {
+			d.Threads = append(d.Threads, &Thread{ID: int64(i + 1), Name: fmt.Sprint("thread-", i), NID: nid})
+		}
+		return d
+	}
+	if all := ByJVM([]*Dump{dump(11, 12, 13), dump(11, 12, 99)}); len(all) != 1 {
+		t.Error("one thread that came back made it another JVM")
+	}
+	if all := ByJVM([]*Dump{dump(11, 12, 13), dump(11, 98, 99)}); len(all) != 2 {
+		t.Error("it is taken for the same JVM, though most threads are others")
+	}
+}
+
 func TestDumpsAreOrderedByTheirThreadsAges(t *testing.T) {
 	series := ByJVM(read(t, fmt.Sprintf(spinner, 29_000, 30)+fmt.Sprintf(spinner, 9_000, 10)).Dumps)
 	findings := rules.Judge(series[0].Looks()).Findings
