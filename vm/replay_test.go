@@ -67,6 +67,10 @@ func TestReplayInlinesAsTheNormalRunDid(t *testing.T) {
 	}
 }
 
+func hasLambda(c *compilation) bool {
+	return strings.Contains(fmt.Sprint(c.method, c.inlining), "$$Lambda")
+}
+
 // checkSample replays compilations from all through a run. Each must repeat, or be refused with a reason.
 func checkSample(t *testing.T, size int, classPath string, args ...string) {
 	t.Helper()
@@ -74,13 +78,17 @@ func checkSample(t *testing.T, size int, classPath string, args ...string) {
 	expectNearlyAllCompile(t, log)
 	all, refused, throughLambdas := slices.DeleteFunc(compilations(log), func(c *compilation) bool { return c.skipped }), 0, 0
 	all = all[:len(all)-1] // the program may have ended during the last
-	for i := range size {
-		original := all[i*len(all)/size]
+	// Few go through a lambda, so an even sample alone may have none.
+	sample := []*compilation{all[max(0, slices.IndexFunc(all, hasLambda))]}
+	for i := range size - 1 {
+		sample = append(sample, all[i*len(all)/size])
+	}
+	for _, original := range sample {
 		replayed := replay(t, classPath, fileOf(original))
 		if replayed.Status == 1 && strings.HasPrefix(replayed.Stderr, "Error: cannot replay") {
 			t.Logf("%s: %s", original.method, replayed.Stderr)
 			refused++
-		} else if strings.Contains(fmt.Sprint(original.method, expectRepeats(t, original, replayed).inlining), "$$Lambda") {
+		} else if hasLambda(expectRepeats(t, original, replayed)) {
 			throughLambdas++
 		}
 	}
