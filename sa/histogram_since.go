@@ -38,9 +38,9 @@ func (j *JVM) compareWith(ctx context.Context, h *Histogram, options HistogramOp
 	}
 	for _, then := range earlier.Classes {
 		row := rowOf(then)
-		row.Added = row.Added - then.Instances
-		row.Growth = row.Growth - then.Bytes
-		row.RetainedGrowth = row.RetainedGrowth - then.Retained
+		row.Added -= then.Instances
+		row.Growth -= then.Bytes
+		row.RetainedGrowth -= then.Retained
 	}
 	rows = slices.DeleteFunc(rows, func(c ClassCount) bool { return c.Added == 0 && c.Growth == 0 && c.RetainedGrowth == 0 })
 	slices.SortFunc(rows, func(a, b ClassCount) int {

@@ -93,8 +93,8 @@ func (p piles) byHolder() []*Pile {
 	for key, pile := range p {
 		pile.Holder = key.place.Holder()
 		if other := joined[name{pile.Kind, pile.Class, pile.Holder}]; other != nil {
-			pile.Count = pile.Count + other.Count
-			pile.Bytes = pile.Bytes + other.Bytes
+			pile.Count += other.Count
+			pile.Bytes += other.Bytes
 			pile.Example = min(pile.Example, other.Example)
 			pile.keepRepeats(other.Repeats...)
 		}

@@ -33,10 +33,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		case opLoad:
 			*(sp - 8).I64(), sp = *(fp + address(in.A)).I64(), sp-8
 		case opLoadLoad:
-			*(sp - 8).I64() = *(fp + address(in.A)).I64()
-			*(sp - 16).I64() = *(fp + address((ip + step).Instruction().A)).I64()
-			sp = sp - 16
-			ip = ip + step
+			*(sp - 8).I64(), *(sp - 16).I64(), sp, ip = *(fp + address(in.A)).I64(), *(fp + address((ip + step).Instruction().A)).I64(), sp-16, ip+step
 		case opLoad2:
 			*(sp - 16).I64(), sp = *(fp + address(in.A)).I64(), sp-16
 		case opStore:
@@ -255,8 +252,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			}
 			*sp.I64() = *(sp + 8).Oop().Element(*sp.I32(), 3).I64()
 		case cf.OpBastore:
-			if a := *(sp + 16).Oop(); a == 0 || *(sp + 8).U32() >= uint32(a.Length()) ||
-				*sp.U8() > 1 && a.Klass().ElementType() == layout.BooleanType {
+			if a := *(sp + 16).Oop(); a == 0 || *(sp + 8).U32() >= uint32(a.Length()) || *sp.U8() > 1 && a.Klass().ElementType() == layout.BooleanType {
 				goto help
 			}
 			*(sp + 16).Oop().Element(*(sp + 8).I32(), 0).I8(), sp = *sp.I8(), sp+24
@@ -277,8 +273,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			*(sp + 24).Oop().Element(*(sp + 16).I32(), 3).I64(), sp = *sp.I64(), sp+32
 		case cf.OpAastore:
 			a, value := *(sp + 16).Oop(), *sp.Oop()
-			if a == 0 || *(sp + 8).U32() >= uint32(a.Length()) ||
-				value != 0 && !value.Klass().IsSurelySubtypeOf(a.Klass().Array().Element) {
+			if a == 0 || *(sp + 8).U32() >= uint32(a.Length()) || value != 0 && !value.Klass().IsSurelySubtypeOf(a.Klass().Array().Element) {
 				goto help
 			}
 			slot := a.Element(*(sp + 8).I32(), 3)
@@ -385,8 +380,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			goto call
 		case opCallChecked:
 			m := address(in.A).Method()
-			if o := *(sp + address(m.ArgumentsSize) - 8).Oop(); o == 0 ||
-				uint32(o.KlassAddress()) != in.B && uint32(o.KlassAddress()) != in.C {
+			if o := *(sp + address(m.ArgumentsSize) - 8).Oop(); o == 0 || uint32(o.KlassAddress()) != in.B && uint32(o.KlassAddress()) != in.C {
 				goto help
 			}
 			if callee = address(in.A); m.Index < 0 { // private
@@ -450,8 +444,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		continue
 
 	call:
-		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 &&
-			sp-address(m.FrameSize) >= t.StackLimit {
+		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
 			m.Countdown--
 			countCallSite(in)
 			top := sp + address(m.ArgumentsSize)
