@@ -12,6 +12,8 @@ import (
 const (
 	maxCrashFrames   = 18
 	registersPerLine = 4
+
+	cutShort = "cut short after it was mapped, or else its disk is full or failed"
 )
 
 func (q *inquiry) crash() {
@@ -36,7 +38,10 @@ func (q *inquiry) crash() {
 	}
 	if d.File != "" {
 		f.Evidence = append(f.Evidence,
-			fmt.Sprintf("The address is byte %d of that file, which was cut short after it was mapped, or else its disk is full or failed.", d.Offset))
+			fmt.Sprintf("The address is byte %d of that file, which was %s.", d.Offset, cutShort))
+	} else if d.Code() == "BUS_ADRERR" {
+		f.Evidence = append(f.Evidence,
+			"That is usually an access past the end of the mapped file at that address, which was "+cutShort+".")
 	}
 	if d.Compiling != "" {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("It was compiling %s; -XX:CompileCommand=exclude,%[1]s avoids that.",

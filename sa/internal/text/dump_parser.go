@@ -91,6 +91,11 @@ func init() {
 			p.add(&Thread{NID: number(m[1]), Java: true})
 		}),
 		kind("j", `java\.lang\.Thread\.State: (\w+)(?: \((.*)\)| on (\S+).*)?`, (*dumpParser).state),
+		// JDK 8 to 17 leave out the line break after this.
+		kind("-", `(- eliminated <owner is scalar replaced> \(a [^)]*\))\s*(\S.*)`, func(p *dumpParser, m []string) {
+			p.take(m[1], time.Time{})
+			p.take(m[2], time.Time{})
+		}),
 		kind("-", `-\s+(.*)`, (*dumpParser).dashed),
 		kind("LN", `Locked (?:ownable )?synchronizers:.*|Number of locked synchronizers.*`, func(p *dumpParser, _ []string) {
 			p.inOwned, p.current().HasOwned = true, true

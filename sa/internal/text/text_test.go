@@ -121,6 +121,14 @@ func TestWhatIsLostIsAGap(t *testing.T) {
 	}
 }
 
+func TestAFrameOnTheLineOfAnEliminatedLock(t *testing.T) {
+	const locked = "\t- eliminated <owner is scalar replaced> (a shop.Cart)\tat shop.Shop.main(Shop.java:3)\n"
+	d := read(t, strings.Replace(fmt.Sprintf(spinner, 1, 1), "java:1)\n", "java:1)\n"+locked, 1)).Dumps[0]
+	if frames := d.Threads[0].Frames; len(frames) != 2 || frames[1].Method != "main" || len(d.Gaps) > 0 {
+		t.Errorf("the frames are %v, and the gaps %q", frames, d.Gaps)
+	}
+}
+
 func TestACycleNeedsNoSectionOfItsOwn(t *testing.T) {
 	text, _, _ := strings.Cut(recorded(t), "Found one Java-level")
 	if cycles := read(t, text).Dumps[0].Cycles(); len(cycles) == 0 || cycles[0][0].Name != "transfer" {
