@@ -77,3 +77,12 @@ func loaderOf(h *sa.Histogram, class string) sa.Address {
 	}
 	return 0
 }
+
+func TestANumberAmongOperandsIsNoRoot(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Xint", "-XX:+UseSerialGC", "-Xmn64m", "-XX:-UseCompressedOops", "Operands")
+	if v := satest.JSON[sa.Verification](t, "verify", p.Target()); v.ProblemCount > 0 {
+		t.Errorf("verify finds %v", v.Problems)
+	}
+	satest.Contains(t, satest.Text(t, "histo", "--live", p.Target()), "Operands$Pending")
+}

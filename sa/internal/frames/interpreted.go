@@ -141,13 +141,25 @@ func (f *interpretedFrame) References() ([]Address, error) {
 	for _, monitor := range monitors {
 		found.add(monitor.Object.Address, nil)
 	}
-	// Every operand is live, so one that points at an object is taken to be a reference.
+	return append(found.addresses, f.likelyOperands()...), found.err
+}
+
+// likelyOperands are those that point at an object. That may be chance, in a number or in the unused half of a long one.
+func (f *interpretedFrame) likelyOperands() (found []Address) {
 	for at := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1)); at < f.operands.End; at = at.Word(1) {
-		if object, err := f.objectAt(at); err == nil {
-			found.add(object.Address, nil)
+		if object, err := f.objectAt(at); err == nil && !object.IsNull() {
+			found = append(found, object.Address)
 		}
 	}
-	return found.addresses, found.err
+	return found
+}
+
+// Guesses returns those of a waiting frame's references that may only look like one. In a running frame all may.
+func (f Frame) Guesses() []Address {
+	if interpreted, is := f.Contents.(*interpretedFrame); is {
+		return interpreted.likelyOperands()
+	}
+	return nil
 }
 
 func (f *interpretedFrame) ArgumentHandle(slot Address) (oops.Object, bool) {

@@ -4,6 +4,7 @@ package roots
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/jvmsa/sa/debugger"
@@ -41,7 +42,7 @@ type Root struct {
 	Handle Address
 	// Holder names a stack root's method, or the VM's storage.
 	Holder string
-	// Guessed marks a word of a running frame that only looks like a reference. Marking drops those that are not.
+	// Guessed marks an operand, or a word of a running frame, that looks like a reference. Marking drops those that are not.
 	Guessed bool
 }
 
@@ -124,14 +125,16 @@ func (s *Set) addStack(t *runtime.JavaThread) error {
 	stack := walker.Walk(t.Address, t.OS.CPU())
 	err = stack.Err
 	for depth, frame := range stack.Frames {
-		root := Root{Kind: Stack, Thread: t, Depth: depth, Holder: frame.Method.String(), Guessed: frame.Running}
+		root := Root{Kind: Stack, Thread: t, Depth: depth, Holder: frame.Method.String()}
 		if t.Mounted != nil && depth < stack.Mounted {
 			root.Thread = t.Mounted
 		} else if t.Mounted != nil {
 			root.Depth -= stack.Mounted
 		}
 		objects, frameErr := s.Held(frame)
+		guesses := frame.Guesses()
 		for _, root.Object = range objects {
+			root.Guessed = frame.Running || slices.Contains(guesses, root.Object)
 			s.add(root)
 		}
 		if !frame.Running {
