@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/klauspost/compress/zstd"
 
@@ -153,7 +154,10 @@ func TestInTheMiddleOfACollection(t *testing.T) {
 	t.Parallel()
 	// The program does nothing but collect, so nearly every core is such a one.
 	for range 10 {
-		core := jdktest.Require(t, 21).Start(t, "-XX:+UseSerialGC", "Awkward", "collecting").Abort(t)
+		p := jdktest.Require(t, 21).Start(t, "-XX:+UseSerialGC", "Awkward", "collecting")
+		// It says READY before its first collection, which a busy machine is slow to start.
+		time.Sleep(300 * time.Millisecond)
+		core := p.Abort(t)
 		if outcome := satest.Run(t, "shell", core, "-c", "stack; histo; retained"); outcome.Status != command.Whole {
 			satest.Contains(t, outcome.Stderr, "in the middle of a garbage collection")
 			return
