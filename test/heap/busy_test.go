@@ -2,6 +2,7 @@ package heap
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -84,5 +85,8 @@ func TestANumberAmongOperandsIsNoRoot(t *testing.T) {
 	if v := satest.JSON[sa.Verification](t, "verify", p.Target()); v.ProblemCount > 0 {
 		t.Errorf("verify finds %v", v.Problems)
 	}
-	satest.Contains(t, satest.Text(t, "histo", "--live", p.Target()), "Operands$Pending")
+	live := satest.Text(t, "histo", "--live", p.Target())
+	if !regexp.MustCompile(`\s2\s+\d+\s+Operands\$Pending`).MatchString(live) {
+		t.Errorf("both threads' objects should be live:\n%s", live)
+	}
 }

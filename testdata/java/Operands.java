@@ -1,6 +1,12 @@
 import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.concurrent.Callable;
+import java.util.concurrent.FutureTask;
 
-/** Waits with two operands: an object, and a number that leads to a copy of a header inside an array. It needs wide references. */
+/**
+ * A platform thread and a virtual one wait with two operands: an object, and a number that leads to a copy of a header
+ * inside an array. It needs wide references.
+ */
 public class Operands {
     static final class Pending {}
 
@@ -22,7 +28,11 @@ public class Operands {
         array[3] = unsafe.getInt(model, 8L);
         long start = unsafe.getLong(new Object[] {array}, (long) unsafe.arrayBaseOffset(Object[].class));
         long inside = start + unsafe.arrayBaseOffset(long[].class) + 16;
-        Fixture.start("waiter", () -> use(new Pending(), inside, rest()));
+        Callable<?> waiter = () -> use(new Pending(), inside, rest());
+        Fixture.start("waiter", waiter);
+        Method virtual = Thread.class.getMethod("startVirtualThread", Runnable.class);
+        Thread unmounted = (Thread) virtual.invoke(null, new FutureTask<>(waiter));
+        while (unmounted.getState() != Thread.State.TIMED_WAITING) Thread.sleep(1);
         Fixture.settle();
         Fixture.ready();
     }

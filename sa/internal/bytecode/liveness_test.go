@@ -26,17 +26,21 @@ func TestLiveness(t *testing.T) {
 		"read by a handler":          {code: append(call, end, iload1, end), handlers: catchAll, want: true},
 		"nothing can throw":          {code: []byte{iconst0, pop, 0, end, iload1, end}, handlers: catchAll},
 	} {
-		f := flow{handlers: c.handlers}
-		for bci := 0; bci < len(c.code); {
-			in := Instruction{BCI: bci, stored: Op(c.code[bci])}
-			if !in.decode(c.code) {
-				t.Fatalf("%s: no instruction at %d", name, bci)
-			}
-			f.code = append(f.code, in)
-			bci += len(in.Bytes)
-		}
+		f := flow{code: decodeAll(t, c.code), handlers: c.handlers}
 		if got := reachesRead(f, c.from, 1); got != c.want {
 			t.Errorf("%s: slot 1 is live: %v", name, got)
 		}
 	}
+}
+
+func decodeAll(t *testing.T, code []byte) (all []Instruction) {
+	t.Helper()
+	for bci := 0; bci < len(code); {
+		in := Instruction{BCI: bci, stored: Op(code[bci])}
+		if !in.decode(code) {
+			t.Fatalf("% x has no instruction at %d", code, bci)
+		}
+		all, bci = append(all, in), bci+len(in.Bytes)
+	}
+	return all
 }

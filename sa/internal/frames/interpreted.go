@@ -3,6 +3,7 @@ package frames
 import (
 	"example.com/jvmsa/sa/debugger"
 	"example.com/jvmsa/sa/internal/arch"
+	"example.com/jvmsa/sa/internal/bytecode"
 	"example.com/jvmsa/sa/internal/oops"
 	"example.com/jvmsa/sa/types"
 )
@@ -34,6 +35,8 @@ type interpretedFrame struct {
 	caller *interpretedFrame
 	// staleBCI marks a frame that has run on from the index that it last saved.
 	staleBCI bool
+	// calling marks a frame whose callee has taken over the arguments.
+	calling bool
 }
 
 func (w *walk) stepInterpreted(at cursor) (cursor, error) {
@@ -64,7 +67,7 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	f.monitors = debugger.Range{Start: pointer(w.slots.Monitors), End: fixedStart}
 	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
 	if last := pointer(lastSPSlot); last != 0 {
-		f.operands.Start = last.Word(at.arguments)
+		f.operands.Start, f.calling = last.Word(at.arguments), len(w.Frames) > 0
 	}
 	kind, bcp := Interpreted, word(w.slots.Bytecode)
 	switch {
@@ -141,23 +144,48 @@ func (f *interpretedFrame) References() ([]Address, error) {
 	for _, monitor := range monitors {
 		found.add(monitor.Object.Address, nil)
 	}
-	return append(found.addresses, f.likelyOperands()...), found.err
+	operands, _ := f.operandObjects()
+	return append(found.addresses, operands...), found.err
 }
 
-// likelyOperands are those that point at an object. That may be chance, in a number or in the unused half of a long one.
-func (f *interpretedFrame) likelyOperands() (found []Address) {
-	for at := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1)); at < f.operands.End; at = at.Word(1) {
-		if object, err := f.objectAt(at); err == nil && !object.IsNull() {
+// operandObjects returns what the operand stack refers to. Unless that is sure, they are the words that point at an
+// object, which may be chance, in a number or in the unused half of a long one.
+func (f *interpretedFrame) operandObjects() (found []Address, sure bool) {
+	depth := min(int(f.operands.End-min(f.operands.Start, f.operands.End))/debugger.WordSize, f.method.MaxStack+1)
+	if depth == 0 {
+		return nil, true
+	}
+	references, sure := f.referenceOperands()
+	for i := range depth {
+		if sure && (i >= len(references) || !references[i]) {
+			continue
+		}
+		if object, err := f.objectAt(f.operands.End.Word(-1 - i)); err == nil && !object.IsNull() {
 			found = append(found, object.Address)
 		}
 	}
-	return found
+	return found, sure
+}
+
+// referenceOperands types the operand stack, unless the frame may be in the middle of an instruction.
+func (f *interpretedFrame) referenceOperands() (references []bool, known bool) {
+	if !f.calling && f.chunk == nil || f.staleBCI || f.isBeingRebuilt() {
+		return nil, false
+	}
+	operands, err := bytecode.ReferenceOperands(f.method, f.bci)
+	if f.calling {
+		return operands.Kept, err == nil
+	}
+	// A virtual thread was unmounted at the start of the instruction, to wait for a lock or a class.
+	return operands.Before, err == nil
 }
 
 // Guesses returns those of a waiting frame's references that may only look like one. In a running frame all may.
 func (f Frame) Guesses() []Address {
 	if interpreted, is := f.Contents.(*interpretedFrame); is {
-		return interpreted.likelyOperands()
+		if objects, sure := interpreted.operandObjects(); !sure {
+			return objects
+		}
 	}
 	return nil
 }

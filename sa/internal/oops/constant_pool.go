@@ -41,7 +41,12 @@ func (p *ConstantPool) Text(index int) (string, error) {
 }
 
 // MemberName reads the name from an entry that refers to a field or a method.
-func (p *ConstantPool) MemberName(index int) (string, error) {
+func (p *ConstantPool) MemberName(index int) (string, error) { return p.memberText(index, 0) }
+
+// MemberDescriptor reads the descriptor from an entry that refers to a field, a method or a call site.
+func (p *ConstantPool) MemberDescriptor(index int) (string, error) { return p.memberText(index, 16) }
+
+func (p *ConstantPool) memberText(index, shift int) (string, error) {
 	member, err := p.Entry(index)
 	if err != nil {
 		return "", err
@@ -50,7 +55,7 @@ func (p *ConstantPool) MemberName(index int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return p.Text(int(uint16(nameAndType)))
+	return p.Text(int(uint16(nameAndType >> shift)))
 }
 
 // Tags returns the VM's tag for each entry, which for a class or a string also says whether it is resolved.

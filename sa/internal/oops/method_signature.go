@@ -17,11 +17,18 @@ func (m *Method) Parameters() []Argument {
 	if !m.Access.Has(AccStatic) {
 		all, slot = append(all, Argument{0, Reference}), 1
 	}
-	for rest := m.Descriptor[1:]; TypeOf(rest) != 0; slot++ {
-		t := TypeOf(rest)
-		if all = append(all, Argument{slot, t}); t.IsWide() {
+	for _, t := range TypesOf(m.Descriptor[1:]) {
+		if all, slot = append(all, Argument{slot, t}), slot+1; t.IsWide() {
 			slot++
 		}
+	}
+	return all
+}
+
+// TypesOf returns the types in a list of descriptors, which ends at anything else.
+func TypesOf(descriptors string) (all []BasicType) {
+	for rest := descriptors; TypeOf(rest) != 0; {
+		all = append(all, TypeOf(rest))
 		if rest = strings.TrimLeft(rest, "["); strings.HasPrefix(rest, "L") {
 			_, rest, _ = strings.Cut(rest, ";")
 		} else {
