@@ -81,12 +81,16 @@ func loaderOf(h *sa.Histogram, class string) sa.Address {
 
 func TestANumberAmongOperandsIsNoRoot(t *testing.T) {
 	t.Parallel()
-	p := jdktest.Require(t, 21).Start(t, "-Xint", "-XX:+UseSerialGC", "-Xmn64m", "-XX:-UseCompressedOops", "Operands")
-	if v := satest.JSON[sa.Verification](t, "verify", p.Target()); v.ProblemCount > 0 {
+	p := jdktest.Require(t, 21).Start(t, "-Xint", "-XX:+UseSerialGC", "-Xmx96m", "-Xmn64m", "-XX:-UseCompressedOops",
+		"-XX:MinTLABSize=2m", "-XX:ActiveProcessorCount=2", "Operands")
+	core := p.Abort(t) // which has the unused parts of the heap too
+	if v := satest.JSON[sa.Verification](t, "verify", core); v.ProblemCount > 0 {
 		t.Errorf("verify finds %v", v.Problems)
 	}
-	live := satest.Text(t, "histo", "--live", p.Target())
-	if !regexp.MustCompile(`\s2\s+\d+\s+Operands\$Pending`).MatchString(live) {
-		t.Errorf("both threads' objects should be live:\n%s", live)
+	live := satest.Text(t, "histo", "--live", core)
+	for class, count := range map[string]string{"Pending": "2", "Passed": "1"} {
+		if !regexp.MustCompile(`\s` + count + `\s+\d+\s+Operands\$` + class).MatchString(live) {
+			t.Errorf("%s of %s should be live:\n%s", count, class, live)
+		}
 	}
 }

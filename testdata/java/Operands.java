@@ -2,10 +2,11 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.concurrent.Callable;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * A platform thread and a virtual one wait with two operands: an object, and a number that leads to a copy of a header
- * inside an array. It needs wide references.
+ * inside an array. Another has left an argument behind in the heap. It needs wide references, large TLABs and two carriers.
  */
 public class Operands {
     static final class Pending {}
@@ -19,7 +20,32 @@ public class Operands {
 
     static Object use(Pending object, long number, long later) { return object; }
 
+    static final class Passed {}
+
+    static volatile boolean thawed;
+
+    /** Only its innermost frames come back from the heap. The next still has arguments, which no collection updates. */
+    static void descend(Passed argument, int depth) {
+        if (depth > 0) {
+            descend(argument, depth - 1);
+            return;
+        }
+        Thread.yield();
+        thawed = true;
+        synchronized (argument) { // which keeps it mounted, before JDK 24
+            LockSupport.park();
+        }
+    }
+
     public static void main(String[] args) throws Exception {
+        Method virtual = Thread.class.getMethod("startVirtualThread", Runnable.class);
+        virtual.invoke(null, (Runnable) () -> {
+            new byte[1 << 18].clone(); // so that the next object's old copy is in the unused part of a later TLAB
+            descend(new Passed(), 10);
+        });
+        while (!thawed) Thread.sleep(1);
+        System.gc();
+
         Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field.get(null);
@@ -30,7 +56,6 @@ public class Operands {
         long inside = start + unsafe.arrayBaseOffset(long[].class) + 16;
         Callable<?> waiter = () -> use(new Pending(), inside, rest());
         Fixture.start("waiter", waiter);
-        Method virtual = Thread.class.getMethod("startVirtualThread", Runnable.class);
         Thread unmounted = (Thread) virtual.invoke(null, new FutureTask<>(waiter));
         while (unmounted.getState() != Thread.State.TIMED_WAITING) Thread.sleep(1);
         Fixture.settle();

@@ -18,6 +18,8 @@ type chunk struct {
 	end Address
 	// collected says that the collector has made its references like those in any object.
 	collected, compressed bool
+	// hasArguments says that the top frame has yet to make its call. Otherwise no collection updates its arguments.
+	hasArguments bool
 }
 
 func (h *hotSpot) WalkContinuation(continuation oops.Object) Stack {
@@ -58,10 +60,11 @@ func (w *walk) readChunk(o oops.Object) (*chunk, error) {
 		bottom, err4 = o.Get("argsize").Int()
 		bottom = size - bottom
 	}
+	hasArguments, _ := o.Get("hasArgsAtTop").Bool() // from JDK 26
 	start := o.Address.Plus(o.Klass.Base)
 	return &chunk{
 		frames: debugger.Range{Start: start.Word(sp), End: start.Word(bottom)}, end: start.Word(size),
-		collected: flags&gcMode != 0, compressed: flags&hasBitmap != 0 && w.u.RefSize == 4,
+		collected: flags&gcMode != 0, compressed: flags&hasBitmap != 0 && w.u.RefSize == 4, hasArguments: hasArguments,
 	}, cmp.Or(err1, err2, err3, err4)
 }
 

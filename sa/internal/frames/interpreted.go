@@ -67,7 +67,7 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	f.monitors = debugger.Range{Start: pointer(w.slots.Monitors), End: fixedStart}
 	f.operands = debugger.Range{Start: at.base, End: f.monitors.Start}
 	if last := pointer(lastSPSlot); last != 0 {
-		f.operands.Start, f.calling = last.Word(at.arguments), len(w.Frames) > 0
+		f.operands.Start, f.calling = last.Word(at.arguments), w.hasCallee()
 	}
 	kind, bcp := Interpreted, word(w.slots.Bytecode)
 	switch {
@@ -101,6 +101,9 @@ func (w *walk) stepInterpreted(at cursor) (cursor, error) {
 	caller.base, caller.arguments = pointer(senderSPSlot), method.ParameterSlots
 	return caller, err
 }
+
+// hasCallee is about the frame being added. That of a chunk's top frame may be on a carrier's stack.
+func (w *walk) hasCallee() bool { return len(w.Frames) > 0 || w.chunk != nil && !w.chunk.hasArguments }
 
 type basicObjectLock struct {
 	Object int `vm:"offsetof BasicObjectLock::_obj"`
@@ -176,7 +179,7 @@ func (f *interpretedFrame) referenceOperands() (references []bool, known bool) {
 	if f.calling {
 		return operands.Kept, err == nil
 	}
-	// A virtual thread was unmounted at the start of the instruction, to wait for a lock or a class.
+	// A virtual thread was unmounted at the start of the instruction, to wait for a class.
 	return operands.Before, err == nil
 }
 
