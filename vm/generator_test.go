@@ -32,10 +32,13 @@ const generatedPrelude = `
     static final char[] chars = new char[8]; static final float[] floats = new float[4]; static final Shape[] shapes = new Shape[4];
     static Shape shape(int k) { return switch (k & 7) { case 0, 1, 2 -> new Shape(); case 3, 4 -> new Wide(); case 5, 6 -> new Odd(); default -> null; }; }
     static int apply(java.util.function.IntUnaryOperator f, int x) { return f.applyAsInt(x); }
+    record Pair(Shape shape, Integer number, Object[] rest) { int mix(int x) { return number + rest[0].hashCode() + shape.size(x); } }
+    static int fail(int x) { if ((x & 3) == 1) throw new IllegalArgumentException(); return x; }
+    static int first(Object... values) { return values[0] instanceof Integer n ? n : values.length; }
     static int adder(int k, int x) { return apply(y -> y + k, x); }
 
     static long run() {
-        long sum = 0;
+        long sum = sweeps();
         for (int round = 0; round < %d; round++) {
             int k = round < %d ? round %% 3 : round * 40503 - 9999999;
             try { sum = sum * 31 + m%d(k, sum >> (round & 63), k / 4.0, shape(k)); } catch (RuntimeException e) { sum += e.getClass().getName().length(); }
@@ -52,11 +55,11 @@ func generateClass(seed int) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "class G%d {"+generatedPrelude, seed, rounds, rounds*2/3, methods-1)
 	for ; g.callable < methods; g.callable++ {
-		g.variables = map[string][]string{"int": {"a", "x"}, "long": {"b"}, "double": {"c"}, "float": {"f"}, "Shape": {"s", "t"}}
-		fmt.Fprintf(&out, "    static long m%d(int a, long b, double c, Shape s) {\nint x = a + 1; float f = (float) c; Shape t = new Wide();\n%sreturn %s + a + x + b + (long) (c + f);\n}\n",
+		g.variables = map[string][]string{"int": {"a", "x"}, "long": {"b"}, "double": {"c"}, "float": {"f"}, "Shape": {"s", "t"}, "Integer": {"n"}}
+		fmt.Fprintf(&out, "    static long m%d(int a, long b, double c, Shape s) {\nint x = a + 1; float f = (float) c; Shape t = new Wide(); Integer n = a;\n%sreturn %s + a + x + b + (long) (c + f);\n}\n",
 			g.callable, g.block(3, 3+g.IntN(4)), g.expression("long", 2))
 	}
-	return out.String() + "}\n"
+	return out.String() + g.sweeps(seed) + "}\n"
 }
 
 func (g *generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
@@ -70,11 +73,13 @@ var forms = map[string][]string{
 		"ints[{int} & 15]", "bytes[{int} & 31]", "chars[{int} & 7]", "ints[{int} % 17 & 31]", "si", "{=Shape}.i", "{=Shape}.b", "{Shape}.size({int})",
 		"Math.min({int}, {int})", "Math.abs({int})", "Long.compare({long}, {long})", "Integer.bitCount({int})", "Long.numberOfLeadingZeros({long})",
 		"adder({int}, {int})", "({=int}++)", "Integer.valueOf({int}).hashCode()", "(\"k\" + {int}).length()", "new int[{int} & 7].length",
+		"fail({int})", "first({int}, {Shape})", "(int) ({=Integer} = (int) {int})", "(int) {=Integer}", "new int[] [[{int}, {int}]][1]",
+		"new Pair({Shape}, (int) {int}, new Object[] [[{long}]]).mix(fail({int}))", "(int) (char) Character.valueOf((char) {int})",
 	},
 	"long": {
 		"({long} + {long})", "({long} - {int})", "({long} * {long})", "({long} / ({long} | 1))", "({long} % {divisor})", "({long} & {long})", "({long} ^ {long})",
 		"({long} << {int})", "({long} >> {int})", "({long} >>> {int})", "(long) {int}", "(long) {double}", "(long) {float}", "({boolean} ? {long} : {long})",
-		"longs[{int} & 7]", "sl", "{=Shape}.l", "{=Shape}.bump({long})", "Math.max({long}, {long})", "{call}", "{call}",
+		"longs[{int} & 7]", "sl", "{=Shape}.l", "{=Shape}.bump({long})", "new Shape().bump({long})", "(long) Long.valueOf({long})", "Math.max({long}, {long})", "{call}", "{call}",
 	},
 	"double": {
 		"({double} + {double})", "({double} - {float})", "({double} * {double})", "({double} / {double})", "({double} % 7.5)", "(- {double})",
@@ -84,7 +89,7 @@ var forms = map[string][]string{
 	"boolean": {
 		"({int} < {int})", "({int} >= {int})", "({int} == {int})", "({long} > {long})", "({long} != {long})", "({double} < {double})", "!({double} >= {double})",
 		"({float} == {float})", "({Shape} == null)", "({=Shape} != {Shape})", "({Shape} instanceof Wide)", "({Shape} instanceof java.util.function.IntUnaryOperator)",
-		"({boolean} && {boolean})", "({boolean} || {boolean})", "(({int} & 3) == 0)",
+		"({=Integer} == Integer.valueOf({int} & 63))", "({boolean} && {boolean})", "({boolean} || {boolean})", "(({int} & 3) == 0)",
 	},
 	"Shape": {"shape({int})", "ss", "shapes[{int} & 3]", "{=Shape}.next", "({boolean} ? {Shape} : {Shape})", "((Shape) (Wide) {Shape})", "((Shape) new Odd())"},
 	"statement": {
@@ -100,6 +105,8 @@ var forms = map[string][]string{
 		"switch ((int) {int}) [[ case -100: {block} break; case 2: {block} case 70000: {block} ]]",
 		"try {block} catch (RuntimeException {name}) {block}", "try {block} catch (NullPointerException | ClassCastException {name}) {block}",
 		"try {block} finally [[ sl += {=int}; ]]", "synchronized (ints) {block}", "synchronized ({=Shape}) {block}",
+		"synchronized (new Shape()) {block}", "try [[ x = fail({int}); {block} ]] catch (IllegalArgumentException {name}) {block}",
+		"try [[ if ({boolean}) throw new IllegalStateException(); {block} ]] catch (IllegalStateException {name}) {block}",
 	},
 }
 
@@ -113,10 +120,10 @@ var literals = map[string][]string{
 
 func (g *generator) expression(kind string, depth int) string {
 	switch {
-	case kind == "boolean", depth > 0 && forms[kind] != nil && g.IntN(5) > 0:
+	case literals[kind] == nil && g.variables[kind] == nil, depth > 0 && forms[kind] != nil && g.IntN(5) > 0:
 		return g.expand(g.pick(forms[kind]...), depth-1)
 	case g.variables[kind] == nil, literals[kind] != nil && g.IntN(3) == 0:
-		return g.pick(literals[kind]...)
+		return g.expand(g.pick(literals[kind]...), 0)
 	case kind == "int" && g.variables["counter"] != nil && g.IntN(2) == 0:
 		return g.pick(g.variables["counter"]...)
 	}

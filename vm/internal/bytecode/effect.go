@@ -33,6 +33,9 @@ func KindOf(descriptor string) Kind {
 	return Kind(descriptor[0])
 }
 
+// IsFloating reports whether the kind is Float or Double.
+func (k Kind) IsFloating() bool { return k == Float || k == Double }
+
 // Slots returns the number of slots that a value takes.
 func (k Kind) Slots() int {
 	switch k {

@@ -67,6 +67,8 @@ type Method struct {
 	Retired, Invalid atomic.Bool
 	// Frozen counts the frames that are in continuations.
 	Frozen atomic.Int32
+	// Catches counts the frames that were deoptimised to run a handler.
+	Catches atomic.Int32
 
 	memory span
 }
@@ -159,21 +161,22 @@ func (m *Method) Scopes(site *layout.Site) iter.Seq[Scope] {
 	}
 }
 
-func (s Scope) location(i int) int32 {
+// Location returns where a local is, or past the locals an operand, or past those a locked object.
+func (s Scope) Location(i int) int32 {
 	return *layout.AddressOf(s.ScopeHeader).Plus(layout.SizeOf[layout.ScopeHeader]() + 4*i).I32()
 }
 
-// Value reads a local, or past the locals an operand, or past those a locked object. A virtual object is null.
-func (s Scope) Value(i int, sp address) uint64 { return s.Read(s.location(i), sp) }
+// Value reads what Location names. A virtual object is null.
+func (s Scope) Value(i int, sp address) uint64 { return s.Read(s.Location(i), sp) }
 
-// Virtual returns the object that a value stands for, or nil if it is an ordinary one.
-func (s Scope) Virtual(i int) (*layout.VirtualObject, []layout.VirtualField) {
-	if location := s.location(i); location < 0 && location&layout.LocationMask == layout.WideConstant {
-		at := s.code.word(-(location >> 2))
-		object := layout.At[layout.VirtualObject](at)
-		return object, layout.SliceAt[layout.VirtualField](at.Plus(layout.SizeOf[layout.VirtualObject]()), int(object.Fields))
+// Virtual returns the object that a location stands for, or nil if it has an ordinary value.
+func (s Scope) Virtual(location int32) (*layout.VirtualObject, []layout.VirtualField) {
+	if location >= 0 || location&layout.LocationMask != layout.WideConstant {
+		return nil, nil
 	}
-	return nil, nil
+	at := s.code.word(-(location >> 2))
+	object := layout.At[layout.VirtualObject](at)
+	return object, layout.SliceAt[layout.VirtualField](at.Plus(layout.SizeOf[layout.VirtualObject]()), int(object.Fields))
 }
 
 // Read returns the value at a location.

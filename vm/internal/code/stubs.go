@@ -41,6 +41,9 @@ var (
 	lockTop    = x86.At(Thread, unsafe.Offsetof(anyThread.Locks)+unsafe.Offsetof(anyThread.Locks.Top))
 )
 
+// CaughtOffset is where the thread has an exception for the code that it returns to.
+const CaughtOffset = unsafe.Offsetof(anyThread.Caught)
+
 // Offsets in metadata.
 const (
 	EntryOffset        = unsafe.Offsetof(anyMethod.CompiledEntry)

@@ -6,7 +6,6 @@ import (
 	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/heap"
 	"example.com/jvmsa/vm/internal/layout"
-	"example.com/jvmsa/vm/internal/meta"
 	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/stack"
 )
@@ -24,20 +23,14 @@ func (e *engine) deoptimize() {
 		scopes = append(scopes, scope)
 	}
 	slices.Reverse(scopes)
-	var made map[int32]layout.Oop
+	reader := frameReader{engine: e, sp: frame.SP}
 	for _, scope := range scopes {
-		for i := range int(scope.Locals + scope.Stack + scope.Locks) {
-			value := scope.Value(i, frame.SP)
-			if object, fields := scope.Virtual(i); object != nil {
-				if made == nil {
-					made = map[int32]layout.Oop{}
-				}
-				if made[object.Identity] == 0 {
-					made[object.Identity] = e.materialize(scope, address(object.Klass).Klass(), fields)
-				}
-				value = uint64(made[object.Identity])
+		for i := range scope.Locals + scope.Stack + scope.Locks {
+			location := scope.Location(int(i))
+			values = append(values, reader.value(scope, location))
+			if object, _ := scope.Virtual(location); object != nil && i >= scope.Locals+scope.Stack {
+				e.TryLock(layout.Oop(values[len(values)-1])) // no other thread has seen it
 			}
-			values = append(values, value)
 		}
 	}
 	next := func() (value uint64) {
@@ -68,41 +61,51 @@ func (e *engine) deoptimize() {
 	}
 }
 
-// materialize makes an object that the top frame did without.
-func (e *engine) materialize(scope code.Scope, k *layout.Klass, fields []layout.VirtualField) layout.Oop {
-	o, overdrawn := e.VM.Heap.AllocateAnyway(&e.Java.Thread, k.InstanceSize())
+// A frameReader reads the values of a compiled frame, and makes the objects that it did without.
+type frameReader struct {
+	*engine
+	sp   address
+	made map[int32]layout.Oop
+}
+
+func (r *frameReader) value(scope code.Scope, location int32) uint64 {
+	object, fields := scope.Virtual(location)
+	if object == nil {
+		return scope.Read(location, r.sp)
+	}
+	if r.made == nil {
+		r.made = map[int32]layout.Oop{}
+	}
+	if r.made[object.Identity] == 0 {
+		r.made[object.Identity] = r.materialize(scope, address(object.Klass).Klass(), fields)
+	}
+	return uint64(r.made[object.Identity])
+}
+
+func (r *frameReader) materialize(scope code.Scope, k *layout.Klass, fields []layout.VirtualField) layout.Oop {
+	if isBox := len(fields) == 2 && fields[1].Offset <= 0; isBox {
+		value, cache := int64(r.value(scope, fields[0].Location)), layout.Oop(r.value(scope, fields[1].Location))
+		if fields[0].Kind != 'J' {
+			value = int64(int32(value))
+		}
+		if index := value - int64(fields[1].Offset); uint64(index) < uint64(cache.Length()) {
+			return cache.References()[index]
+		}
+		fields = fields[:1]
+	}
+	size := k.InstanceSize()
+	if k.LayoutHelper < 0 {
+		size = k.ArraySize(int(r.value(scope, fields[0].Location)))
+	}
+	o, overdrawn := r.VM.Heap.AllocateAnyway(&r.Java.Thread, size)
 	o.Format(k.Address())
-	e.overdrawn = e.overdrawn || overdrawn
+	r.overdrawn = r.overdrawn || overdrawn
 	for _, field := range fields {
-		if bits := scope.Read(field.Location, e.Java.Anchor.SP); field.Kind == 'L' {
+		if bits := r.value(scope, field.Location); field.Kind == 'L' {
 			heap.Store(o.Field(field.Offset), layout.Oop(bits))
 		} else {
 			obj.StoreValue(o.Field(field.Offset), byte(field.Kind), obj.Value(bits))
 		}
 	}
 	return o
-}
-
-// unwindCompiled drops the top frame, unless the interpreter has a handler to run or a lock to release in it.
-func (e *engine) unwindCompiled() {
-	frame := e.Java.Anchor
-	compiled := code.Find(frame.PC)
-	for scope := range compiled.Scopes(compiled.SiteAt(frame.PC)) {
-		if scope.Locks > 0 || mayCatch(stack.ScopeMethod(scope), int(scope.BCI), e.Java.Exception) {
-			e.deoptimize()
-			return
-		}
-	}
-	e.Java.Anchor = stack.Sender(frame)
-}
-
-func mayCatch(m *meta.Method, bci int, exception layout.Oop) bool {
-	for _, handler := range m.File.Code.Handlers {
-		if handler.Covers(bci) {
-			if caught := m.Pool.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -31,6 +31,8 @@ func ProfileOf(m *meta.Method) (sites profile.Method) {
 			continue
 		case op < cf.OpcodeCount && cf.Opcode(op).IsBranch():
 			site.Taken, site.NotTaken = in.B, in.C
+		case countsCatches(op):
+			site.Taken = in.B
 		case profilesReceiver(op):
 			site.Taken, site.Many = uint32(in.Flags), in.C == manyReceivers
 			for _, k := range [...]address{address(in.B), address(in.C)} {

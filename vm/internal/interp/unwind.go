@@ -1,6 +1,10 @@
 package interp
 
 import (
+	"math"
+
+	cf "example.com/jvmsa/vm/internal/classfile"
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/link"
 	"example.com/jvmsa/vm/internal/meta"
@@ -24,6 +28,9 @@ func (e *engine) unwind() {
 		target, exception := e.findHandler(e.location(), exception)
 		if target >= 0 {
 			handler := instructionAt(m, target)
+			if countsCatches(handler.Op) {
+				handler.B = min(handler.B+1, math.MaxUint16)
+			}
 			frame.IP, frame.SPOffset = layout.AddressOf(handler), frame.SPOffset-layout.WordSize
 			*e.operand(0).Oop() = exception.Oop()
 			return
@@ -36,6 +43,44 @@ func (e *engine) unwind() {
 		e.Java.Exception = exception.Oop()
 	}
 	e.Java.Anchor = stack.Sender(e.Java.Anchor)
+}
+
+// countsCatches is true of the instructions that compilers start a handler with. They have no other use for B.
+func countsCatches(op uint8) bool { return op == opStore || op == cf.OpPop }
+
+// unwindCompiled returns to the top frame, if its code catches there. Otherwise it drops the
+// frame, unless the interpreter has a handler to run or a lock to release in it.
+func (e *engine) unwindCompiled() {
+	const tooOften = 100
+	java := e.Java
+	compiled := code.Find(java.Anchor.PC)
+	site := compiled.SiteAt(java.Anchor.PC)
+	if site.Catches && !compiled.Invalid.Load() {
+		java.Caught, java.Exception, java.Result = java.Exception, 0, 0
+		return
+	}
+	for scope := range compiled.Scopes(site) {
+		catches := mayCatch(stack.ScopeMethod(scope), int(scope.BCI), java.Exception)
+		if catches && compiled.Catches.Add(1) == tooOften {
+			e.VM.Compiler.MissesHandler(compiled)
+		}
+		if catches || scope.Locks > 0 {
+			e.deoptimize()
+			return
+		}
+	}
+	java.Anchor = stack.Sender(java.Anchor)
+}
+
+func mayCatch(m *meta.Method, bci int, exception layout.Oop) bool {
+	for _, handler := range m.File.Code.Handlers {
+		if handler.Covers(bci) {
+			if caught := m.Pool.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // findHandler returns the bytecode that catches an exception, or -1. If a

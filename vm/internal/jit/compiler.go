@@ -70,6 +70,8 @@ type history struct {
 	entries  map[int]*entry // by the bci at which the code is entered, or wholeMethod
 	failures int
 	rounds   int
+	// missedHandlers counts the times that code was retired to get a handler.
+	missedHandlers int
 	// rank orders the methods that were hot in training, from 1. Others are hot by surprise, and go first.
 	rank int
 }

@@ -44,6 +44,18 @@ func (c *Compiler) Failed(compiled *code.Method, needsCaution bool) {
 	c.retire(compiled)
 }
 
+// MissesHandler implements rt.Compiler. The next code will have the handler, unless it is one that cannot be compiled.
+func (c *Compiler) MissesHandler(compiled *code.Method) {
+	const mostTries = 3
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if h := c.historyOf(methodOf(compiled)); h.missedHandlers < mostTries && !compiled.Retired.Load() {
+		h.missedHandlers++
+		h.failures-- // it is not held against the method
+		c.retire(compiled)
+	}
+}
+
 func (c *Compiler) invalidate(compiled *code.Method) {
 	if c.retire(compiled); !compiled.Invalid.Load() {
 		compiled.Invalidate()

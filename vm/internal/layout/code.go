@@ -33,6 +33,8 @@ type Site struct {
 	References int32 `vm:"_references_index"`
 	Operand    uint32
 	Request    uint8
+	// Catches marks a call that may be returned to with an exception in the thread's Caught.
+	Catches bool
 }
 
 // A ScopeHeader describes one of the methods that share a compiled frame.
@@ -61,7 +63,8 @@ type VirtualObject struct {
 	Identity, Fields int32
 }
 
-// A VirtualField has a descriptor letter, and the location of its value.
+// A VirtualField has a descriptor letter, and the location of its value. An array's first is its length.
+// A box's second is the cache of its class, with the lowest value in that for an offset.
 type VirtualField struct{ Offset, Kind, Location int32 }
 
 // A Link lies above the return address of compiled code that Go called.

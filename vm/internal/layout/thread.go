@@ -121,6 +121,7 @@ type JavaThread struct {
 	Faulted   int32 // an access to a truncated file has been skipped
 	SystemSP  Address
 	Result    uint64
+	Caught    Oop // from the return to a site that catches, until its next instruction
 	Arguments [MaxArguments]uint64
 }
 

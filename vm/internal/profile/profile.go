@@ -13,7 +13,8 @@ type Method []Site
 // A Site is the profile of one instruction.
 type Site struct {
 	BCI int
-	// Taken and NotTaken count a branch. For a call, Taken counts up to 255.
+	// Taken and NotTaken count a branch. For a call, Taken counts up to 255,
+	// and for the start of a handler it counts the exceptions caught.
 	Taken, NotTaken uint32
 	// Cases count the cases of a switch, with the default last.
 	Cases []uint32

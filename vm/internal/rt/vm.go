@@ -118,6 +118,8 @@ type Compiler interface {
 	HotLoop(t *Thread, head meta.Location, locks int) *code.Method
 	// Failed is called when code has met what it was not compiled for. It does not wait.
 	Failed(compiled *code.Method, needsCaution bool)
+	// MissesHandler is called when code has often needed the interpreter to catch an exception. It does not wait.
+	MissesHandler(compiled *code.Method)
 	// Overridden is called before a class that overrides these methods can be used.
 	Overridden(*Thread, []*meta.Method)
 	// Initialized is called when a class has been initialised.

@@ -135,7 +135,9 @@ func (f Frame) Locks() (locks []layout.Oop) {
 		return slices.DeleteFunc(slices.Clone(LockSlots(f.Activation.SP)), func(o layout.Oop) bool { return o == 0 })
 	}
 	for i := f.scope.Locks - 1; i >= 0; i-- {
-		locks = append(locks, layout.Oop(f.scope.Value(int(f.scope.Locals+f.scope.Stack+i), f.Activation.SP)))
+		if o := f.scope.Value(int(f.scope.Locals+f.scope.Stack+i), f.Activation.SP); o != 0 { // else it was left out
+			locks = append(locks, layout.Oop(o))
+		}
 	}
 	return locks
 }

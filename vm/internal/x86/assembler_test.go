@@ -62,6 +62,11 @@ func TestInstructions(t *testing.T) {
 		"addsd xmm8, xmm1":                  func(a *Assembler) { a.Op(Dword, Double|ScalarAdd, XMM0+8, R(XMM0+1)) },
 		"bswap r10d":                        func(a *Assembler) { a.SwapBytes(Dword, R10) },
 		"lock cmpxchg qword ptr [r11], rcx": func(a *Assembler) { a.Op(Qword, LockedCompareExchange, RCX, At(R11, 0)) },
+		"vpaddd ymm9, ymm1, ymm14":          func(a *Assembler) { a.Vector(VAdd4, WholeVector, XMM0+9, XMM0+1, R(XMM0+14)) },
+		"vmovdqu xmmword ptr [r9+4*rax], xmm2": func(a *Assembler) {
+			a.Vector(VStore, HalfVector, XMM0+2, NoReg, At(R9, 0).Indexed(RAX, 2))
+		},
+		"vpsrlq ymm8, ymm3, 0x5":                             func(a *Assembler) { a.ShiftVector(RightUnsigned, WholeVector, Qword, XMM0+8, XMM0+3, 5) },
 		"mov r11, qword ptr [rsp]; mov qword ptr [rbp], r11": func(a *Assembler) { a.Move(At(RBP, 0), At(RSP, 0)) },
 	} {
 		var a Assembler
@@ -106,11 +111,12 @@ func TestDisassemble(t *testing.T) {
 	a.ShiftBy(Left, Qword, R9, R(RBX), R13)
 	a.ShiftBy(Right, Dword, RDX, At(RSP, 8), R8)
 	a.ShiftBy(RightUnsigned, Dword, RSI, R(R10), RCX)
+	a.EndVectors()
 	a.CallTo(0x5000)
 	code := make([]byte, a.Len())
 	a.CopyTo(code, 0x1000)
 	at := 0
-	for _, want := range []string{"shlx r9, rbx, r13", "sarx edx, dword ptr [rsp+0x8], r8d", "shrx esi, r10d, ecx", "call lock stub"} {
+	for _, want := range []string{"shlx r9, rbx, r13", "sarx edx, dword ptr [rsp+0x8], r8d", "shrx esi, r10d, ecx", "vzeroupper", "call lock stub"} {
 		got, size := Disassemble(code[at:], 0x1000+uintptr(at), map[uintptr]string{0x5000: "lock stub"})
 		if at += size; got != want {
 			t.Errorf("got %q, want %q", got, want)

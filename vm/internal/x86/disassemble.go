@@ -1,6 +1,7 @@
 package x86
 
 import (
+	"bytes"
 	"fmt"
 	"strings"
 
@@ -12,6 +13,9 @@ import (
 func Disassemble(code []byte, address uintptr, names map[uintptr]string) (text string, size int) {
 	if code[0] == vexPrefix && code[3] == shiftOpcode {
 		return disassembleShift(code)
+	}
+	if bytes.HasPrefix(code, endVectors) { // which x86asm takes to have an operand
+		return "vzeroupper", len(endVectors)
 	}
 	instruction, err := x86asm.Decode(code, 64)
 	if err != nil {

@@ -61,7 +61,7 @@ func (g *generator) call(n *ir.Node) {
 		g.CallThrough(x86.At(x86.RAX, code.EntryOffset))
 	}
 	site := g.describe(n, code.AtCall)
-	site.Operand = uint32(n.Kind.Slots())
+	site.Operand, site.Catches = uint32(n.Kind.Slots()), n.Proofs.Has(ir.Catches)
 	g.record(site)
 	g.takeResult(n)
 }

@@ -121,6 +121,12 @@ func (g *generator) emit(n *ir.Node) {
 		}
 	case ir.Test:
 		g.materializeTest(n)
+	case ir.Select:
+		g.choose(n)
+	case ir.Vector:
+		g.vector(n)
+	case ir.Box:
+		g.box(n)
 	case ir.Guard:
 		test := g.prepareTest(n)
 		test.jumpIf(n.Cond.Not(), g.exitLabel(n))
@@ -151,7 +157,7 @@ func (g *generator) emit(n *ir.Node) {
 	case ir.Compare:
 		g.compare(n)
 	default:
-		if n.Kind == ir.Float || n.Kind == ir.Double {
+		if n.Kind.IsFloating() {
 			g.floating(n)
 		} else {
 			g.integer(n)
@@ -183,7 +189,7 @@ func (g *generator) parameter(n *ir.Node) {
 	}
 	from := code.ArgumentRegisters[n.Aux]
 	to := from
-	if n.Kind == ir.Float || n.Kind == ir.Double {
+	if n.Kind.IsFloating() {
 		to = g.regs.Temporary(n.Kind)
 	}
 	g.regs.Assign(n, to)
@@ -192,7 +198,7 @@ func (g *generator) parameter(n *ir.Node) {
 
 // immediate returns a constant that an instruction can hold.
 func immediate(v *ir.Node) (int32, bool) {
-	return int32(v.Aux), v.Op == ir.Const && v.Aux == int64(int32(v.Aux)) && v.Kind != ir.Float && v.Kind != ir.Double
+	return int32(v.Aux), v.Op == ir.Const && v.Aux == int64(int32(v.Aux)) && !v.Kind.IsFloating()
 }
 
 // Materialize makes a constant, and leaves the flags alone. An int has a zero upper half, as everywhere.

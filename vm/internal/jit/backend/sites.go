@@ -154,30 +154,3 @@ func (g *generator) lock(n *ir.Node) {
 	g.JumpIf(x86.NotEqual, g.slowPath(n, request, object, x86.NoReg, resume))
 	g.Bind(resume)
 }
-
-// allocate bumps the TLAB's top. Its memory is already zero.
-func (g *generator) allocate(n *ir.Node) {
-	const end = x86.R11
-	k, request, length, resume := n.Class.Klass, code.NewInstance, x86.NoReg, new(x86.Label)
-	if n.Op == ir.NewArray {
-		request, length = code.NewArray, g.regs.Use(n.Args[0])
-	}
-	object := g.regs.Define(n)
-	slow := g.slowPath(n, request, length, object, resume)
-	g.Move(x86.R(object), code.TLABTop)
-	if n.Op == ir.New {
-		g.Op(x86.Qword, x86.Lea, end, x86.At(object, k.InstanceSize()))
-	} else { // a negative length is a huge one here
-		g.Op(x86.Qword, x86.Lea, end, x86.At(object, layout.ElementsOffset+layout.WordSize-1).Indexed(length, k.ElementShift()))
-		g.ArithImm(x86.And, x86.Qword, x86.R(end), -layout.WordSize)
-	}
-	g.Arith(x86.Cmp, x86.Qword, end, code.TLABEnd)
-	g.JumpIf(x86.Above, slow)
-	g.StoreImm(x86.Qword, x86.At(object, 0), layout.Unlocked)
-	g.StoreImm(x86.Dword, x86.At(object, layout.KlassOffset), int32(k.Address()))
-	if n.Op == ir.NewArray {
-		g.Store(x86.Dword, x86.At(object, layout.LengthOffset), length)
-	}
-	g.Move(code.TLABTop, x86.R(end))
-	g.Bind(resume)
-}

@@ -171,6 +171,18 @@ func (g *generator) materializeTest(n *ir.Node) {
 	g.Bind(&done)
 }
 
+func (g *generator) choose(n *ir.Node) {
+	test := g.prepareTest(n)
+	cond, yes, no := n.Cond, n.Args[2], n.Args[3]
+	if !no.IsConstant() && g.regs.Outlives(no) { // the result starts as a copy of it
+		cond, yes, no = cond.Not(), no, yes
+	}
+	other := g.regs.Operand(yes)
+	result := g.regs.DefineFrom(n, no)
+	test.compareIntegers()
+	g.MoveIf(conditions[cond], sizeOf(n.Kind), result, other)
+}
+
 // compare computes -1, 0 or 1.
 func (g *generator) compare(n *ir.Node) {
 	left, right := g.regs.Use(n.Args[0]), g.regs.Use(n.Args[1])

@@ -144,11 +144,14 @@ func (p *parser) callNode(result byte, args []*ir.Node) *ir.Node {
 	n := p.graph.NewNode(ir.Call, kindOf(result), args...)
 	n.State = p.capture(len(p.slots))
 	p.clobber()
-	return p.append(n)
+	if p.append(n); p.mayCatch() {
+		p.catchFrom(n)
+	}
+	return n
 }
 
 func (p *parser) inline(m *meta.Method, args []*ir.Node) *ir.Node {
-	callee := p.newParser(m, p.shapeOf(m))
+	callee := p.newParser(m, 0)
 	callee.parent, callee.caller, callee.depth, callee.level = p, p.capture(len(p.slots)), p.depth+1, p.level
 	if !m.ForceInline && !m.Hidden {
 		callee.level++

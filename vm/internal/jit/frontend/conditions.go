@@ -20,12 +20,10 @@ func (c condition) not() condition {
 	return c
 }
 
-var mirrored = [...]ir.Cond{ir.Equal, ir.NotEqual, ir.Greater, ir.LessEqual, ir.Less, ir.GreaterEqual}
-
 // comparison looks through the bytecode's ways of comparing in two steps.
 func comparison(cond ir.Cond, x, y *ir.Node) condition {
 	if x.IsConstant() && !y.IsConstant() && cond <= ir.LessEqual {
-		cond, x, y = mirrored[cond], y, x
+		cond, x, y = cond.Mirrored(), y, x
 	}
 	if y.Op == ir.Const && y.Aux == 0 && cond <= ir.LessEqual {
 		if x.Op == ir.Compare {
@@ -57,7 +55,7 @@ func (b *builder) decide(c condition) (holds, known bool) {
 		if holds, known = b.decideType(c); known {
 			return holds, true
 		}
-	case x.Kind == ir.Float || x.Kind == ir.Double:
+	case x.Kind.IsFloating():
 	case c.cond == ir.Below && x.Op == ir.Const && y.Op == ir.Const:
 		return uint64(x.Aux) < uint64(y.Aux), true
 	case c.cond == ir.Below:

@@ -67,6 +67,7 @@ func (f *Frontend) reset() {
 func (f *Frontend) Build(world compilation.World, request compilation.Request) (result *Result, err error) {
 	f.reset()
 	graph := &ir.Graph{Storage: &f.storage, AtLoop: request.EntryBCI >= 0, Cautious: request.Cautious}
+	graph.Vectors = f.Features&routine.AVX2 != 0
 	b := &builder{Frontend: f, Request: request, world: world, known: world.Known(), graph: graph}
 	defer func() {
 		switch problem := recover().(type) {

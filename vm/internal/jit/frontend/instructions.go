@@ -87,7 +87,7 @@ func (p *parser) other(op byte) {
 	case cf.OpArraylength:
 		p.push(p.length(p.pop()))
 	case cf.OpAthrow:
-		p.exit(code.Throw, nil, p.nonNull(p.pop()))
+		p.throw(p.nonNull(p.pop()))
 	case cf.OpCheckcast, cf.OpInstanceof:
 		p.typeTest(op)
 	case cf.OpMonitorenter:

@@ -140,6 +140,9 @@ func (p *parser) field(op byte) {
 }
 
 func (p *parser) loadField(holder *ir.Node, f *meta.Field, settled bool) *ir.Node {
+	if holder.Op == ir.Box && holder.Class == f.Class {
+		return holder.Args[0]
+	}
 	if holder.Op == ir.Object && settled {
 		if stable, final := isStable(f), isTrulyFinal(f); stable || final {
 			if value := p.world.Read(handleOf(holder), f.Offset, f.Kind()); value != 0 || final && !stable {

@@ -52,9 +52,10 @@ type dead struct{}
 
 const beforeLock = -1
 
-func (b *builder) newParser(m *meta.Method, s *shape) *parser {
-	p := &b.parsers.Take(1)[0]
-	*p = parser{builder: b, method: m, shape: s, profile: b.world.Profile(m), arriving: b.arrivals.Take(len(s.blocks))}
+func (b *builder) newParser(m *meta.Method, entry int) *parser {
+	p, sites := &b.parsers.Take(1)[0], b.world.Profile(m)
+	s := b.shapeFor(m, entry, handlersInUse(m, sites))
+	*p = parser{builder: b, method: m, shape: s, profile: sites, arriving: b.arrivals.Take(len(s.blocks))}
 	p.slots = b.graph.Values(s.slots)[:s.locals]
 	return p
 }
@@ -86,11 +87,11 @@ func (b *builder) parseRoot() {
 	for descriptor := range cf.ParameterTypes(m.Descriptor) {
 		args = append(args, b.typed(parameter(kindOf(descriptor[0])), m.Class, descriptor))
 	}
-	b.newParser(m, b.shapeOf(m)).parse(args)
+	b.newParser(m, 0).parse(args)
 }
 
 func (b *builder) parseFromLoop(parameter func(ir.Kind) *ir.Node) {
-	p := b.newParser(b.Method, newShape(b.Method, b.EntryBCI))
+	p := b.newParser(b.Method, b.EntryBCI)
 	if p.shape.tangled {
 		refuse("a loop has two entries from here")
 	}

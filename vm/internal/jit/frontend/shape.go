@@ -9,10 +9,11 @@ import (
 	"example.com/jvmsa/vm/internal/meta"
 )
 
-// A shape is a method's control flow from one entry, without exception handlers:
-// those run in the interpreter.
+// A shape is a method's control flow from one entry.
 type shape struct {
 	code []byte
+	// handlers are those that are compiled.
+	handlers []cf.Handler
 	// slots are the locals and the operands.
 	locals, slots int
 	// blocks are in reverse postorder, as near to that of the code as it allows.
@@ -28,8 +29,8 @@ type shape struct {
 
 type codeBlock struct {
 	index       int
-	start, last int // the first and the last instruction
-	succs       []*codeBlock
+	start, last int          // the first and the last instruction
+	succs       []*codeBlock // without handlers
 	preds       []*codeBlock
 	visited     bool
 	// These are set for the head of a loop.
@@ -40,15 +41,28 @@ type codeBlock struct {
 func (f *Frontend) shapeOf(m *meta.Method) *shape {
 	s := f.shapes[m]
 	if s == nil {
-		s = newShape(m, 0)
+		s = newShape(m, 0, nil)
 		f.shapes[m] = s
 	}
 	return s
 }
 
-func newShape(m *meta.Method, entry int) *shape {
+// shapeFor has the handlers, unless they would give a loop a second entry.
+func (f *Frontend) shapeFor(m *meta.Method, entry int, handlers []cf.Handler) *shape {
+	if len(handlers) > 0 {
+		if s := newShape(m, entry, handlers); !s.tangled {
+			return s
+		}
+	}
+	if entry == 0 {
+		return f.shapeOf(m)
+	}
+	return newShape(m, entry, nil)
+}
+
+func newShape(m *meta.Method, entry int, handlers []cf.Handler) *shape {
 	body := &m.File.Code
-	s := &shape{code: body.Bytes, locals: int(body.MaxLocals), ordinal: make([]int32, len(body.Bytes)+1)}
+	s := &shape{code: body.Bytes, handlers: handlers, locals: int(body.MaxLocals), ordinal: make([]int32, len(body.Bytes)+1)}
 	s.slots = s.locals + int(body.MaxStack)
 	var instructions []int
 	for bci := 0; bci < len(s.code); bci += cf.InstructionLength(s.code, bci) {
@@ -57,6 +71,9 @@ func newShape(m *meta.Method, entry int) *shape {
 	s.ordinal[len(s.code)] = int32(len(instructions)) // dead code may fall off the end
 	s.starting = make([]*codeBlock, len(instructions)+1)
 	s.markBlock(entry)
+	for _, handler := range handlers {
+		s.markBlock(int(handler.Target))
+	}
 	for _, bci := range instructions {
 		if s.endsBlock(bci) {
 			for target := range cf.Successors(s.code, bci) {
@@ -95,14 +112,33 @@ func (s *shape) order(b *codeBlock) {
 	for !s.endsBlock(b.last) && s.blockAt(b.last+cf.InstructionLength(s.code, b.last)) == nil {
 		b.last += cf.InstructionLength(s.code, b.last)
 	}
-	for _, target := range slices.Backward(slices.Compact(slices.Sorted(cf.Successors(s.code, b.last)))) {
+	follow := func(target int) *codeBlock {
 		succ := s.blockAt(target)
-		b.succs, succ.preds = append(b.succs, succ), append(succ.preds, b)
-		if !succ.visited {
+		if succ.preds = append(succ.preds, b); !succ.visited {
 			s.order(succ)
 		}
+		return succ
+	}
+	for bci := b.start; bci <= b.last && len(s.handlers) > 0; bci += cf.InstructionLength(s.code, bci) {
+		for _, handler := range s.handlersAt(bci) {
+			follow(int(handler.Target))
+		}
+	}
+	for _, target := range slices.Backward(slices.Compact(slices.Sorted(cf.Successors(s.code, b.last)))) {
+		b.succs = append(b.succs, follow(target))
 	}
 	s.blocks = append(s.blocks, b)
+}
+
+// handlersAt returns those that an instruction has an edge to.
+func (s *shape) handlersAt(bci int) (covering []cf.Handler) {
+	for _, handler := range s.handlers {
+		if op := s.code[max(bci, 0)]; handler.Covers(bci) &&
+			(op == cf.OpAthrow || op >= cf.OpInvokevirtual && op <= cf.OpInvokedynamic) {
+			covering = append(covering, handler)
+		}
+	}
+	return covering
 }
 
 func (s *shape) findLoop(head *codeBlock) {

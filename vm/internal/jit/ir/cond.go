@@ -24,6 +24,11 @@ const (
 // Not returns the opposite condition.
 func (c Cond) Not() Cond { return c ^ 1 }
 
+// Mirrored returns one of the first six conditions as it is with its operands swapped.
+func (c Cond) Mirrored() Cond {
+	return [...]Cond{Equal, NotEqual, Greater, LessEqual, Less, GreaterEqual}[c]
+}
+
 // Holds evaluates one of the first six conditions, given the sign of a comparison.
 func (c Cond) Holds(order int) bool {
 	return [...]bool{order == 0, order != 0, order < 0, order >= 0, order > 0, order <= 0}[c]

@@ -7,8 +7,8 @@ import (
 	"example.com/jvmsa/vm/internal/layout"
 )
 
-// An object that is only ever the base of loads and stores need not exist. Its
-// fields become values, and states get a Virtual from which to make it after all.
+// An object that is only ever locked, or the base of loads and stores, need not exist. Its
+// fields become values, and states get a Virtual from which to make and lock it after all.
 
 // A Field is a part of a Virtual.
 type Field struct {
@@ -22,27 +22,54 @@ type scalar struct {
 	object *Node
 	fields []Field
 	// values are those of the fields at the current node. They are copied on change.
-	values    []*Node
-	virtual   *Node
-	rewritten map[*State]*State
+	values []*Node
+	// states has the object as it is at the current node. It is nil before the object is made.
+	states *substitution
 }
 
-// replaceObjects needs every use to be resolved.
+// replaceObjects needs every use to be resolved. Replacing an object may free those that were in its fields.
 func (g *Graph) replaceObjects() {
+	const mostRounds = 4
+	for range mostRounds {
+		if g.removeBoxes() {
+			g.removeDeadCode()
+		}
+		if !g.replaceUnescaped() {
+			return
+		}
+		g.simplifyPhis()
+		g.removeNeedlessGuards()
+		g.removeDeadCode()
+	}
+}
+
+// scalarOf returns nil unless a node makes a plain instance or a short array.
+func (g *Graph) scalarOf(n *Node) *scalar {
+	const longestArray = 8
+	switch {
+	case n.Op == New && n.Class.Klass.Kind == layout.InstanceKind:
+		return &scalar{Graph: g, object: n}
+	case n.Op == NewArray && n.Args[0].Op == Const && uint64(n.Args[0].Aux) <= longestArray:
+		return &scalar{Graph: g, object: n, fields: []Field{{layout.LengthOffset, 'I'}}}
+	}
+	return nil
+}
+
+func (g *Graph) replaceUnescaped() (changed bool) {
 	const mostObjects = 24
 	candidates := map[*Node]*scalar{}
 	var ordered []*Node
 	g.eachNode(func(n *Node) {
-		if n.Op == New && n.Class.Klass.Kind == layout.InstanceKind {
-			candidates[n], ordered = &scalar{Graph: g, object: n}, append(ordered, n)
+		if s := g.scalarOf(n); s != nil {
+			candidates[n], ordered = s, append(ordered, n)
 		}
 	})
 	if len(ordered) == 0 {
-		return
+		return false
 	}
 	g.eachNode(func(user *Node) {
 		for i, arg := range user.Args {
-			if arg.Op == New && candidates[arg] != nil && (i > 0 || !candidates[arg].accepts(user)) {
+			if arg.Op.Is(MayCollect) && candidates[arg] != nil && (i > 0 || !candidates[arg].accepts(user)) {
 				delete(candidates, arg)
 			}
 		}
@@ -51,10 +78,7 @@ func (g *Graph) replaceObjects() {
 	for _, n := range ordered[:min(len(ordered), mostObjects)] {
 		candidates[n].replace()
 	}
-	if len(ordered) > 0 {
-		g.simplifyPhis()
-		g.removeNeedlessGuards()
-	}
+	return len(ordered) > 0
 }
 
 func (g *Graph) eachNode(f func(*Node)) {
@@ -63,11 +87,15 @@ func (g *Graph) eachNode(f func(*Node)) {
 	}
 }
 
-// accepts reports whether a node is a plain access of a field of the object, and notes the field.
+// accepts reports whether a node is a lock of the object, or a plain access of a field, which it notes.
 func (s *scalar) accepts(n *Node) bool {
 	switch {
+	case n.Op == Lock, n.Op == Unlock:
+		return true
 	case n.Aux < layout.HeaderSize || n.Alias == AllMemory:
 		return false
+	case s.object.Op == NewArray && n.Aux != layout.LengthOffset && n.Shift != s.object.Class.Klass.ElementShift():
+		return false // it covers several elements
 	case n.Op == Load && len(n.Args) == 1:
 	case n.Op == Store && len(n.Args) == 2:
 		if value := n.Args[1]; n.Memory != 'Z' && n.Memory != byte(value.Kind) && value.Memory != n.Memory &&
@@ -84,9 +112,20 @@ func (s *scalar) accepts(n *Node) bool {
 }
 
 func (s *scalar) set(values []*Node) {
-	if !slices.Equal(values, s.values) || s.rewritten == nil {
-		s.values, s.virtual, s.rewritten = values, nil, map[*State]*State{}
+	if s.states != nil && slices.Equal(values, s.values) {
+		return
 	}
+	var virtual *Node
+	s.values, s.states = values, s.substitution(func(v *Node) *Node {
+		if v != s.object {
+			return v
+		}
+		if virtual == nil {
+			virtual = s.NewNode(Virtual, Reference, values...)
+			virtual.Class, virtual.Fields, virtual.Aux = s.object.Class, s.fields, int64(s.object.ID)
+		}
+		return virtual
+	})
 }
 
 func (s *scalar) replace() {
@@ -124,10 +163,8 @@ func (s *scalar) enter(b *Block, atEnd map[*Block][]*Node) (phis []*Node) {
 		return nil
 	}
 	for _, value := range first {
-		phi := s.NewNode(Phi, value.Kind)
-		phi.Block, phis = b, append(phis, phi)
+		phis = append(phis, s.addPhi(b, value.Kind))
 	}
-	b.Phis = append(b.Phis, phis...)
 	s.set(phis)
 	return phis
 }
@@ -139,60 +176,25 @@ func (s *scalar) visit(n *Node) bool {
 		for i, field := range s.fields {
 			zeros[i] = s.NewNode(Const, bytecode.KindOf(string(field.Memory)))
 		}
+		copy(zeros, n.Args) // the length of an array
 		s.set(zeros)
 		return true
 	}
 	if len(n.Args) == 0 || n.Args[0] != s.object {
-		if s.rewritten != nil {
-			n.State = s.rewrite(n.State)
+		if s.states != nil {
+			n.State = s.states.state(n.State)
 		}
 		return false
 	}
-	if i := slices.Index(s.fields, Field{int32(n.Aux), n.Memory}); n.Op == Load {
+	switch i := slices.Index(s.fields, Field{int32(n.Aux), n.Memory}); n.Op {
+	case Load:
 		n.replacement = s.values[i]
-	} else {
+	case Store:
 		values := slices.Clone(s.values)
 		values[i] = n.Args[1]
 		s.set(values)
 	}
 	return true
-}
-
-func (s *scalar) rewrite(state *State) *State {
-	if state == nil {
-		return nil
-	}
-	if done := s.rewritten[state]; done != nil {
-		return done
-	}
-	result, caller := state, s.rewrite(state.Caller)
-	if caller != state.Caller || slices.Contains(state.Values, s.object) {
-		if s.virtual == nil {
-			s.virtual = s.NewNode(Virtual, Reference, s.values...)
-			s.virtual.Class, s.virtual.Fields, s.virtual.Aux = s.object.Class, s.fields, int64(s.object.ID)
-		}
-		result = state.with(caller, func(v *Node) *Node {
-			if v == s.object {
-				return s.virtual
-			}
-			return v
-		})
-	}
-	s.rewritten[state] = result
-	return result
-}
-
-// with returns a copy of the state that has another caller, and each live value replaced.
-func (s *State) with(caller *State, replace func(*Node) *Node) *State {
-	state := &State{
-		Method: s.Method, BCI: s.BCI, Caller: caller, Values: slices.Clone(s.Values), Locals: s.Locals, Stack: s.Stack,
-	}
-	for i, v := range state.Values {
-		if v != nil {
-			state.Values[i] = replace(v)
-		}
-	}
-	return state
 }
 
 // removeNeedlessGuards drops checks of objects that have turned out to be new or constant.

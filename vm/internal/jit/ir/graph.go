@@ -1,7 +1,7 @@
 // Package ir is the compiler's intermediate form: static single assignment, in
 // basic blocks whose order is that of the final code.
 //
-// The graph has no edges for exceptions and none for what the profile never saw.
+// The graph has no edges for what the profile never saw, be that a branch or an exception.
 // A node that may fail, call or stop carries a State instead, from which the
 // runtime can rebuild the interpreter's frames.
 package ir
@@ -51,6 +51,7 @@ const (
 	ArrayLength                    // is what a load gives
 	NotNull                        // is the object of a type test
 	NoCardMark                     // is needed after a store
+	Catches                        // the code after a call, which looks at the thread's Caught
 )
 
 // Has reports whether a proof is among them.
@@ -81,6 +82,7 @@ type Node struct {
 	Class   *meta.Class
 	Method  *meta.Method
 	Routine *routine.Routine
+	Kernel  *Kernel
 	Type    Type
 	Facts   []Fact
 	Fields  []Field
@@ -158,6 +160,8 @@ type Graph struct {
 	AtLoop bool
 	// Cautious forbids checking anything earlier than the program does.
 	Cautious bool
+	// Vectors is set if the processor has the instructions for a Kernel.
+	Vectors bool
 
 	passes int32 // counted down, to leave the positive marks to the back end
 	*Storage
@@ -184,19 +188,7 @@ func (g *Graph) NewBlock(preds ...*Block) *Block {
 	const usualNodes = 6
 	b := &g.blocks.Take(1)[0]
 	b.Index, b.Preds, b.Nodes = len(g.Blocks), preds, g.Values(usualNodes)
-	for _, pred := range preds {
-		if b.Dominator == nil {
-			b.Dominator = pred
-		}
-		for other := pred; b.Dominator != other; {
-			if b.Dominator.Depth > other.Depth {
-				b.Dominator = b.Dominator.Dominator
-			} else {
-				other = other.Dominator
-			}
-		}
-		b.Depth = b.Dominator.Depth + 1
-	}
+	b.findDominator()
 	g.Blocks = append(g.Blocks, b)
 	return b
 }

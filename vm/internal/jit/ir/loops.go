@@ -90,32 +90,12 @@ func (l *loop) move(n *Node) bool {
 // entryState is that of the header's safepoint poll, before the first time round.
 func (l *loop) entryState() *State {
 	if l.entry == nil {
-		l.entry = l.onEntry(l.header.LoopState, map[*Node]*Node{})
+		l.entry = l.substitution(func(v *Node) *Node {
+			if v.Block == l.header {
+				return v.Args[0]
+			}
+			return v
+		}).state(l.header.LoopState)
 	}
 	return l.entry
-}
-
-func (l *loop) onEntry(state *State, virtuals map[*Node]*Node) *State {
-	if state == nil {
-		return nil
-	}
-	first := func(v *Node) *Node {
-		if v = v.resolved(); v.Block == l.header {
-			return v.Args[0]
-		}
-		return v
-	}
-	return state.with(l.onEntry(state.Caller, virtuals), func(v *Node) *Node {
-		if v.Op != Virtual {
-			return first(v)
-		}
-		if virtuals[v] == nil {
-			virtuals[v] = l.NewNode(Virtual, Reference, v.Args...)
-			virtuals[v].Class, virtuals[v].Fields, virtuals[v].Aux = v.Class, v.Fields, v.Aux
-			for i, field := range v.Args {
-				virtuals[v].Args[i] = first(field)
-			}
-		}
-		return virtuals[v]
-	})
 }

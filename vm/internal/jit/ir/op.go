@@ -40,6 +40,8 @@ const (
 	Reinterpret // the same bits
 	Compare     // -1, 0 or 1
 	Test        // 1 if Cond holds, else 0
+	Select      // the third argument if Cond holds of the first two, else the fourth
+	Counter     // only in a Kernel
 
 	Load // from Args[0] + Args[1]<<Shift + Aux; there may be no index
 	OrderedLoad
@@ -49,11 +51,13 @@ const (
 	ExchangeAdd
 	Fence
 	Routine
+	Vector // runs its Kernel
 
 	Guard   // makes its Request unless Cond holds
 	Runtime // makes its Request with any argument, and goes on
 	New
 	NewArray
+	Box // of the first argument, unless it is in the cache that follows with its length
 	Lock
 	Unlock
 	Poll
@@ -73,6 +77,7 @@ type Property uint16
 // The properties.
 const (
 	Constant   Property = 1 << iota // it can be made anywhere, and so is in no block
+	Cheap                           // on integers, it costs less than a branch, and cannot fail
 	Commutes                        // its two arguments can change places
 	Shifts                          // its second argument is an Int that counts bits
 	Uniform                         // its arguments have its own kind
@@ -107,22 +112,22 @@ var operations = [opCount]operation{
 	Param:   {"param", 0, 0, 0, "position"},
 	Phi:     {"phi", 1, many, Uniform, ""},
 
-	Add:           {"add", 2, 2, Uniform | Commutes, ""},
-	Sub:           {"sub", 2, 2, Uniform, ""},
-	Mul:           {"mul", 2, 2, Uniform | Commutes, ""},
+	Add:           {"add", 2, 2, Cheap | Uniform | Commutes, ""},
+	Sub:           {"sub", 2, 2, Cheap | Uniform, ""},
+	Mul:           {"mul", 2, 2, Cheap | Uniform | Commutes, ""},
 	Div:           {"div", 2, 2, Uniform, ""},
 	Rem:           {"rem", 2, 2, Uniform, ""},
-	And:           {"and", 2, 2, Uniform | Commutes, ""},
-	Or:            {"or", 2, 2, Uniform | Commutes, ""},
-	Xor:           {"xor", 2, 2, Uniform | Commutes, ""},
-	Shl:           {"shl", 2, 2, Shifts, ""},
-	Shr:           {"shr", 2, 2, Shifts, ""},
-	Ushr:          {"ushr", 2, 2, Shifts, ""},
-	Rotate:        {"rotate", 2, 2, Shifts, ""},
-	Neg:           {"neg", 1, 1, Uniform, ""},
+	And:           {"and", 2, 2, Cheap | Uniform | Commutes, ""},
+	Or:            {"or", 2, 2, Cheap | Uniform | Commutes, ""},
+	Xor:           {"xor", 2, 2, Cheap | Uniform | Commutes, ""},
+	Shl:           {"shl", 2, 2, Cheap | Shifts, ""},
+	Shr:           {"shr", 2, 2, Cheap | Shifts, ""},
+	Ushr:          {"ushr", 2, 2, Cheap | Shifts, ""},
+	Rotate:        {"rotate", 2, 2, Cheap | Shifts, ""},
+	Neg:           {"neg", 1, 1, Cheap | Uniform, ""},
 	Abs:           {"abs", 1, 1, Uniform, ""},
-	Min:           {"min", 2, 2, Uniform | Commutes, ""},
-	Max:           {"max", 2, 2, Uniform | Commutes, ""},
+	Min:           {"min", 2, 2, Cheap | Uniform | Commutes, ""},
+	Max:           {"max", 2, 2, Cheap | Uniform | Commutes, ""},
 	MulHigh:       {"mulhigh", 2, 2, Uniform | Commutes, "unsigned"},
 	Sqrt:          {"sqrt", 1, 1, Uniform, ""},
 	Round:         {"round", 1, 1, Uniform, "mode"},
@@ -130,10 +135,12 @@ var operations = [opCount]operation{
 	LeadingZeros:  {"leadingzeros", 1, 1, 0, ""},
 	TrailingZeros: {"trailingzeros", 1, 1, 0, ""},
 	ReverseBytes:  {"reversebytes", 1, 1, Uniform, ""},
-	Convert:       {"convert", 1, 1, 0, ""},
+	Convert:       {"convert", 1, 1, Cheap, ""},
 	Reinterpret:   {"reinterpret", 1, 1, 0, ""},
 	Compare:       {"compare", 2, 2, 0, "ifNaN"},
-	Test:          {"test", 1, 2, Tests, condAux},
+	Test:          {"test", 1, 2, Cheap | Tests, condAux},
+	Select:        {"select", 4, 4, Cheap | Tests, ""},
+	Counter:       {"counter", 0, 0, 0, ""},
 
 	Load:            {"load", 1, 2, Accesses, "offset"},
 	OrderedLoad:     {"orderedload", 1, 2, Accesses | Effect | Clobbers, "offset"},
@@ -143,11 +150,13 @@ var operations = [opCount]operation{
 	ExchangeAdd:     {"exchangeadd", 2, 3, Accesses | Effect | Clobbers, "offset"},
 	Fence:           {"fence", 0, 0, Effect | Clobbers, "processor"},
 	Routine:         {"routine", 0, many, Effect | Calls, ""},
+	Vector:          {"vector", 1, many, Effect | Clobbers, ""},
 
 	Guard:    {"guard", 1, 2, Tests | Effect | HasState | Requests, condAux},
 	Runtime:  {"runtime", 0, 1, stops | Clobbers | Requests, ""},
 	New:      {"new", 0, 0, stops, ""},
 	NewArray: {"newarray", 1, 1, stops, ""},
+	Box:      {"box", 3, 3, stops, "offset"},
 	Lock:     {"lock", 1, 1, stops | Clobbers, ""},
 	Unlock:   {"unlock", 1, 1, stops, ""},
 	Poll:     {"poll", 0, 0, stops, ""},

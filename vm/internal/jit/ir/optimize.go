@@ -12,7 +12,9 @@ var passes = []struct {
 	{"replacing objects", (*Graph).replaceObjects},
 	{"removing range checks", (*Graph).removeRangeChecks},
 	{"hoisting", (*Graph).hoist},
+	{"selecting", (*Graph).selectInsteadOfBranching},
 	{"removing dead code again", (*Graph).removeDeadCode},
+	{"speeding up counted loops", (*Graph).speedUpCountedLoops},
 	{"removing empty blocks", (*Graph).removeEmptyBlocks},
 }
 

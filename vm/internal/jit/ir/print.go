@@ -35,7 +35,7 @@ func joined[T any](list []T, text func(T) string) string {
 	return strings.Join(texts, ", ")
 }
 
-var proofNames = [...]string{"nooverflow", "length", "notnull", "nocard"}
+var proofNames = [...]string{"nooverflow", "length", "notnull", "nocard", "catches"}
 
 func (n *Node) String() string {
 	var words []string
@@ -56,6 +56,7 @@ func (n *Node) String() string {
 		add(true, "%s", n.Routine.Name)
 	}
 	add(len(n.Args) > 0, "%s", joined(n.Args, (*Node).name))
+	add(n.Kernel != nil, "%v", n.Kernel)
 	add(n.Shift != 0, "shift=%d", n.Shift)
 	add(n.Aux != 0 || n.Op == Param, "%s=%d", operations[n.Op].aux, n.Aux)
 	add(n.Bound != nil, "bound=%s", n.Bound.name())

@@ -99,7 +99,8 @@ func checkForm(n *Node) error {
 		return errors.New("an argument is missing")
 	case n.Op.Is(Uniform) && slices.ContainsFunc(n.Args, differs),
 		n.Op.Is(Shifts) && (differs(n.Args[0]) || n.Args[1].Kind != Int),
-		n.Op.Is(Tests) && len(n.Args) > 1 && n.Args[0].Kind != n.Args[1].Kind:
+		n.Op.Is(Tests) && len(n.Args) > 1 && n.Args[0].Kind != n.Args[1].Kind,
+		n.Op == Select && slices.ContainsFunc(n.Args[2:], differs):
 		return errors.New("an argument has the wrong kind")
 	case n.Op.Is(HasState) != (n.State != nil):
 		return errors.New("it must have a state if, and only if, the runtime can see it")

@@ -23,7 +23,7 @@ var (
 )
 
 func registersFor(kind ir.Kind) []x86.Reg {
-	if kind == ir.Float || kind == ir.Double {
+	if kind.IsFloating() {
 		return vectorRegisters
 	}
 	return generalRegisters

@@ -1,0 +1,295 @@
+package ir
+
+import (
+	"math"
+	"slices"
+)
+
+// What the registers allow.
+const (
+	mostVectors = 13
+	mostStreams = 8
+)
+
+// A vectoriser translates the body of a counted loop into a Kernel.
+type vectoriser struct {
+	*countedLoop
+	Kernel
+	// inputs are the arguments after the first. Those that are linear are in indexes, by position.
+	inputs   []*Node
+	indexes  map[int]linear
+	steps    map[*Node]int
+	accesses []*Node
+	total    *Node // the phi that is no counter
+	failed   bool
+}
+
+// vectorise returns nil unless the body is a straight run of operations on elements that follow each other.
+func (l *countedLoop) vectorise() *vectoriser {
+	if !l.Vectors || len(l.blocks) != len(l.always) || len(l.header.Preds) != 2 {
+		return nil
+	}
+	v := &vectoriser{countedLoop: l, indexes: map[int]linear{}, steps: map[*Node]int{}}
+	v.IntSize = v.narrowestInt()
+	for _, b := range l.blocks {
+		for _, n := range l.work(b) {
+			if _, isLimit := l.limits[n]; !isLimit && n.Op != Goto && n.Op.Is(Effect|Accesses) {
+				v.access(n)
+			}
+		}
+	}
+	for _, phi := range l.header.Phis {
+		if l.steps[phi] == 0 {
+			v.reduce(phi)
+		}
+	}
+	if v.failed || len(v.accesses) == 0 || !v.fits() || l.header.Frequency < 2*float64(v.Lanes)*l.before.Frequency {
+		return nil
+	}
+	return v
+}
+
+// narrowestInt returns the size of the elements, if all have the same and no higher bit can reach them.
+func (v *vectoriser) narrowestInt() int {
+	const whole = 4
+	size := 0
+	for _, b := range v.blocks {
+		for _, n := range v.work(b) {
+			_, isLimit := v.limits[n]
+			switch {
+			case isLimit, n.Op == Goto, n.Kind == Int && slices.Contains([]Op{Add, Sub, And, Or, Xor, Neg}, n.Op):
+			case n.Memory != 0 && (size == 0 || size == sizeOf(n.Memory)):
+				size = sizeOf(n.Memory)
+			default:
+				return whole
+			}
+		}
+	}
+	if len(v.header.Phis) > len(v.countedLoop.steps) {
+		return whole
+	}
+	return min(size, whole)
+}
+
+func sizeOf(memory byte) int {
+	switch memory {
+	case 'Z', 'B':
+		return 1
+	case 'C', 'S':
+		return 2
+	case 'I', 'F':
+		return 4
+	}
+	return 8
+}
+
+// fits sets the number of lanes, and reports whether the processor has the registers and the instructions.
+func (v *vectoriser) fits() bool {
+	vectors, widest, packs := 0, v.IntSize, false
+	for _, step := range v.Steps {
+		switch {
+		case step.Op == Counter:
+			vectors += 2
+		case step.Op == Store:
+			packs = packs || sizeOf(step.Memory) < v.IntSize
+		case !step.InPlace:
+			vectors++
+		}
+		if step.Kind != Int && step.Kind != Void {
+			widest = max(widest, sizeOf(byte(step.Kind)))
+		}
+	}
+	v.Lanes = VectorSize / widest
+	return vectors <= mostVectors && len(v.accesses) <= mostStreams && (!packs || widest == v.IntSize)
+}
+
+func (v *vectoriser) emit(step Step) int {
+	v.Steps = append(v.Steps, step)
+	return len(v.Steps) - 1
+}
+
+func (v *vectoriser) fail() int {
+	v.failed = true
+	return 0
+}
+
+// input adds arguments, and returns the position of the first.
+func (v *vectoriser) input(values ...*Node) int {
+	v.inputs = append(v.inputs, values...)
+	return 1 + len(v.inputs) - len(values)
+}
+
+func (v *vectoriser) access(n *Node) {
+	index, ok := v.indexOf(n)
+	if !ok || v.countedLoop.steps[index.counter] != 1 || !v.invariant(n.Args[0]) || n.Memory == 'L' ||
+		1<<n.Shift != sizeOf(n.Memory) {
+		v.fail()
+		return
+	}
+	step := Step{Op: n.Op, Kind: n.Kind, Memory: n.Memory, Shift: n.Shift, Aux: n.Aux + index.offset<<n.Shift}
+	if n.Op == Store {
+		value := v.vector(n.Args[2])
+		if size := sizeOf(n.Memory); size < v.IntSize { // packing would saturate
+			value = v.withConstant(And, Int, value, 1<<(8*size)-1)
+		}
+		step.Inputs = []int{value}
+	}
+	for _, earlier := range v.accesses {
+		v.failed = v.failed || earlier.Args[0] == n.Args[0] && v.conflicts(earlier, n)
+	}
+	index.offset, step.Argument = 0, v.input(n.Args[0], nil)
+	v.indexes[step.Argument+1] = index
+	v.steps[n], v.accesses = v.emit(step), append(v.accesses, n)
+}
+
+// conflicts reports whether doing several rounds at once would reorder two accesses, if they are to one array.
+func (v *vectoriser) conflicts(earlier, later *Node) bool {
+	if earlier.Op == Load && later.Op == Load || earlier.Alias&later.Alias == 0 {
+		return false
+	}
+	first, _ := v.indexOf(earlier)
+	second, _ := v.indexOf(later)
+	// The earlier one stays the earlier if it is ahead.
+	return first.counter != second.counter || first.fixed != second.fixed || first.offset < second.offset ||
+		earlier.Shift != later.Shift || earlier.Aux != later.Aux
+}
+
+// reduce accepts one total, which the loop only combines with other values, by one operation.
+func (v *vectoriser) reduce(phi *Node) {
+	last := phi.Args[1]
+	ordered := last.Kind == Int && (last.Op == Min || last.Op == Max)
+	if v.total != nil || phi.Kind.IsFloating() || !ordered && !slices.Contains([]Op{Add, And, Or, Xor}, last.Op) {
+		v.fail()
+		return
+	}
+	v.total, v.Reduce = phi, last.Op
+	v.accumulate(last)
+}
+
+func (v *vectoriser) accumulate(n *Node) int {
+	if n == v.total {
+		return v.emit(Step{Op: Phi, Kind: n.Kind, Argument: v.input(n)})
+	}
+	for i, sofar := range n.Args {
+		if n.Op == v.Reduce && v.continuesTotal(sofar) {
+			inputs := []int{v.accumulate(sofar), v.vector(n.Args[1-i])}
+			return v.emit(Step{Op: n.Op, Kind: n.Kind, Inputs: inputs, InPlace: true})
+		}
+	}
+	return v.fail()
+}
+
+func (v *vectoriser) continuesTotal(n *Node) bool {
+	const longest = 4
+	for level, depth := []*Node{n}, 0; depth < longest; depth++ {
+		var next []*Node
+		for _, link := range level {
+			if link == v.total {
+				return true
+			} else if link.Op == v.Reduce && !v.invariant(link) {
+				next = append(next, link.Args...)
+			}
+		}
+		level = next
+	}
+	return false
+}
+
+// vector returns the step that has a value for each lane.
+func (v *vectoriser) vector(n *Node) int {
+	if _, known := v.steps[n]; !known && !v.failed {
+		v.steps[n] = v.translate(n)
+	}
+	return v.steps[n]
+}
+
+func (v *vectoriser) withConstant(op Op, kind Kind, input int, bits int64) int {
+	return v.emit(Step{Op: op, Kind: kind, Inputs: []int{input, v.vector(v.constant(kind, bits))}})
+}
+
+func (v *vectoriser) translate(n *Node) int {
+	switch {
+	case n.Kind == Reference, n.Op == Thread:
+		return v.fail()
+	case v.invariant(n):
+		return v.emit(Step{Op: Param, Kind: n.Kind, Argument: v.input(n)})
+	case v.countedLoop.steps[n] == 1 && v.IntSize == 4:
+		return v.emit(Step{Op: Counter, Kind: Int, Argument: v.input(n)})
+	}
+	step := Step{Op: n.Op, Kind: n.Kind, Cond: n.Cond}
+	args, sign := n.Args, int64(math.MinInt64)
+	if n.Kind == Float {
+		sign = 1 << 31
+	}
+	switch op, integral := n.Op, !n.Kind.IsFloating(); {
+	case op == Add, op == Sub, op == And, op == Or, op == Xor, op == Sqrt, op == Mul && n.Kind != Long,
+		op == Div && !integral, (op == Min || op == Max) && n.Kind == Int:
+	case op.Is(Shifts) && op != Rotate && args[1].Op == Const && (op != Shr || n.Kind == Int):
+		step.Aux, args = args[1].Aux, args[:1]
+	case op == Neg && integral:
+		step.Op, args = Sub, []*Node{v.constant(n.Kind, 0), args[0]}
+	case op == Neg:
+		return v.withConstant(Xor, n.Kind, v.vector(args[0]), sign)
+	case op == Abs:
+		return v.withConstant(And, n.Kind, v.vector(args[0]), sign-1)
+	case op == Convert && n.Memory != 0:
+		return v.narrow(v.vector(args[0]), n.Memory)
+	case op == Convert && (args[0].Kind == Int || !integral && args[0].Kind.IsFloating()):
+	case op == Test && n.Cond <= LessEqual && args[0].Kind == Int:
+		step.Op, args = Select, []*Node{args[0], args[1], v.constant(Int, 1), v.constant(Int, 0)}
+	case op == Select && n.Cond <= LessEqual && args[0].Kind == Int && n.Kind == Int:
+	default:
+		return v.fail()
+	}
+	for _, arg := range args {
+		step.Inputs = append(step.Inputs, v.vector(arg))
+	}
+	return v.emit(step)
+}
+
+func (v *vectoriser) narrow(input int, to byte) int {
+	switch spare := int64(32 - 8*sizeOf(to)); {
+	case sizeOf(to) >= v.IntSize:
+		return input
+	case to == 'C':
+		return v.withConstant(And, Int, input, math.MaxUint16)
+	default:
+		raised := v.emit(Step{Op: Shl, Kind: Int, Aux: spare, Inputs: []int{input}})
+		return v.emit(Step{Op: Shr, Kind: Int, Aux: spare, Inputs: []int{raised}})
+	}
+}
+
+// unlessOverlapping leaves the rounds to the loop itself if two arrays that must differ turn out to be one.
+func (s *stretch) unlessOverlapping(v *vectoriser, rounds *Node) *Node {
+	for i, later := range v.accesses {
+		for _, earlier := range v.accesses[:i] {
+			if v.conflicts(earlier, later) {
+				rounds = s.noRoundsIf(Equal, earlier.Args[0], later.Args[0], rounds)
+			}
+		}
+	}
+	return rounds
+}
+
+// runKernel appends the Vector node, and goes on to the header.
+func (s *stretch) runKernel(v *vectoriser, rounds *Node) {
+	args := []*Node{rounds}
+	for _, input := range v.inputs {
+		if index, isIndex := v.indexes[len(args)]; isIndex {
+			input = s.evaluate(index, s.atTop(index.counter))
+		}
+		args = append(args, s.atTop(input))
+	}
+	n := s.add(s.block, Vector, Void, args...)
+	n.Kernel = &v.Kernel
+	var values []*Node
+	for _, phi := range s.header.Phis {
+		if phi == v.total {
+			n.Kind, values = phi.Kind, append(values, n)
+		} else {
+			values = append(values, s.after(rounds, phi))
+		}
+	}
+	s.add(s.block, Goto, Void)
+	s.header.receive(arrival{s.block, 0, values})
+}
