@@ -140,13 +140,13 @@ func TestBadReplayFiles(t *testing.T) {
 
 	lastLine := strings.Count(text, "\n")
 	for want, bad := range map[string]string{
-		"line 1: the file has version 2":             strings.Replace(text, "version 1", "version 2", 1),
+		"line 1: the file has version 3":             strings.Replace(text, "version 2", "version 3", 1),
 		"line 1: a replay file starts with":          "hello\n",
 		"line 2: unknown command":                    strings.Replace(text, "entry", "exit", 1),
 		"line 2: \"x\" is not a number":              strings.Replace(text, "entry 0", "entry x", 1),
-		"line 3: java.lang.NoClassDefFoundError":     strings.ReplaceAll(text, "Inlining", "Missing"),
-		"line 3: Inlining comes from a class loader": strings.Replace(text, "Inlining app", "Inlining other", 1),
-		"line 3: Inlining is not the class":          strings.Replace(text, "Inlining app 1 ", "Inlining app 1 1", 1),
+		"line 4: java.lang.NoClassDefFoundError":     strings.ReplaceAll(text, "Inlining", "Missing"),
+		"line 4: Inlining comes from a class loader": strings.Replace(text, "Inlining app", "Inlining other", 1),
+		"line 4: Inlining is not the class":          strings.Replace(text, "Inlining app 1 ", "Inlining app 1 1", 1),
 		"ends without a compile line":                text[:strings.LastIndex(text, "compile ")],
 		fmt.Sprint("line ", lastLine, ": the line"):  text[:strings.LastIndex(text, " ")],
 	} {
@@ -166,10 +166,12 @@ func expectInexact(t *testing.T, replayed outcome, reason string) {
 	satest.Contains(t, replayed.Stderr, "not exact", reason)
 }
 
-func TestReplaysAFileOfVersion1(t *testing.T) {
+func TestReplaysAFileOfEachVersion(t *testing.T) {
 	t.Parallel()
 	want := &compilation{method: "Inlining::callsLargeRarely", inlining: []string{"  @ 8   Inlining::large failed to inline: "}}
-	expectRepeats(t, want, replay(t, classes(t, "compiler"), "testdata/formats/replay-v1.log"))
+	for _, file := range []string{"replay-v1.log", "replay-v2.log"} {
+		expectRepeats(t, want, replay(t, classes(t, "compiler"), "testdata/formats/"+file))
+	}
 }
 
 func TestReplayedClassesHaveTheirProtectionDomain(t *testing.T) {

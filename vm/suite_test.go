@@ -10,7 +10,7 @@ import (
 	"example.com/jvmsa/internal/jdktest"
 )
 
-var suiteModes = []mode{interpreted, mixed, batch, collecting, compiled, stressed}
+var suiteModes = []mode{interpreted, mixed, batch, collecting, compiled, stressed, wide}
 
 func TestSuite(t *testing.T) {
 	statuses := map[string]int{"StackTraces": 1, "Library": 143}

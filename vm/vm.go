@@ -133,6 +133,9 @@ func (vm *VM) boot() (*rt.Thread, error) {
 	if err != nil {
 		return nil, err
 	}
+	if vm.command.Compiler.Replay {
+		jit.PrepareReplay(&vm.command.Options)
+	}
 	machine, err := rt.New(&vm.command.Options, vm.jdk, rt.Engines{
 		Interpreter: interp.Interpreter{}, Natives: natives.All(), C: c, Agents: instrument.Agents{},
 	})

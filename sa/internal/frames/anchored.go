@@ -116,15 +116,15 @@ func (w *anchoredWalk) openChunk(words, references oops.Object) (frameAnchor, er
 	w.bounds.Start = data.Start.Plus(header.Size)
 	w.bounds.End = w.bounds.Start.Word(header.Words)
 	if header.Words < 0 || header.References < 0 || w.bounds.End.Word(header.References) > data.End ||
-		current.Start.Word(header.References) > current.End {
+		current.Start.Plus(header.References*w.u.RefSize) > current.End {
 		return frameAnchor{}, corrupt("the frames in the array at %v make no sense", words.Address)
 	}
 	offsets, err := w.u.Memory.Pointers(w.bounds.End, header.References)
-	objects, objectsErr := w.u.Memory.Pointers(current.Start, header.References)
-	for i := range min(len(offsets), len(objects)) {
-		w.moved[w.bounds.Start+offsets[i]] = objects[i]
+	for i := 0; i < len(offsets) && err == nil; i++ {
+		element := oops.Field{Type: oops.Reference, Offset: references.Klass.Base + i*w.u.RefSize}
+		w.moved[w.bounds.Start+offsets[i]], err = references.Target(element)
 	}
-	return frameAnchor{PC: header.PC, SP: w.bounds.Start.Plus(header.Anchor)}, cmp.Or(err, objectsErr)
+	return frameAnchor{PC: header.PC, SP: w.bounds.Start.Plus(header.Anchor)}, err
 }
 
 func (w *anchoredWalk) run(at frameAnchor) {

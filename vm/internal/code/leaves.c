@@ -35,16 +35,44 @@ static uintptr_t allocate(uintptr_t thread, size_t size) {
 	return object;
 }
 
-// copy_references moves whole words, since other threads may be reading them.
-static void copy_references(volatile uintptr_t *to, const uintptr_t *from, int32_t count) {
-	if ((uintptr_t)to - (uintptr_t)from >= 8 * (size_t)count)
-		for (int32_t i = 0; i < count; i++)
-			to[i] = from[i];
+static uintptr_t load_reference(uintptr_t slots, int32_t i) {
+	return L.narrow ? (uintptr_t)((volatile uint32_t *)slots)[i] << NARROW_SHIFT : ((volatile uintptr_t *)slots)[i];
+}
+
+static void store_reference(uintptr_t slots, int32_t i, uintptr_t object) {
+	if (L.narrow)
+		((uint32_t *)slots)[i] = object >> NARROW_SHIFT;
 	else
-		for (int32_t i = count - 1; i >= 0; i--)
-			to[i] = from[i];
-	for (uintptr_t card = (uintptr_t)to >> CARD_SHIFT; card << CARD_SHIFT < (uintptr_t)(to + count); card++)
+		((uintptr_t *)slots)[i] = object;
+}
+
+static void mark_cards(uintptr_t start, size_t size) {
+	for (uintptr_t card = start >> CARD_SHIFT; card << CARD_SHIFT < start + size; card++)
 		AT(uint8_t, L.card_base, card) = DIRTY_CARD;
+}
+
+typedef uint32_t __attribute__((vector_size(16), aligned(4))) several_references;
+
+// copy_references never splits a reference, since other threads may be reading them. memmove does not promise that.
+static void copy_references(uintptr_t to, uintptr_t from, size_t size) {
+#define MOVE(type, offset) (AT(volatile type, to, offset) = AT(type, from, offset))
+	size_t whole = size & ~(size_t)15;
+	if (to - from >= size) {
+		for (size_t i = 0; i < whole; i += 16)
+			MOVE(several_references, i);
+		if (size & 8)
+			MOVE(uint64_t, whole);
+		if (size & 4)
+			MOVE(uint32_t, size - 4);
+	} else {
+		if (size & 4)
+			MOVE(uint32_t, size - 4);
+		if (size & 8)
+			MOVE(uint64_t, whole);
+		for (size_t i = whole; i > 0; i -= 16)
+			MOVE(several_references, i - 16);
+	}
+	mark_cards(to, size);
 }
 
 LEAF(arraycopy, source, source_index, target, target_index, length) {
@@ -56,22 +84,24 @@ LEAF(arraycopy, source, source_index, target, target_index, length) {
 	if (helper >= 0 || helper != helper_of(target_klass) || count > AT(int32_t, source, LENGTH) - from || count > AT(int32_t, target, LENGTH) - to)
 		return not_done;
 	int shift = helper & 3;
-	void *first = (void *)(source + ELEMENTS + ((size_t)from << shift)), *destination = (void *)(target + ELEMENTS + ((size_t)to << shift));
+	uintptr_t first = source + ELEMENTS + ((size_t)from << shift), destination = target + ELEMENTS + ((size_t)to << shift);
+	size_t size = (size_t)count << shift;
 	if ((uint8_t)(helper >> 8) != OBJECT_TYPE) {
-		memmove(destination, first, (size_t)count << shift);
+		memmove((void *)destination, (void *)first, size);
 		return done(0);
 	}
 	if (source_klass != target_klass && !is_subtype(source_klass, target_klass)) {
 		// Each element is read once, in case another thread replaces it. Copying a prefix twice is harmless.
+		mark_cards(destination, size);
 		for (int32_t i = 0; i < count; i++) {
-			uintptr_t element = ((volatile uintptr_t *)first)[i];
+			uintptr_t element = load_reference(first, i);
 			if (element && !is_subtype(klass_of(element), AT(uintptr_t, target_klass, L.element)))
 				return not_done;
-			copy_references((uintptr_t *)destination + i, &element, 1);
+			store_reference(destination, i, element);
 		}
 		return done(0);
 	}
-	copy_references(destination, first, count);
+	copy_references(destination, first, size);
 	return done(0);
 }
 
@@ -121,7 +151,7 @@ static uintptr_t new_arrays(uintptr_t thread, uintptr_t klass, const uint64_t *l
 	AT(uint32_t, array, KLASS) = klass;
 	AT(int32_t, array, LENGTH) = length;
 	for (int32_t i = 0; dimensions > 1 && i < length; i++)
-		AT(uintptr_t, array, ELEMENTS + 8 * i) = new_arrays(thread, AT(uintptr_t, klass, L.element), lengths + 1, dimensions - 1);
+		store_reference(array + ELEMENTS, i, new_arrays(thread, AT(uintptr_t, klass, L.element), lengths + 1, dimensions - 1));
 	return array;
 }
 

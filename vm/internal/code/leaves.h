@@ -3,7 +3,8 @@
 #include <stdint.h>
 
 // These are constants for speed. Go compares them with its own; see native.go.
-enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HASH_SHIFT = 11, CARD_SHIFT = 9, DIRTY_CARD = 1, OBJECT_TYPE = 12 };
+enum { KLASS = 8, LENGTH = 12, ELEMENTS = 16, UNLOCKED = 1, HAS_MONITOR = 2, HASH_SHIFT = 11 };
+enum { NARROW_SHIFT = 3, CARD_SHIFT = 9, DIRTY_CARD = 1, OBJECT_TYPE = 12 };
 
 // Where the leaves find things. Go fills this in from package layout.
 struct leaf_layout {
@@ -11,6 +12,7 @@ struct leaf_layout {
 	int32_t layout_helper, check_offset, secondary, element, mirror, super;
 	int32_t mirror_klass, mirror_array_klass, tlab_top, tlab_end, hash_state, arguments;
 	uintptr_t cloneable;
+	_Bool narrow;
 };
 
 extern struct leaf_layout jvm_leaf_layout;

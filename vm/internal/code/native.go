@@ -22,6 +22,7 @@ import (
 // The build fails here if a constant of leaves.h is not Go's.
 var _ [0]struct{} = [(C.KLASS ^ layout.KlassOffset) | (C.LENGTH ^ layout.LengthOffset) | (C.ELEMENTS ^ layout.ElementsOffset) |
 	(C.UNLOCKED ^ layout.Unlocked) | (C.HAS_MONITOR ^ layout.HasMonitor) | (C.HASH_SHIFT ^ layout.HashShift) |
+	(C.NARROW_SHIFT ^ layout.NarrowShift) |
 	(C.CARD_SHIFT ^ heap.CardShift) | (C.DIRTY_CARD ^ heap.DirtyCard) | (C.OBJECT_TYPE ^ layout.ObjectType)]struct{}{}
 
 // Run continues compiled code at an address until it exits. It goes through cgo,
@@ -57,6 +58,7 @@ func Leaves(cloneable *layout.Klass) []Leaf {
 		tlab_top:           C.int32_t(TLABTop.Offset), tlab_end: C.int32_t(TLABEnd.Offset),
 		hash_state: C.int32_t(unsafe.Offsetof(anyThread.HashState)),
 		arguments:  C.int32_t(Argument(0).Offset),
+		narrow:     C._Bool(layout.NarrowReferences),
 	}
 	return []Leaf{
 		{"java/lang/System", "arraycopy", C.jvm_leaf_arraycopy},

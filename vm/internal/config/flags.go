@@ -52,7 +52,7 @@ func (o *Options) SetDefaults() {
 	o.UseContainerSupport, o.ActiveProcessorCount, o.StackKilobytes = true, -1, 1024
 	o.ShowCodeDetails, o.StackTraceInThrowable, o.MaxJavaStackTraceDepth = true, true, 1024
 	o.VerifyRemote, o.UsePerfData, o.DynamicAgents, o.CreateCore, o.PrintWarnings = true, true, true, true, true
-	o.UseCompiler, o.Compiler.Background = true, true
+	o.NarrowReferences, o.UseCompiler, o.Compiler.Background = true, true, true
 	o.Compiler.UseAES, o.Compiler.UseSHA, o.Compiler.UseAVX = true, true, 2
 	for access, flags := range map[Access]map[string]any{
 		AtStart: {
@@ -62,6 +62,7 @@ func (o *Options) SetDefaults() {
 			"MaxRAM":              &o.MaxRAM, "MaxRAMPercentage": &o.MaxRAMPercentage, "MinRAMPercentage": &o.MinRAMPercentage,
 			"InitialRAMPercentage": &o.InitialRAMPercentage, "UseContainerSupport": &o.UseContainerSupport,
 			"ActiveProcessorCount": &o.ActiveProcessorCount, "DisableExplicitGC": &o.DisableExplicitGC,
+			"UseCompressedOops": &o.NarrowReferences, "ParallelGCThreads": &o.CollectorThreads,
 
 			"ExitOnOutOfMemoryError": &o.ExitOnOutOfMemoryError, "CrashOnOutOfMemoryError": &o.CrashOnOutOfMemoryError,
 			"ErrorFile": &o.ErrorFile, "ErrorFileToStdout": &o.ErrorFileToStdout, "ErrorFileToStderr": &o.ErrorFileToStderr,
@@ -91,7 +92,7 @@ func (o *Options) SetDefaults() {
 		},
 		Cumulative: {"OnOutOfMemoryError": &o.OnOutOfMemoryError, "OnError": &o.OnError},
 		Fixed: {
-			"UseCompressedOops": new(false), "UseCompressedClassPointers": new(true), "UseCompactObjectHeaders": new(false),
+			"UseCompressedClassPointers": new(true), "UseCompactObjectHeaders": new(false),
 			"UseObjectMonitorTable": new(false), "UseTLAB": new(true), "ObjectAlignmentInBytes": new(8), "LockingMode": new(2),
 			"UseSerialGC": new(false), "UseParallelGC": new(false), "UseG1GC": new(false), "UseZGC": new(false),
 			"UseShenandoahGC": new(false),

@@ -30,6 +30,10 @@ func (o *Options) Settle(m Machine) {
 		}
 		o.MaxHeap, o.Flag("MaxHeapSize").Origin = max(o.MaxHeap, o.InitialHeap, 4*granule), Ergonomic
 	}
+	if o.CollectorThreads <= 0 {
+		const mostThreads = 16 // beyond which they wait for memory, and for the list of tasks
+		o.CollectorThreads, o.Flag("ParallelGCThreads").Origin = min(o.Processors(), mostThreads), Ergonomic
+	}
 	if o.InitialHeap == 0 && o.Given("InitialRAMPercentage") {
 		o.InitialHeap, o.Flag("InitialHeapSize").Origin = min(share(o.InitialRAMPercentage), o.MaxHeap), Ergonomic
 	}

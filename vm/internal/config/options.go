@@ -49,6 +49,8 @@ type Resources struct {
 	MaxHeap, InitialHeap, YoungSize, MaxMetaspace, MaxDirectMemory, MaxRAM int64
 	MaxRAMPercentage, MinRAMPercentage, InitialRAMPercentage               float64
 	StackKilobytes                                                         int
+	CollectorThreads                                                       int
+	NarrowReferences                                                       bool
 	UseContainerSupport                                                    bool
 	ActiveProcessorCount                                                   int
 	DisableExplicitGC                                                      bool

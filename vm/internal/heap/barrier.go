@@ -26,7 +26,7 @@ func MarkCard(slot address) { *(CardBase + slot>>CardShift).U8() = DirtyCard }
 
 // Store writes a reference into an object.
 func Store(slot address, value oop) {
-	*slot.Oop() = value
+	slot.SetReference(value)
 	MarkCard(slot)
 }
 
@@ -37,12 +37,18 @@ func MarkCards(start address, size int) {
 	}
 }
 
-// CopyReferences moves references between objects. The ranges may overlap.
-// Other threads must never see half a reference. Go's own collector needs the
-// same of copy, which therefore moves aligned words whole.
+// CopyReferences moves references between objects. The ranges may overlap. Other threads
+// must never see half a reference, which copy promises only of aligned words.
 func CopyReferences(to, from address, count int) {
-	copy(layout.SliceAt[oop](to, count), layout.SliceAt[oop](from, count))
-	MarkCards(to, count*layout.WordSize)
+	size := count << layout.ReferenceShift
+	first, step := 0, 1<<layout.ReferenceShift
+	if to-from < address(size) {
+		first, step = size-step, -step
+	}
+	for i := range count {
+		to.Plus(first + i*step).SetReference(from.Plus(first + i*step).Reference())
+	}
+	MarkCards(to, size)
 }
 
 // cardBaseCell is where compiled code reads CardBase.

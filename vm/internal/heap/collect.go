@@ -47,6 +47,7 @@ func (h *Heap) CollectYoung(roots Roots) {
 	if pause > start.Sub(h.lastFinish)/12 {
 		h.edenSize = min(2*h.edenSize, int(h.eden.End-h.eden.Start))
 	}
+	h.lastYoungPause = pause
 	h.stats.Young++
 	h.stats.YoungTime += pause
 	h.finish(false)
@@ -55,8 +56,7 @@ func (h *Heap) CollectYoung(roots Roots) {
 // CollectAll compacts the whole heap and unloads classes.
 func (h *Heap) CollectAll(roots Roots, clearSoftReferences bool) {
 	start := h.begin()
-	h.mark(roots, clearSoftReferences)
-	h.compact(roots)
+	h.compact(roots, h.mark(roots, clearSoftReferences))
 	h.stats.Full++
 	h.stats.FullTime += time.Since(start)
 	h.finish(true)
@@ -99,32 +99,35 @@ func visitWeakRoots(visit func(*oop)) {
 	layout.Shared.InternedStrings.Visit(visit)
 }
 
-// staticReferences views the static reference fields in a mirror.
-func staticReferences(mirror oop) []oop {
-	count := *mirror.Field(layout.Shared.MirrorStaticCountOffset).I32()
-	return layout.SliceAt[oop](mirror.Field(layout.Shared.MirrorStaticsOffset), int(count))
+// staticReferences returns where a mirror has the static reference fields.
+func staticReferences(mirror oop) (first, end address) {
+	first = mirror.Field(layout.Shared.MirrorStaticsOffset)
+	return first, first.Plus(int(*mirror.Field(layout.Shared.MirrorStaticCountOffset).I32()) << layout.ReferenceShift)
 }
 
 // visitFields passes each reference in an object that is not null, but for a referent.
-func visitFields(o oop, visit func(*oop)) {
-	var run []oop
+func visitFields(o oop, visit func(slot address, target oop)) {
 	switch k := o.Klass(); k.Kind {
 	case layout.TypeArrayKind:
 	case layout.ObjArrayKind:
-		run = o.References()
+		visitRun(o.Slot(0), o.Slot(int(o.Length())), visit)
 	case layout.MirrorKind:
-		run = staticReferences(o)
+		first, end := staticReferences(o)
+		visitRun(first, end, visit)
 		fallthrough
 	default:
 		for _, offset := range k.References.Values() {
-			if slot := o.Field(offset).Oop(); *slot != 0 {
-				visit(slot)
+			if target := o.Ref(offset); target != 0 {
+				visit(o.Field(offset), target)
 			}
 		}
 	}
-	for i := range run {
-		if run[i] != 0 {
-			visit(&run[i])
+}
+
+func visitRun(first, end address, visit func(slot address, target oop)) {
+	for slot, size := first, address(1)<<layout.ReferenceShift; slot < end; slot += size {
+		if target := slot.Reference(); target != 0 {
+			visit(slot, target)
 		}
 	}
 }

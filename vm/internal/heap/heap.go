@@ -3,7 +3,7 @@
 // New objects go to eden. A young collection copies the survivors between two
 // small spaces and, after a few rounds, into the old generation; a card table
 // remembers where old objects point to young ones. A full collection marks
-// everything and slides it to the bottom of the old generation. Both stop the world.
+// everything and slides it to the bottom of the old generation. Both stop the world, and use all processors.
 package heap
 
 import (
@@ -33,7 +33,9 @@ const (
 // A Heap is the memory of all Java objects. A process has one.
 type Heap struct {
 	*layout.GenerationalHeap
-	mu sync.Mutex // for allocation outside a TLAB
+	mu      sync.Mutex // for allocation outside a TLAB
+	copying sync.Mutex // for a collection's workers to take buffers
+	workers int
 
 	// The old generation could hold the whole heap, so promotion never fails.
 	old, eden layout.Region
@@ -43,14 +45,15 @@ type Heap struct {
 	marks     markBitmap
 	pending   worklist
 
-	limit      int // on the bytes in all spaces together
-	initial    int
-	edenSize   int
-	oldGoal    int // the size of the old generation that calls for a full collection
-	lastFinish time.Time
-	lastFull   time.Time
-	stats      Stats
-	records    []Record
+	limit          int // on the bytes in all spaces together
+	initial        int
+	edenSize       int
+	oldGoal        int // the size of the old generation that calls for a full collection
+	lastFinish     time.Time
+	lastFull       time.Time
+	lastYoungPause time.Duration
+	stats          Stats
+	records        []Record
 }
 
 // Stats count collections.
@@ -59,16 +62,29 @@ type Stats struct {
 	YoungTime, FullTime time.Duration
 }
 
-// New reserves a heap of at most limit bytes. Its old generation grows to the
-// initial size without a full collection. A young size of 0 lets eden adapt.
-func New(limit, initial, young int) (*Heap, error) {
+// Settings say what heap to make. Sizes are in bytes.
+type Settings struct {
+	Limit int
+	// Initial is the size that the old generation grows to without a full collection.
+	Initial int
+	// Young is 0 to let eden adapt.
+	Young   int
+	Workers int
+	// Narrow asks for references of 4 bytes. They are used if there is room for the heap below their limit.
+	Narrow bool
+}
+
+// New reserves a heap, and settles the size of references.
+func New(settings Settings) (*Heap, error) {
+	limit := settings.Limit
 	edenLimit := min(limit/4, largestEden)
 	h := &Heap{
-		GenerationalHeap: layout.New[layout.GenerationalHeap](),
-		limit:            limit, initial: initial, edenSize: min(edenLimit, firstEden), lastFinish: time.Now(),
+		GenerationalHeap: layout.New[layout.GenerationalHeap](), workers: max(settings.Workers, 1),
+		limit: limit, initial: settings.Initial, edenSize: min(edenLimit, firstEden),
+		lastFinish: time.Now(), lastYoungPause: worthHelping,
 	}
-	if young != 0 {
-		edenLimit = min(young, limit/2)
+	if settings.Young != 0 {
+		edenLimit = min(settings.Young, limit/2)
 		h.edenSize = edenLimit
 	}
 	sizes := []int{limit + overdraft, edenLimit, edenLimit / 4, edenLimit / 4}
@@ -77,7 +93,7 @@ func New(limit, initial, young int) (*Heap, error) {
 		sizes[i] = layout.AlignUp(sizes[i], hugePage)
 		total += sizes[i]
 	}
-	reserved, err := layout.Reserve(total + hugePage)
+	reserved, err := reserve(total+hugePage, settings.Narrow)
 	if err != nil {
 		return nil, fmt.Errorf("no room for the object heap: %w", err)
 	}
@@ -98,6 +114,18 @@ func New(limit, initial, young int) (*Heap, error) {
 	h.Vtable = layout.VtableOf("GenerationalHeap")
 	layout.Shared.Heap = &h.CollectedHeap
 	return h, nil
+}
+
+// reserve puts a heap with narrow references as high as they reach, which leaves the most room to C's heap.
+func reserve(size int, narrow bool) (layout.Region, error) {
+	const lowest = 2 << 30 // above classes and code
+	var wanted address
+	if narrow && size < int(layout.NarrowLimit)-lowest {
+		wanted = layout.NarrowLimit.Plus(-size)
+	}
+	region, err := layout.ReserveNear(wanted, size)
+	layout.UseNarrowReferences(narrow && region.End <= layout.NarrowLimit)
+	return region, err
 }
 
 // Used returns the bytes that objects and TLABs take.
@@ -228,11 +256,7 @@ func (h *Heap) takeFromOld(size int) address {
 }
 
 func (h *Heap) extendOld(size int) address {
-	start := h.Old.Top
-	h.Old.Top = start.Plus(size)
-	if h.Old.Top > h.Old.End {
-		grow(&h.Old, &h.old, h.Old.Top)
-	}
+	start := h.takeFrom(&h.Old, size)
 	h.starts.record(start, h.Old.Top)
 	return start
 }
@@ -243,9 +267,7 @@ func Retire(thread *layout.Thread) {
 	if tlab.Start == 0 {
 		return
 	}
-	filler := oop(tlab.Top)
-	filler.Format(layout.Shared.FillerKlass.Address())
-	*filler.Field(layout.LengthOffset).I32() = int32(tlab.End-tlab.Top) / 4
+	fill(tlab.Top, int(tlab.End-tlab.Top)+layout.TLABReserve)
 	thread.Allocated += int64(tlab.Top - tlab.Start)
 	*tlab = layout.TLAB{}
 }

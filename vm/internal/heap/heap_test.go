@@ -1,8 +1,10 @@
 package heap
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"example.com/jvmsa/vm/internal/layout"
 )
@@ -36,17 +38,29 @@ func newKlass(kind layout.KlassKind, helper int32, references ...int32) *layout.
 
 func newMutator(t *testing.T, limit, initial, roots int) *mutator {
 	t.Helper()
-	h, err := New(limit, initial, 0)
-	if err != nil {
-		t.Fatal(err)
+	return newMutatorWith(t, Settings{Limit: limit, Initial: initial}, roots)
+}
+
+func newMutatorWith(t *testing.T, settings Settings, roots int) *mutator {
+	t.Helper()
+	h, err := New(settings)
+	if err != nil || layout.NarrowReferences != settings.Narrow {
+		t.Fatalf("references take %d bytes: %v", 1<<layout.ReferenceShift, err)
 	}
+	t.Cleanup(func() {
+		region := layout.Region{Start: h.all.Bottom, End: h.all.End + hugePage}
+		if settings.Narrow { // the next such heap needs its place
+			region.Unmap()
+		}
+	})
+	secondField := firstField + int32(1)<<layout.ReferenceShift
 	shared := layout.Shared
 	shared.FillerKlass = newKlass(layout.TypeArrayKind, layout.ArrayLayoutHelper(layout.BooleanType+6, 2))
-	shared.ReferentOffset, shared.DiscoveredOffset, shared.PendingReferences = firstField, firstField+layout.WordSize, 0
+	shared.ReferentOffset, shared.DiscoveredOffset, shared.PendingReferences = firstField, secondField, 0
 	m := &mutator{
 		T: t, Heap: h, roots: make([]oop, roots), models: make([]*model, roots),
-		node:  newKlass(layout.InstanceKind, nodeSize, firstField, firstField+layout.WordSize),
-		array: newKlass(layout.ObjArrayKind, layout.ArrayLayoutHelper(layout.ObjectType, 3)),
+		node:  newKlass(layout.InstanceKind, nodeSize, firstField, secondField),
+		array: newKlass(layout.ObjArrayKind, layout.ArrayLayoutHelper(layout.ObjectType, layout.ReferenceShift)),
 		weak:  newKlass(layout.ReferenceKind, nodeSize, shared.DiscoveredOffset),
 	}
 	m.weak.Instance().ReferenceType = layout.WeakReference
@@ -92,7 +106,7 @@ func (m *mutator) compare(o oop, want *model, seen map[*model]oop) {
 		m.Fatalf("object %d is not at %#x", want.id, o)
 	}
 	for i, field := range want.fields {
-		m.compare(*o.Element(int32(i), 3).Oop(), field, seen)
+		m.compare(o.Slot(i).Reference(), field, seen)
 	}
 }
 
@@ -115,8 +129,19 @@ func (m *mutator) verify() {
 }
 
 func TestCollectionsKeepTheGraph(t *testing.T) {
+	defer func(usual time.Duration) { worthHelping = usual }(worthHelping)
+	worthHelping = 0
+	for _, workers := range []int{1, 4} {
+		for _, narrow := range []bool{false, true} {
+			settings := Settings{Limit: 8 * megabyte, Workers: workers, Narrow: narrow}
+			t.Run(fmt.Sprintf("%+v", settings), func(t *testing.T) { mutateAndCollect(t, settings) })
+		}
+	}
+}
+
+func mutateAndCollect(t *testing.T, settings Settings) {
 	const roots, steps = 300, 400_000
-	m, random := newMutator(t, 8*megabyte, 0, roots), rand.New(rand.NewPCG(1, 2))
+	m, random := newMutatorWith(t, settings, roots), rand.New(rand.NewPCG(1, 2))
 	for step := range int32(steps) {
 		a, b := random.IntN(roots), random.IntN(roots)
 		switch choice := random.IntN(1000); {
@@ -134,7 +159,7 @@ func TestCollectionsKeepTheGraph(t *testing.T) {
 			}
 		case m.models[a] != nil && len(m.models[a].fields) > 0:
 			i := random.IntN(len(m.models[a].fields))
-			Store(m.roots[a].Element(int32(i), 3), m.roots[b])
+			Store(m.roots[a].Slot(i), m.roots[b])
 			m.models[a].fields[i] = m.models[b]
 		}
 		if step%3000 == 0 {
@@ -187,13 +212,14 @@ func TestWeakReferences(t *testing.T) {
 			const toLive, toDead, live = 0, 1, 2
 			m := newMutator(t, 4*megabyte, 0, 3)
 			m.roots[toLive], m.roots[toDead], m.roots[live] = m.allocate(m.weak, 0), m.allocate(m.weak, 0), m.allocate(m.node, 0)
-			*referent(m.roots[toLive]), *referent(m.roots[toDead]) = m.roots[live], m.allocate(m.node, 0)
+			Store(referent(m.roots[toLive]), m.roots[live])
+			Store(referent(m.roots[toDead]), m.allocate(m.node, 0))
 			Retire(&m.thread)
 			collect(m)
-			if *referent(m.roots[toLive]) != m.roots[live] {
+			if referent(m.roots[toLive]).Reference() != m.roots[live] {
 				t.Error("a reference did not follow its live referent")
 			}
-			if *referent(m.roots[toDead]) != 0 || layout.Shared.PendingReferences != m.roots[toDead] {
+			if referent(m.roots[toDead]).Reference() != 0 || layout.Shared.PendingReferences != m.roots[toDead] {
 				t.Error("a reference to garbage was not cleared and queued")
 			}
 		})

@@ -7,7 +7,7 @@ type tracer interface {
 	// survivor returns where an object now is, or 0 if nothing has reached it.
 	survivor(oop) oop
 	// keep treats a slot in an object as a strong reference.
-	keep(slot *oop)
+	keep(slot address)
 	drain()
 }
 
@@ -17,7 +17,14 @@ type discovered struct {
 	clearSoft bool
 }
 
-func referent(reference oop) *oop { return reference.Field(layout.Shared.ReferentOffset).Oop() }
+func referent(reference oop) address { return reference.Field(layout.Shared.ReferentOffset) }
+
+// adopt takes over what another worker has put aside.
+func (d *discovered) adopt(other *discovered) {
+	for strength, references := range other.byType {
+		d.byType[strength] = append(d.byType[strength], references...)
+	}
+}
 
 // discover reports whether a reference was put aside. If not, its referent is strong.
 func (d *discovered) discover(reference oop) bool {
@@ -39,7 +46,7 @@ func (d *discovered) process(t tracer) {
 		d.clearDead(t, layout.WeakReference)
 		finals := d.take(layout.FinalReference)
 		for _, reference := range finals {
-			if t.survivor(*referent(reference)) == 0 {
+			if t.survivor(referent(reference).Reference()) == 0 {
 				Store(reference.Field(layout.Shared.NextOffset), reference)
 				enqueue(reference)
 			}
@@ -62,7 +69,7 @@ func (d *discovered) take(strength layout.ReferenceType) []oop {
 func (d *discovered) clearDead(t tracer, strength layout.ReferenceType) {
 	for _, reference := range d.take(strength) {
 		slot := referent(reference)
-		if Store(layout.AddressOf(slot), t.survivor(*slot)); *slot == 0 {
+		if Store(slot, t.survivor(slot.Reference())); slot.Reference() == 0 {
 			enqueue(reference)
 		}
 	}

@@ -1,6 +1,11 @@
 package heap
 
-import "example.com/jvmsa/vm/internal/layout"
+import (
+	"sync/atomic"
+	"time"
+
+	"example.com/jvmsa/vm/internal/layout"
+)
 
 // TenureAge is the number of young collections after which an object is promoted, at the latest.
 const TenureAge = 3
@@ -15,27 +20,51 @@ func Age(o oop) {
 // IsOld reports whether young collections leave an object where it is.
 func (h *Heap) IsOld(o oop) bool { return address(o) < h.Eden.Bottom }
 
-// A scavenger copies the live young objects. It works depth first, which keeps
+// A scavenger is a worker that copies live young objects. It works depth first, which keeps
 // an object near those that it points to.
 type scavenger struct {
-	*Heap
+	*worker
+	heap *Heap
 	discovered
 	youngStart, toStart, toSize oop
 	tenureAge                   uint64
+	survivors, promoted         copyBuffer
+	survivorsAreFull            bool
 }
+
+// worthHelping is the pause from which helpers save more than it takes to wake them.
+var worthHelping = time.Millisecond
 
 func (h *Heap) scavenge(roots Roots) {
 	grow(&h.To, h.toRegion(), h.To.Bottom.Plus(h.edenSize/4))
-	s := &scavenger{Heap: h, youngStart: oop(h.Eden.Bottom), toStart: oop(h.To.Bottom), toSize: oop(h.To.End - h.To.Bottom)}
-	s.tenureAge = h.tenureAge()
-	s.scanCards(h.Old.Top)
-	visitAllRoots(roots, func(slot *oop) {
-		if s.condemned(*slot) {
-			*slot = s.evacuate(*slot)
+	count := h.workers
+	if h.lastYoungPause < worthHelping {
+		count = 1
+	}
+	workers, scavengers := h.newCrew(count), make([]*scavenger, count)
+	for i, w := range workers {
+		scavengers[i] = &scavenger{
+			worker: w, heap: h, tenureAge: h.tenureAge(),
+			youngStart: oop(h.Eden.Bottom), toStart: oop(h.To.Bottom), toSize: oop(h.To.End - h.To.Bottom),
+			survivors: copyBuffer{space: &h.To}, promoted: copyBuffer{space: &h.Old},
 		}
+	}
+	s, oldTop := scavengers[0], h.Old.Top
+	together(workers, func(i int) {
+		if i == 0 {
+			visitAllRoots(roots, s.keepRoot)
+		}
+		scavengers[i].scanOld(oldTop)
+		scavengers[i].drain()
 	})
-	s.drain()
+	for _, helper := range scavengers[1:] {
+		s.adopt(&helper.discovered)
+	}
 	s.process(s)
+	for _, each := range scavengers {
+		h.close(&each.survivors)
+		h.close(&each.promoted)
+	}
 	h.Eden.Top, h.From.Top = h.Eden.Bottom, h.From.Bottom
 	h.From, h.To = h.To, h.From
 }
@@ -60,78 +89,122 @@ func (s *scavenger) survivor(o oop) oop {
 	return 0
 }
 
+// evacuate copies an object. Of workers that do so at once, the one that first notes where wins.
 func (s *scavenger) evacuate(o oop) oop {
-	mark := *o.Mark()
+	mark := atomic.LoadUint64(o.Mark())
 	if mark&layout.LockMask == layout.Forwarded {
 		return oop(mark &^ layout.LockMask)
 	}
-	size := o.Size()
-	to := s.To.Top
-	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge &&
-		int(s.To.End-to) >= size {
-		s.To.Top = to.Plus(size)
-		mark += 1 << layout.AgeShift
-	} else {
-		to = s.extendOld(size)
+	size, buffer, to, aged := o.Size(), &s.survivors, address(0), mark+1<<layout.AgeShift
+	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge && !s.survivorsAreFull {
+		to = s.heap.roomFor(buffer, size)
+		s.survivorsAreFull = to == 0 && size <= largestBuffered
 	}
-	copy(to.Bytes(size), address(o).Bytes(size))
-	*to.U64(), *o.Mark() = mark, uint64(to)|layout.Forwarded
-	if o.Klass().Kind != layout.TypeArrayKind {
-		s.pending.push(oop(to))
+	if to == 0 {
+		buffer, aged = &s.promoted, mark
+		to = s.heap.roomFor(buffer, size)
+	}
+	copyObject(to, o, size)
+	*to.U64() = aged
+	if s.alone {
+		*o.Mark() = uint64(to) | layout.Forwarded
+	} else if !atomic.CompareAndSwapUint64(o.Mark(), mark, uint64(to)|layout.Forwarded) {
+		s.heap.undo(buffer, to, size)
+		return s.survivor(o)
+	}
+	if buffer == &s.promoted {
+		s.heap.starts.record(to, to.Plus(size))
+	}
+	if oop(to).Klass().Kind != layout.TypeArrayKind {
+		s.push(taskFor(oop(to)))
 	}
 	return oop(to)
 }
 
-func (s *scavenger) keep(slot *oop) {
-	o := *slot
-	if s.condemned(o) {
-		o = s.evacuate(o)
-		*slot = o
+// copyObject leaves out the mark word.
+func copyObject(to address, o oop, size int) {
+	const small = 6 * layout.WordSize
+	if size > small {
+		copy(to.Bytes(size), address(o).Bytes(size))
+		return
 	}
-	if at := layout.AddressOf(slot); o >= s.youngStart && oop(at) < s.youngStart {
-		MarkCard(at)
+	for offset := layout.WordSize; offset < size; offset += layout.WordSize {
+		*to.Plus(offset).U64() = *address(o).Plus(offset).U64()
 	}
 }
 
-func (s *scavenger) keepAll(slots []oop) {
-	for i, o := range slots {
-		if o >= s.youngStart {
-			s.keep(&slots[i])
+func (s *scavenger) keepRoot(slot *oop) {
+	if s.condemned(*slot) {
+		*slot = s.evacuate(*slot)
+	}
+}
+
+func (s *scavenger) keep(slot address) {
+	o := slot.Reference()
+	if s.condemned(o) {
+		o = s.evacuate(o)
+		slot.SetReference(o)
+	}
+	if o >= s.youngStart && oop(slot) < s.youngStart {
+		MarkCard(slot)
+	}
+}
+
+func (s *scavenger) keepAll(first, end address) {
+	for slot, size := first, address(1)<<layout.ReferenceShift; slot < end; slot += size {
+		if slot.Reference() >= s.youngStart {
+			s.keep(slot)
 		}
 	}
 }
 
 func (s *scavenger) drain() {
-	for o := s.pending.pop(); o != 0; o = s.pending.pop() {
-		if k := o.Klass(); k.Kind == layout.ObjArrayKind {
-			s.keepAll(o.References())
-		} else {
+	for t := s.pop(); t != 0; t = s.pop() {
+		o := t.object()
+		if k := o.Klass(); k.Kind != layout.ObjArrayKind {
 			s.scanInstance(o, k, true)
+			continue
 		}
+		first, end, rest := t.elements()
+		if rest != 0 {
+			s.push(rest)
+		}
+		s.keepAll(first, end)
 	}
 }
 
 func (s *scavenger) scanInstance(o oop, k *layout.Klass, mayDiscover bool) {
 	for _, offset := range k.References.Values() {
-		if slot := o.Field(offset).Oop(); *slot >= s.youngStart {
-			s.keep(slot)
+		if o.Ref(offset) >= s.youngStart {
+			s.keep(o.Field(offset))
 		}
 	}
 	switch k.Kind {
 	case layout.MirrorKind:
 		s.keepAll(staticReferences(o))
 	case layout.ReferenceKind:
-		if slot := referent(o); !mayDiscover || !s.condemned(*slot) || !s.discover(o) {
+		if slot := referent(o); !mayDiscover || !s.condemned(slot.Reference()) || !s.discover(o) {
 			s.keep(slot)
 		}
 	}
 }
 
-// scanCards treats the dirty parts of the old generation as roots. It cleans each
-// card first; keep dirties those that still point to young objects.
-func (s *scavenger) scanCards(top address) {
+// scanOld treats the dirty parts of the old generation as roots, a stripe at a time.
+func (s *scavenger) scanOld(top address) {
+	for {
+		start := s.heap.Old.Bottom.Plus(s.claim() * stripeSize)
+		if start >= top {
+			return
+		}
+		s.scanCards(start, min(start+stripeSize, top))
+	}
+}
+
+// scanCards cleans each card first; keep dirties those that still point to young objects.
+// The last may stay dirty, since objects are being promoted into the rest of it.
+func (s *scavenger) scanCards(from, top address) {
 	const cardsInWord = 8
-	for start := s.Old.Bottom; start < top; start += cardSize {
+	for start := from; start < top; start += cardSize {
 		card := CardBase + start>>CardShift
 		if card%cardsInWord == 0 && *card.U64() == 0 {
 			start += (cardsInWord - 1) * cardSize
@@ -140,16 +213,15 @@ func (s *scavenger) scanCards(top address) {
 		if *card.U8() == 0 {
 			continue
 		}
-		*card.U8() = 0
 		end := min(start+cardSize, top)
-		for o := s.starts.covering(start); address(o) < end; o += oop(o.Size()) {
+		if end == start+cardSize {
+			*card.U8() = 0
+		}
+		for o := s.heap.starts.covering(start); address(o) < end; o += oop(o.Size()) {
 			switch k := o.Klass(); k.Kind {
 			case layout.TypeArrayKind:
 			case layout.ObjArrayKind:
-				first, last := max(start, o.Element(0, 3)), min(end, o.Element(o.Length(), 3))
-				if first < last {
-					s.keepAll(layout.SliceAt[oop](first, int(last-first)/layout.WordSize))
-				}
+				s.keepAll(max(start, o.Slot(0)), min(end, o.Slot(int(o.Length()))))
 			default:
 				s.scanInstance(o, k, false)
 			}

@@ -10,7 +10,6 @@ import (
 
 	"example.com/jvmsa/vm/internal/layout"
 	"example.com/jvmsa/vm/internal/meta"
-	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 	"example.com/jvmsa/vm/internal/stack"
 )
@@ -115,11 +114,11 @@ func (w *writer) class(c *meta.Class) {
 			fields = fields.u8(w.text(f.Name)).u1(typeCode(f.Kind()))
 			continue
 		}
-		statics = statics.u8(w.text(f.Name)).u1(typeCode(f.Kind())).values(mirror.Field(f.Offset), obj.SizeOf(f.Kind()), 1)
+		statics = statics.u8(w.text(f.Name)).u1(typeCode(f.Kind())).values(mirror.Field(f.Offset), f.Kind(), 1)
 		staticCount++
 	}
 	for f := range instanceFields(c) {
-		size += obj.SizeOf(f.Kind())
+		size += sizeOf(f.Kind())
 	}
 	ofMirror := func(name string) layout.Oop { return mirror.Ref(meta.LibraryField(c.Mirror(), name).Offset) }
 	w.segment = w.segment.u1(classDump).id(mirror).u4(noTrace).id(super).id(c.Loader.Object().Oop())
@@ -151,19 +150,19 @@ func (w *writer) object(o layout.Oop) {
 		w.segment = w.segment.u1(instanceDump).id(o).u4(noTrace).id(c.Mirror().Oop()).u4(0)
 		start := len(w.segment)
 		for f := range instanceFields(c) {
-			w.segment = w.segment.values(o.Field(f.Offset), obj.SizeOf(f.Kind()), 1)
+			w.segment = w.segment.values(o.Field(f.Offset), f.Kind(), 1)
 		}
 		binary.BigEndian.PutUint32(w.segment[start-4:], uint32(len(w.segment)-start))
 	}
 }
 
 func (w *writer) array(o layout.Oop, c *meta.Class) {
-	size := 1 << c.Klass.ElementShift()
-	count := min(int(o.Length()), (math.MaxUint32-2*segmentSize)/size) // a record's length has 32 bits
-	if kind := c.Component.Primitive; kind != 0 {
+	kind := cmp.Or(c.Component.Primitive, 'L')
+	count := min(int(o.Length()), (math.MaxUint32-2*segmentSize)/sizeOf(kind)) // a record's length has 32 bits
+	if kind != 'L' {
 		w.segment = w.segment.u1(primitiveArray).id(o).u4(noTrace).u4(count).u1(typeCode(kind))
 	} else {
 		w.segment = w.segment.u1(objectArray).id(o).u4(noTrace).u4(count).id(c.Mirror().Oop())
 	}
-	w.elements(o.Field(layout.ElementsOffset), size, count)
+	w.elements(o.Field(layout.ElementsOffset), kind, count)
 }

@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"example.com/jvmsa/vm/internal/layout"
+	"example.com/jvmsa/vm/internal/obj"
 	"example.com/jvmsa/vm/internal/rt"
 )
 
@@ -37,9 +38,23 @@ func (b buffer) u4(n int) buffer        { return binary.BigEndian.AppendUint32(b
 func (b buffer) u8(n uint64) buffer     { return binary.BigEndian.AppendUint64(b, n) }
 func (b buffer) id(o layout.Oop) buffer { return b.u8(uint64(o)) }
 
-// values adds a run of the heap's little-endian values, each of a size.
-func (b buffer) values(at layout.Address, size, count int) buffer {
-	start := len(b)
+// sizeOf returns the bytes that a dump has for a value.
+func sizeOf(kind byte) int {
+	if kind == 'L' {
+		return layout.WordSize
+	}
+	return obj.SizeOf(kind)
+}
+
+// values adds a run of the heap's little-endian values.
+func (b buffer) values(at layout.Address, kind byte, count int) buffer {
+	start, size := len(b), obj.SizeOf(kind)
+	if kind == 'L' {
+		for i := range count {
+			b = b.id(at.Plus(i * size).Reference())
+		}
+		return b
+	}
 	b = append(b, at.Bytes(size*count)...)
 	if size > 1 {
 		for value := range slices.Chunk(b[start:], size) {
@@ -84,14 +99,15 @@ func (w *writer) flushSegment(atLeast int) {
 }
 
 // elements ends the record of an array. A large one is streamed, so that it needs no buffer of its size.
-func (w *writer) elements(at layout.Address, size, count int) {
+func (w *writer) elements(at layout.Address, kind byte, count int) {
+	size := sizeOf(kind)
 	if size*count < segmentSize {
-		w.segment = w.segment.values(at, size, count)
+		w.segment = w.segment.values(at, kind, count)
 		return
 	}
 	w.header(tagSegment, len(w.segment)+size*count)
 	for done, step := 0, segmentSize/size; done < count; done += step {
-		_, _ = w.out.Write(w.segment.values(at.Plus(done*size), size, min(step, count-done)))
+		_, _ = w.out.Write(w.segment.values(at.Plus(done*obj.SizeOf(kind)), kind, min(step, count-done)))
 		w.segment = w.segment[:0]
 	}
 }

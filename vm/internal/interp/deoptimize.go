@@ -89,7 +89,7 @@ func (r *frameReader) materialize(scope code.Scope, k *layout.Klass, fields []la
 			value = int64(int32(value))
 		}
 		if index := value - int64(fields[1].Offset); uint64(index) < uint64(cache.Length()) {
-			return cache.References()[index]
+			return cache.Slot(int(index)).Reference()
 		}
 		fields = fields[:1]
 	}

@@ -26,7 +26,7 @@ func (e *engine) help(in *instruction) {
 		e.leaveFrame(*e.operand(0).U64(), int(in.A)/layout.WordSize)
 	case cf.OpGetstatic, cf.OpPutstatic, cf.OpGetfield, cf.OpPutfield:
 		e.linkField(in)
-	case opGetByte, opGetChar, opGetInt, opGetLong, opGetRef, opPutByte, opPutInt, opPutLong, opPutRef, opAnyField:
+	case opGetByte, opGetChar, opGetInt, opGetLong, opGetRef, opGetWideRef, opPutByte, opPutInt, opPutLong, opPutRef, opAnyField:
 		e.accessField(in)
 	case cf.OpLdc:
 		e.linkConstant(in)
@@ -150,7 +150,7 @@ func (e *engine) accessElement(op uint8) {
 		if !value.Klass().IsSubtypeOf(array.Klass().Array().Element) {
 			e.Throw(rt.ArrayStoreException, "%s", meta.ClassOfKlass(value.Klass()))
 		}
-		heap.Store(array.Element(index, 3), value)
+		heap.Store(array.Slot(int(index)), value)
 	}
 	e.finish(3, 0, 0)
 }

@@ -89,6 +89,9 @@ var fieldOps = [4]map[byte]uint8{
 	},
 }
 
+// wideOps replace them where references take 8 bytes.
+var wideOps = map[uint8]uint8{opGetRef: opGetWideRef, opGetStaticRef: opGetStaticWideRef}
+
 func (e *engine) linkField(in *instruction) {
 	at := e.location()
 	f, op := link.ResolveField(e.Thread, at), at.Method.File.Code.Bytes[at.BCI]
@@ -108,6 +111,9 @@ func (e *engine) linkField(in *instruction) {
 	}
 	if linked.Op = opAnyField; linked.Flags&fieldVolatile == 0 && fieldOps[linked.Flags][f.Kind()] != 0 {
 		linked.Op = fieldOps[linked.Flags][f.Kind()]
+	}
+	if wide, differs := wideOps[linked.Op]; differs && !layout.NarrowReferences {
+		linked.Op = wide
 	}
 	if f.IsStatic() && !f.Class.Initialized() {
 		e.accessField(&linked)

@@ -245,7 +245,11 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			if a := *(sp + 8).Oop(); a == 0 || *sp.U32() >= uint32(a.Length()) {
 				goto help
 			}
-			*(sp + 8).I64(), sp = *(sp + 8).Oop().Element(*sp.I32(), 3).I64(), sp+8
+			if layout.NarrowReferences {
+				*(sp + 8).Oop(), sp = layout.Widen(*(sp + 8).Oop().Element(*sp.I32(), 2).U32()), sp+8
+			} else {
+				*(sp + 8).I64(), sp = *(sp + 8).Oop().Element(*sp.I32(), 3).I64(), sp+8
+			}
 		case cf.OpLaload, cf.OpDaload:
 			if a := *(sp + 8).Oop(); a == 0 || *sp.U32() >= uint32(a.Length()) {
 				goto help
@@ -276,8 +280,12 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			if a == 0 || *(sp + 8).U32() >= uint32(a.Length()) || value != 0 && !value.Klass().IsSurelySubtypeOf(a.Klass().Array().Element) {
 				goto help
 			}
-			slot := a.Element(*(sp + 8).I32(), 3)
-			*slot.Oop(), sp = value, sp+24
+			slot := a.Element(*(sp + 8).I32(), layout.ReferenceShift&3)
+			if sp += 24; layout.NarrowReferences {
+				*slot.U32() = value.Narrow()
+			} else {
+				*slot.Oop() = value
+			}
 			heap.MarkCard(slot)
 		case opGetByte:
 			if *sp.Oop() == 0 {
@@ -303,6 +311,11 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			if *sp.Oop() == 0 {
 				goto help
 			}
+			*sp.Oop() = layout.Widen(*sp.Oop().Field(in.A).U32())
+		case opGetWideRef:
+			if *sp.Oop() == 0 {
+				goto help
+			}
 			*sp.I64() = *sp.Oop().Field(in.A).I64()
 		case opLoadGetInt:
 			o := *(fp + address(in.A)).Oop()
@@ -317,7 +330,7 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				*sp.Oop() = 0
 				goto help
 			}
-			*sp.I64() = *o.Field(ip.Instruction().A).I64()
+			*sp.Oop() = layout.Widen(*o.Field(ip.Instruction().A).U32())
 		case opPutByte:
 			if *(sp + 8).Oop() == 0 || *sp.U8() > uint8(in.B) {
 				goto help
@@ -338,13 +351,19 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 				goto help
 			}
 			slot := (sp + 8).Oop().Field(in.A)
-			*slot.Oop(), sp = *sp.Oop(), sp+16
+			if layout.NarrowReferences {
+				*slot.U32(), sp = sp.Oop().Narrow(), sp+16
+			} else {
+				*slot.Oop(), sp = *sp.Oop(), sp+16
+			}
 			heap.MarkCard(slot)
 		case opGetStaticByte:
 			*(sp - 8).I64(), sp = int64(*address(in.B).Oop().Field(in.A).I8()), sp-8
 		case opGetStaticInt:
 			*(sp - 8).I64(), sp = int64(*address(in.B).Oop().Field(in.A).I32()), sp-8
 		case opGetStaticRef:
+			*(sp - 8).Oop(), sp = layout.Widen(*address(in.B).Oop().Field(in.A).U32()), sp-8
+		case opGetStaticWideRef:
 			*(sp - 8).I64(), sp = *address(in.B).Oop().Field(in.A).I64(), sp-8
 		case opGetStaticLong:
 			*(sp - 16).I64(), sp = *address(in.B).Oop().Field(in.A).I64(), sp-16

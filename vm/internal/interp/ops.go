@@ -34,7 +34,8 @@ const (
 	opGetChar
 	opGetInt
 	opGetLong
-	opGetRef
+	opGetRef // a narrow one
+	opGetWideRef
 	opPutByte
 	opPutInt
 	opPutLong
@@ -42,6 +43,7 @@ const (
 	opGetStaticByte
 	opGetStaticInt
 	opGetStaticRef
+	opGetStaticWideRef
 	opGetStaticLong
 	opAnyField // the rare accesses; C has the kind, and Flags the rest
 

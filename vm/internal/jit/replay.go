@@ -43,6 +43,13 @@ func (c *Compiler) crashIfAsked(current *task) {
 	}
 }
 
+// PrepareReplay gives the VM that is about to start the layout of objects that a replay file was recorded with.
+func PrepareReplay(options *config.Options) {
+	if text, err := os.ReadFile(options.Compiler.ReplayFile); err == nil { // else Replay says why
+		options.NarrowReferences = replay.NeedsNarrowReferences(string(text))
+	}
+}
+
 // Replay repeats the compilation in the file that the options name, as compilation 1. It does not install the code.
 func Replay(t *rt.Thread) error {
 	c, ok := t.VM.Compiler.(*Compiler)

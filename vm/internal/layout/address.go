@@ -8,7 +8,7 @@ package layout
 
 import "unsafe"
 
-// WordSize is the size of a reference and of a stack slot.
+// WordSize is the size of an address and of a stack slot.
 const WordSize = 8
 
 // An Address points outside Go's heap.

@@ -44,16 +44,10 @@ func (o Oop) Length() int32 { return *(*int32)(unsafe.Add(nil, o+LengthOffset)) 
 // Field returns the address of a field.
 func (o Oop) Field(offset int32) Address { return Address(o) + Address(offset) }
 
-// Ref reads a reference field.
-func (o Oop) Ref(offset int32) Oop { return *(*Oop)(unsafe.Add(nil, o+Oop(offset))) }
-
 // Element returns the address of an element that is 1<<shift bytes long.
 func (o Oop) Element(index int32, shift uint8) Address {
 	return Address(o) + ElementsOffset + Address(index)<<shift
 }
-
-// References views an array of references.
-func (o Oop) References() []Oop { return SliceAt[Oop](o.Field(ElementsOffset), int(o.Length())) }
 
 // Format writes the header of a new object into zeroed memory.
 func (o Oop) Format(klass Address) {

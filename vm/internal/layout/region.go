@@ -20,9 +20,12 @@ type Region struct{ Start, End, Committed Address }
 func newRegion(start Address, size int) Region { return Region{start, start.Plus(size), start} }
 
 // Reserve sets address space aside.
-func Reserve(size int) (Region, error) {
+func Reserve(size int) (Region, error) { return ReserveNear(0, size) }
+
+// ReserveNear takes it at an address, if that is free.
+func ReserveNear(wanted Address, size int) (Region, error) {
 	size = AlignUp(size, PageSize)
-	start, _, errno := syscall.Syscall6(syscall.SYS_MMAP, 0, uintptr(size), syscall.PROT_NONE,
+	start, _, errno := syscall.Syscall6(syscall.SYS_MMAP, uintptr(wanted), uintptr(size), syscall.PROT_NONE,
 		syscall.MAP_PRIVATE|syscall.MAP_ANON|syscall.MAP_NORESERVE, ^uintptr(0), 0)
 	if errno != 0 {
 		return Region{}, fmt.Errorf("cannot reserve %d KB of address space: %w", size>>10, errno)

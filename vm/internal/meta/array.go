@@ -35,7 +35,7 @@ func (c *Class) buildReferenceArray(arrayOf func(*Class) *Class) {
 	}
 	c.newKlass(layout.ObjArrayKind, len(c.Vtable))
 	k := c.Klass.Array()
-	k.LayoutHelper = layout.ArrayLayoutHelper(layout.ObjectType, 3)
+	k.LayoutHelper = layout.ArrayLayoutHelper(layout.ObjectType, layout.ReferenceShift)
 	k.Dimension, k.Element, k.Bottom = 1, component.Klass, component.Klass
 	if component.IsArray() {
 		lower := component.Klass.Array()

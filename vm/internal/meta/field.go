@@ -85,11 +85,11 @@ func (c *Class) declareFields() {
 }
 
 // placeFields gives offsets from start on, and returns the end. References come
-// first among the 8-byte fields, and small fields fill the gap before those.
+// first, which the collector needs of statics. Then come the largest, and small fields fill any gap.
 func placeFields(fields []*Field, start int32) int32 {
 	size := func(f *Field) int32 { return int32(obj.SizeOf(f.Kind())) }
 	slices.SortStableFunc(fields, func(a, b *Field) int {
-		return cmp.Or(cmp.Compare(size(b), size(a)), cmp.Compare(obj.Bool(b.Kind() == 'L'), obj.Bool(a.Kind() == 'L')))
+		return cmp.Or(cmp.Compare(obj.Bool(b.Kind() == 'L'), obj.Bool(a.Kind() == 'L')), cmp.Compare(size(b), size(a)))
 	})
 	for len(fields) > 0 {
 		i := slices.IndexFunc(fields, func(f *Field) bool { return start%size(f) == 0 })

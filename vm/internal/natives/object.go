@@ -29,9 +29,9 @@ func init() {
 	register("java/lang/NullPointerException", table{"getExtendedNPEMessage": extendedNullMessage})
 	register("java/lang/StackTraceElement", table{"initStackTraceElements": initStackTraceElements})
 
-	referent := func(a rt.Args) *layout.Oop { return a.Ref(0).Oop().Field(layout.Shared.ReferentOffset).Oop() }
-	refersTo := func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(*referent(a) == a.Ref(1).Oop()) }
-	clearReferent := func(_ *rt.Thread, a rt.Args) obj.Value { *referent(a) = 0; return obj.Void }
+	referent := func(a rt.Args) layout.Address { return a.Ref(0).Oop().Field(layout.Shared.ReferentOffset) }
+	refersTo := func(_ *rt.Thread, a rt.Args) obj.Value { return obj.Bool(referent(a).Reference() == a.Ref(1).Oop()) }
+	clearReferent := func(_ *rt.Thread, a rt.Args) obj.Value { referent(a).SetReference(0); return obj.Void }
 	register("java/lang/ref/PhantomReference", table{"refersTo0": refersTo, "clear0": clearReferent})
 	register("java/lang/ref/Reference", table{
 		"refersTo0": refersTo,

@@ -48,11 +48,12 @@ func arraycopy(t *rt.Thread, a rt.Args) obj.Value {
 	case sourceType.IsSubtypeOf(targetType):
 		heap.CopyReferences(target.Element(to, shift), source.Element(from, shift), int(count))
 	default:
-		for i, element := range source.References()[from : from+count] {
+		for i := range count {
+			element := source.Element(from+i, shift).Reference()
 			if element != 0 && !element.Klass().IsSubtypeOf(targetType.Array().Element) {
 				throwCopyElement(t, meta.ClassOfKlass(sourceType).Component, meta.ClassOfKlass(targetType).Component)
 			}
-			heap.Store(target.Element(to+int32(i), shift), element)
+			heap.Store(target.Element(to+i, shift), element)
 		}
 	}
 	return obj.Void

@@ -120,8 +120,11 @@ func exchange[T comparable](slot *T, expected, value T, load func(*T) T, swap fu
 func exchangeReference(a rt.Args) layout.Oop {
 	slot := addressArgument(a, 1)
 	defer heap.MarkCard(slot)
-	return layout.Oop(exchange(slot.U64(), uint64(a.Ref(3).Oop()), uint64(a.Ref(4).Oop()),
-		atomic.LoadUint64, atomic.CompareAndSwapUint64))
+	expected, value := a.Ref(3).Oop(), a.Ref(4).Oop()
+	if layout.NarrowReferences {
+		return layout.Widen(exchange(slot.U32(), expected.Narrow(), value.Narrow(), atomic.LoadUint32, atomic.CompareAndSwapUint32))
+	}
+	return layout.Oop(exchange(slot.U64(), uint64(expected), uint64(value), atomic.LoadUint64, atomic.CompareAndSwapUint64))
 }
 
 func reallocate(memory layout.Address, size int64) obj.Value {

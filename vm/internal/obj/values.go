@@ -103,6 +103,8 @@ func SizeOf(kind byte) int {
 		return 2
 	case 'I', 'F':
 		return 4
+	case 'L':
+		return 1 << layout.ReferenceShift
 	}
 	return layout.WordSize
 }
@@ -147,7 +149,7 @@ type Holder interface{ Local(layout.Oop) Ref }
 // Load reads a field or an element.
 func Load(t Holder, at layout.Address, kind byte) Value {
 	if kind == 'L' {
-		return t.Local(*at.Oop()).Value()
+		return t.Local(at.Reference()).Value()
 	}
 	return LoadPrimitive(kind, at)
 }

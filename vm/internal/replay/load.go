@@ -62,6 +62,17 @@ func Load(t *rt.Thread, live compilation.World, text string) (*Playback, error) 
 	return p, nil
 }
 
+// NeedsNarrowReferences reports whether a replay file is from a VM that had them, since its
+// offsets of fields hold for no other. Those of version 1 are not, and have no such line.
+func NeedsNarrowReferences(text string) bool {
+	for line := range strings.Lines(text) {
+		if words, _ := splitLine(line); slices.Equal(words, []string{"references", "4"}) { // Load reports a bad line
+			return true
+		}
+	}
+	return false
+}
+
 // contextOf looks ahead for the loader of the compiled method's holder.
 func contextOf(lines [][]string) meta.LoaderKind {
 	compile := slices.IndexFunc(lines, func(words []string) bool { return len(words) > 1 && words[0] == "compile" })
@@ -93,9 +104,13 @@ func (l *loader) tryLine(words []string) (problem lineError) {
 func (l *loader) readLine() {
 	switch keyword := l.word(); keyword {
 	case "version":
-		if version := l.number(); version != formatVersion {
-			fail("the file has version %d, and this VM reads version %d; HotSpot's files are for HotSpot",
+		if version := l.number(); version < 1 || version > formatVersion {
+			fail("the file has version %d, and this VM reads up to version %d; HotSpot's files are for HotSpot",
 				version, formatVersion)
+		}
+	case "references":
+		if size := l.number(); size != int64(obj.SizeOf('L')) {
+			fail("the file is from a VM whose references took %d bytes, and this one's cannot; try a smaller -Xmx", size)
 		}
 	case "entry":
 		l.Request.EntryLocks, l.Request.Cautious = l.within(0, math.MaxUint8), l.flag()

@@ -35,8 +35,8 @@ func (r *Recorder) Begin(live compilation.World, request compilation.Request, sh
 	*shown = layout.ReplayText{}
 	*r = Recorder{
 		dialogue: dialogue{World: live, answers: emptied(r.answers), objects: r.objects[:0], live: true, fresh: r.record},
-		body: fmt.Appendf(r.body[:0], "version %d\nentry %d %d\n",
-			formatVersion, request.EntryLocks, obj.Bool(request.Cautious)),
+		body: fmt.Appendf(r.body[:0], "version %d\nentry %d %d\nreferences %d\n",
+			formatVersion, request.EntryLocks, obj.Bool(request.Cautious), obj.SizeOf('L')),
 		tree: r.tree, draft: r.draft, shown: shown, profiles: emptied(r.profiles), declared: emptied(r.declared),
 	}
 	r.tree = r.method(append(r.tree[:0], "compile"...), request.Method).number(int64(request.EntryBCI)).number(tier).word("inline")

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	// tier is the compile line's level, which HotSpot gives its optimising compiler.
 	tier = 4
 	// absent stands for a class, a member or an object that there is not.

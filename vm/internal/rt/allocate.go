@@ -121,11 +121,13 @@ func (t *Thread) NewRefs(element *meta.Class, content []obj.Ref) obj.Ref {
 }
 
 // Element reads an array of references.
-func (t *Thread) Element(array obj.Ref, i int) obj.Ref { return t.Local(array.Oop().References()[i]) }
+func (t *Thread) Element(array obj.Ref, i int) obj.Ref {
+	return t.Local(array.Oop().Slot(i).Reference())
+}
 
 // SetElement writes an array of references, without a store check.
 func (t *Thread) SetElement(array obj.Ref, i int, element obj.Ref) {
-	heap.Store(layout.AddressOf(&array.Oop().References()[i]), element.Oop())
+	heap.Store(array.Oop().Slot(i), element.Oop())
 }
 
 // Clone is Object.clone.

@@ -61,7 +61,7 @@ func (t *Thread) FillInStackTrace(throwable obj.Ref) {
 }
 
 func packedLocations(backtrace obj.Ref) []int64 {
-	packed := backtrace.Oop().References()[0]
+	packed := backtrace.Oop().Slot(0).Reference()
 	return layout.SliceAt[int64](packed.Field(layout.ElementsOffset), int(packed.Length()))
 }
 

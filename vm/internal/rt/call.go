@@ -170,8 +170,5 @@ func (t *Thread) valueOf(bits uint64, kind byte) obj.Value {
 
 // LoadValue reads a field or an element.
 func (t *Thread) LoadValue(at layout.Address, kind byte) obj.Value {
-	if kind == 'L' {
-		return t.Local(*at.Oop()).Value()
-	}
-	return obj.LoadPrimitive(kind, at)
+	return obj.Load(t, at, kind)
 }

@@ -150,9 +150,13 @@ func New(options *config.Options, jdk config.JDK, engines Engines) (*VM, error) 
 			return nil, err
 		}
 	}
-	if vm.Heap, err = heap.New(int(options.MaxHeap), int(options.InitialHeap), int(options.YoungSize)); err != nil {
+	if vm.Heap, err = heap.New(heap.Settings{
+		Limit: int(options.MaxHeap), Initial: int(options.InitialHeap), Young: int(options.YoungSize),
+		Workers: options.CollectorThreads, Narrow: options.NarrowReferences,
+	}); err != nil {
 		return nil, err
 	}
+	options.NarrowReferences = layout.NarrowReferences
 	vm.globals.Blocks, vm.weaks.Blocks = &layout.Shared.GlobalHandles, &layout.Shared.WeakHandles
 	vm.strings.Init()
 	if err := code.Init(); err != nil {

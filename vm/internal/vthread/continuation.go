@@ -97,14 +97,14 @@ func freeze(t *rt.Thread, f *frozenStack) {
 		t.Java.Anchor.PC, int32(t.Java.Anchor.SP - top), int32(f.entry-top) / layout.WordSize, int64(len(f.places)),
 	}
 	copy(header.stack(), layout.SliceAt[uint64](top, int(header.Words)))
-	references := f.references.Oop().References()
+	references := f.references.Oop()
 	for i, place := range f.places {
-		header.places()[i], references[i] = place-top, *place.Oop()
+		header.places()[i] = place - top
+		heap.Store(references.Slot(i), *place.Oop())
 	}
 	for i, loader := range f.loaders {
-		references[len(f.places)+i] = loader.Object().Oop()
+		heap.Store(references.Slot(len(f.places)+i), loader.Object().Oop())
 	}
-	heap.MarkCards(layout.Address(f.references.Oop()), f.references.Oop().Size())
 	meta.SetField(f.chunk, "words", f.words.Value())
 	meta.SetField(f.chunk, "references", f.references.Value())
 	meta.SetField(f.chunk, "bottom", obj.Int(header.Words))
@@ -158,9 +158,9 @@ func Thaw(t *rt.Thread) {
 		t.ThrowStackOverflow()
 	}
 	copy(layout.SliceAt[uint64](top, int(header.Words)), header.stack())
-	references := t.Get(chunk, "references").Ref().Oop().References()
+	references := t.Get(chunk, "references").Ref().Oop()
 	for i, place := range header.places() {
-		*(top + place).Oop() = references[i]
+		*(top + place).Oop() = references.Slot(i).Reference()
 	}
 	meta.SetField(chunk, "references", obj.Null.Value())
 	meta.SetField(chunk, "bottom", obj.Int(0))

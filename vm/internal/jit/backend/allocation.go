@@ -48,7 +48,7 @@ func (g *generator) box(n *ir.Node) {
 	g.ArithImm(x86.Cmp, size, x86.R(x86.RAX), int32(n.Args[2].Aux))
 	g.JumpIf(x86.AboveEqual, &uncached)
 	g.Materialize(x86.R(object), n.Args[1])
-	g.Move(x86.R(object), x86.At(object, layout.ElementsOffset).Indexed(x86.RAX, 3))
+	g.loadReference(object, x86.At(object, layout.ElementsOffset).Indexed(x86.RAX, layout.ReferenceShift))
 	g.Jump(&done)
 	g.Bind(&uncached)
 	g.bump(n, object, x86.NoReg)

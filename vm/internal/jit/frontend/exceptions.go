@@ -35,7 +35,7 @@ func (p *parser) mayCatch() bool {
 // catchFrom follows a call. To throw an exception into the code, the runtime returns with it in the thread.
 func (p *parser) catchFrom(call *ir.Node) {
 	call.Proofs |= ir.Catches
-	at := fieldPlace(p.thread(), int32(code.CaughtOffset), 'L')
+	at := fieldPlace(p.thread(), int32(code.CaughtOffset), ir.Root)
 	exception := p.access(ir.OrderedLoad, at)
 	thrown, returned := p.fork(comparison(ir.NotEqual, exception, p.null()), catchLikelihood)
 	p.join([]edge{thrown}, nil)

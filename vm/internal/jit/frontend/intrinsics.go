@@ -98,7 +98,7 @@ func operation(op ir.Op, kind ir.Kind, aux int64, accepted string) intrinsic {
 
 func threadField(offset uintptr) intrinsic {
 	return always(func(p *parser, args []*ir.Node) *ir.Node {
-		at := fieldPlace(p.thread(), int32(offset), 'L')
+		at := fieldPlace(p.thread(), int32(offset), ir.Root)
 		if len(args) > 0 {
 			p.store(at, args[0])
 			return nil
@@ -202,7 +202,7 @@ func (p *parser) getClass(args []*ir.Node) *ir.Node {
 		return p.object(t.Class.Mirror())
 	}
 	handle := p.loadFixed(p.classOf(args[0]), int32(unsafe.Offsetof(layout.Klass{}.Mirror)), 'J')
-	mirror := p.loadFixed(handle, 0, 'L')
+	mirror := p.loadFixed(handle, 0, ir.Root)
 	mirror.Type = ir.Type{Class: p.known.Class, Exact: true, NonNull: true}
 	return mirror
 }

@@ -63,7 +63,7 @@ func (b *builder) memoryNode(op ir.Op, at place, values ...*ir.Node) *ir.Node {
 // access appends a memory operation, of which nothing is assumed.
 func (b *builder) access(op ir.Op, at place, values ...*ir.Node) *ir.Node {
 	n := b.memoryNode(op, at, values...)
-	if op == ir.Store && at.kind == 'L' && (at.base == b.fresh || at.base.Op == ir.Thread) {
+	if op == ir.Store && at.kind == 'L' && at.base == b.fresh {
 		n.Proofs = ir.NoCardMark
 	}
 	return b.append(n)
@@ -83,7 +83,7 @@ func (b *builder) loadFixed(base *ir.Node, offset int32, kind byte) *ir.Node {
 func (b *builder) store(at place, value *ir.Node) {
 	b.access(ir.Store, at, value).Alias = 1 << at.class
 	b.memory[at.class] = b.newVersion()
-	if byte(value.Kind) == at.kind { // else it loses bits
+	if byte(value.Kind) == at.kind || at.kind == ir.Root { // else it loses bits
 		b.remember(keyOf(b.memoryNode(ir.Load, at), b.memory[at.class]), value)
 	}
 }

@@ -325,7 +325,7 @@ func kindOf(letter byte) ir.Kind {
 	switch letter {
 	case 'Z', 'B', 'C', 'S':
 		return ir.Int
-	case '[':
+	case '[', ir.Root:
 		return ir.Reference
 	}
 	return ir.Kind(letter)

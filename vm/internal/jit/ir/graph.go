@@ -63,7 +63,7 @@ type Node struct {
 	Op       Op
 	Kind     Kind
 	Cond     Cond
-	Memory   byte // the descriptor letter of what is accessed
+	Memory   byte // the descriptor letter of what is accessed, or Root
 	Shift    uint8
 	Request  code.Request
 	Dispatch meta.Dispatch
@@ -90,6 +90,9 @@ type Node struct {
 	replacement *Node
 	live        int32 // the last pass that found it so
 }
+
+// Root is the Memory of a reference outside the heap. It is never narrow, and has no card.
+const Root = 'R'
 
 // AllMemory is the Alias of a node after which no earlier load holds.
 const AllMemory = ^uint32(0)
