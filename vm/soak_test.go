@@ -15,10 +15,10 @@ import (
 
 func TestSoakGeneratedPrograms(t *testing.T) {
 	const size = 100
-	for first := 0; first < 2000; first += size {
+	for first := 0; first < 20_000; first += size {
 		t.Run(fmt.Sprint(first), func(t *testing.T) {
 			t.Parallel()
-			checkGenerated(t, first, size, interpreted, batch, compiled)
+			checkGenerated(t, first, size, batch, compiled)
 		})
 	}
 }

@@ -48,7 +48,25 @@ func (j JDK) Start(t testing.TB, args ...string) *Process {
 	t.Helper()
 	p := j.Launch(t, j.Command(t, args...))
 	p.Await(t, "READY")
+	if p.Facts["thread"] != nil { // from Fixture.ready
+		p.awaitReading()
+	}
 	return p
+}
+
+// awaitReading gives the thread that has printed READY time to come to rest, reading its input. Where the
+// program has hung the whole VM by then, it never will.
+func (p *Process) awaitReading() {
+	const readOfStdin = "0 0x0 "
+	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		files, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/syscall", p.PID)) // the pattern is sound
+		if files == nil || slices.ContainsFunc(files, func(file string) bool {
+			call, _ := os.ReadFile(file) // its thread may have ended
+			return strings.HasPrefix(string(call), readOfStdin)
+		}) {
+			return
+		}
+	}
 }
 
 // Launch starts a command, with cores allowed, and does not wait for it.

@@ -8,8 +8,10 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"example.com/jvmsa/internal/cli"
@@ -20,6 +22,12 @@ import (
 func init() {
 	if filepath.Base(os.Args[0]) == "sa" {
 		os.Exit(int(cli.Main(os.Args[1:])))
+	}
+	// Under nohup, or in the background of a script, the programs that the tests signal would inherit ignoring that.
+	for _, s := range []os.Signal{syscall.SIGHUP, syscall.SIGINT} {
+		if signal.Ignored(s) {
+			signal.Notify(make(chan os.Signal, 1), s)
+		}
 	}
 }
 

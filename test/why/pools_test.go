@@ -108,7 +108,8 @@ func TestAWorkerCaughtInAReadThatDoesNotBlockIsNotWaiting(t *testing.T) {
 		p := jdk.Start(t, "Hot", "eventLoop")
 		for range 100 {
 			core := satest.Snapshot(t, p, "--no-heap")
-			if satest.JSON[sa.ThreadDump](t, "stack", core, "--thread", "loop-1").Threads[0].Frames[0].Method == "read0" {
+			// Now and then a running thread's stack cannot be found, which sa says. That is one more miss.
+			if strings.Contains(satest.Run(t, "stack", core, "--thread", "loop-1").Stdout, ".read0(") {
 				if findings := diagnose(t, core); len(findings) > 0 {
 					t.Errorf("false alarms: %+v", findings)
 				}

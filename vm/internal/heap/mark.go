@@ -84,6 +84,7 @@ type marker struct {
 	markBitmap
 	overhangs
 	discovered
+	batch
 }
 
 func (h *Heap) mark(roots Roots, clearSoft bool) overhangs {
@@ -91,7 +92,7 @@ func (h *Heap) mark(roots Roots, clearSoft bool) overhangs {
 	workers := h.newCrew(h.workers)
 	markers := make([]*marker, len(workers))
 	for i, w := range workers {
-		markers[i] = &marker{w, h.marks, ends, discovered{clearSoft: clearSoft}}
+		markers[i] = &marker{worker: w, markBitmap: h.marks, overhangs: ends, discovered: discovered{clearSoft: clearSoft}}
 	}
 	m := markers[0]
 	together(workers, func(i int) {
@@ -124,11 +125,31 @@ func (m *marker) survivor(o oop) oop {
 	return 0
 }
 
-func (m *marker) keepRoot(slot *oop) { m.reach(0, *slot) }
+func (m *marker) keepRoot(slot *oop) { m.reach(*slot) }
 
-func (m *marker) keep(slot address) { m.reach(slot, slot.Reference()) }
+func (m *marker) keep(slot address) { m.reach(slot.Reference()) }
 
-func (m *marker) reach(_ address, o oop) {
+// keepSoon is keep, by the end of the next drain.
+func (m *marker) keepSoon(slot address, o oop) {
+	if !m.marked(o) && m.add(slot) {
+		m.flush()
+	}
+}
+
+func (m *marker) flush() {
+	for _, slot := range m.fetch() {
+		m.keep(slot)
+	}
+}
+
+func (m *marker) nextTask() task {
+	if m.count == 0 {
+		m.flush()
+	}
+	return m.pop()
+}
+
+func (m *marker) reach(o oop) {
 	if m.marked(o) {
 		return
 	}
@@ -153,8 +174,8 @@ func (m *marker) keepLoader(data *layout.ClassLoaderData) {
 }
 
 func (m *marker) drain() {
-	reach := m.reach
-	for t := m.pop(); t != 0; t = m.pop() {
+	keep := m.keepSoon
+	for t := m.nextTask(); t != 0; t = m.nextTask() {
 		o := t.object()
 		k := o.Klass()
 		m.keepLoader(k.LoaderData)
@@ -164,7 +185,7 @@ func (m *marker) drain() {
 			if rest != 0 {
 				m.push(rest)
 			}
-			visitRun(first, end, reach)
+			visitRun(first, end, keep)
 			continue
 		case layout.MirrorKind:
 			if mirrored := o.MirroredKlass(); mirrored != nil {
@@ -177,6 +198,6 @@ func (m *marker) drain() {
 				m.keep(referent(o))
 			}
 		}
-		visitFields(o, reach)
+		visitFields(o, keep)
 	}
 }

@@ -26,6 +26,7 @@ type scavenger struct {
 	*worker
 	heap *Heap
 	discovered
+	batch
 	youngStart, toStart, toSize oop
 	tenureAge                   uint64
 	survivors, promoted         copyBuffer
@@ -150,16 +151,36 @@ func (s *scavenger) keep(slot address) {
 	}
 }
 
+// keepSoon is keep for a slot that is not null, by the end of the next drain.
+func (s *scavenger) keepSoon(slot address) {
+	if s.add(slot) {
+		s.flush()
+	}
+}
+
+func (s *scavenger) flush() {
+	for _, slot := range s.fetch() {
+		s.keep(slot)
+	}
+}
+
+func (s *scavenger) nextTask() task {
+	if s.count == 0 {
+		s.flush()
+	}
+	return s.pop()
+}
+
 func (s *scavenger) keepAll(first, end address) {
 	for slot, size := first, address(1)<<layout.ReferenceShift; slot < end; slot += size {
 		if slot.Reference() >= s.youngStart {
-			s.keep(slot)
+			s.keepSoon(slot)
 		}
 	}
 }
 
 func (s *scavenger) drain() {
-	for t := s.pop(); t != 0; t = s.pop() {
+	for t := s.nextTask(); t != 0; t = s.nextTask() {
 		o := t.object()
 		if k := o.Klass(); k.Kind != layout.ObjArrayKind {
 			s.scanInstance(o, k, true)
@@ -176,7 +197,7 @@ func (s *scavenger) drain() {
 func (s *scavenger) scanInstance(o oop, k *layout.Klass, mayDiscover bool) {
 	for _, offset := range k.References.Values() {
 		if o.Ref(offset) >= s.youngStart {
-			s.keep(o.Field(offset))
+			s.keepSoon(o.Field(offset))
 		}
 	}
 	switch k.Kind {
