@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"example.com/jvmsa/internal/satest"
 )
 
@@ -109,4 +111,30 @@ func TestPrintsTheGraphAndTheCode(t *testing.T) {
 	t.Parallel()
 	log := ours(t).succeed(t, "-Xbatch", "-XX:CompileCommand=print,Inlining::callsLargeRarely", "-cp", classes(t, "compiler"), "Inlining")
 	satest.Contains(t, log, "after parsing:\nb0:", "call Inlining::large", "bytes of code:", "sub rsp", "; call at Inlining::callsLargeRarely@8")
+}
+
+func TestOptimizations(t *testing.T) {
+	t.Parallel()
+	args := []string{"-cp", classes(t, "compiler"), "Optimizations"}
+	sum := hotSpot(t).succeed(t, args...)
+	vectors := " lanes "
+	if !cpu.X86.HasAVX2 {
+		vectors = "offset=28"
+	}
+	for method, c := range map[string]struct{ has, lacks string }{
+		"catches":    {has: "catches catches@"},
+		"selects":    {has: "= select ", lacks: "if "},
+		"unrolls":    {has: "offset=24"}, // the fourth copy's element
+		"vectorises": {has: vectors},
+		"locks":      {has: "virtual", lacks: "lock v"},
+		"boxes":      {has: "virtual", lacks: "= box "},
+	} {
+		log := ours(t).with(batch.options...).with("-XX:CompileCommand=exclude,Optimizations::main",
+			"-XX:CompileCommand=dontinline,Optimizations::fail", "-XX:CompileCommand=print,Optimizations::"+method).succeed(t, args...)
+		passes, _, _ := strings.Cut(log, "bytes of code:")
+		graph := passes[strings.LastIndex(passes, "\nb0:"):]
+		if !strings.HasSuffix(log, sum) || !strings.Contains(graph, c.has) || c.lacks != "" && strings.Contains(graph, c.lacks) {
+			t.Errorf("%s should give %s and have %+v:%s%s", method, sum, c, graph, log[strings.LastIndex(log, "sum "):])
+		}
+	}
 }

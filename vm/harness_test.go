@@ -164,7 +164,7 @@ var (
 	compiled    = mode{"compiled", []string{"-Xcomp", "-XX:+VerifyGraph"}}
 	// stressed collects and deoptimises in compiled code.
 	stressed = mode{"stressed", []string{"-Xcomp", "-XX:ScavengeALotInterval=200", "-XX:DeoptimizeALotInterval=500"}}
-	// wide has the references of a heap of 30 GB or more.
+	// wide has the references of a heap of over 29 GB.
 	wide = mode{"wide", []string{"-XX:-UseCompressedOops", "-Xbatch"}}
 	// batch compiles with profiles, at the same points in every run.
 	batch = mode{"batch", []string{"-Xbatch", "-XX:+VerifyGraph"}}

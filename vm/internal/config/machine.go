@@ -15,6 +15,8 @@ import (
 // Settle sizes the heap, as `java` does, from the flags and from what the machine and the container have.
 func (o *Options) Settle(m Machine) {
 	const smallHeap, granule = 126 << 20, 2 << 20
+	// Narrow references reach 32 GB. Classes and code take the first 2, and the collector's spaces up to 1 more.
+	const largestNarrowHeap = 29 << 30
 	memory := m.Memory
 	if o.Given("MaxRAM") {
 		memory = o.MaxRAM
@@ -29,6 +31,9 @@ func (o *Options) Settle(m Machine) {
 			o.MaxHeap = max(share(o.MaxRAMPercentage), smallHeap)
 		}
 		o.MaxHeap, o.Flag("MaxHeapSize").Origin = max(o.MaxHeap, o.InitialHeap, 4*granule), Ergonomic
+	}
+	if o.NarrowReferences && o.MaxHeap > largestNarrowHeap {
+		o.NarrowReferences, o.Flag("UseCompressedOops").Origin = false, Ergonomic
 	}
 	if o.CollectorThreads <= 0 {
 		const mostThreads = 16 // beyond which they wait for memory, and for the list of tasks

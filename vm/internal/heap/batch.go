@@ -6,7 +6,7 @@ import "sync/atomic"
 // cache. Reading them all first lets the processor wait for them together.
 type batch struct {
 	size  int
-	slots [16]address
+	slots [32]address
 }
 
 // add reports whether the batch is now full.

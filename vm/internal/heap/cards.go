@@ -34,6 +34,9 @@ func (h *Heap) mapSideTables() error {
 		if err != nil {
 			return err
 		}
+		if size := count * table.bytesPerCard; table.bytesPerCard == layout.WordSize && size >= 8*hugePage {
+			_ = syscall.Madvise(start.Bytes(size), syscall.MADV_HUGEPAGE) // only a hint. These are read all over
+		}
 		*table.base = start - first*address(table.bytesPerCard)
 	}
 	start, err := mapTable(h.worklistSize())

@@ -130,13 +130,20 @@ func (m *marker) keepRoot(slot *oop) { m.reach(*slot) }
 func (m *marker) keep(slot address) { m.reach(slot.Reference()) }
 
 // keepSoon is keep, by the end of the next drain.
-func (m *marker) keepSoon(slot address, o oop) {
-	if !m.marked(o) && m.add(slot) {
+func (m *marker) keepSoon(slot address, _ oop) {
+	if m.add(slot) {
 		m.flush()
 	}
 }
 
 func (m *marker) flush() {
+	unmarked := 0
+	for _, slot := range m.slots[:m.size] { // without a branch, so that these reads overlap too
+		o := address(slot.Reference())
+		m.slots[unmarked] = slot
+		unmarked += int(^*m.word(o) >> bitOf(o) & 1)
+	}
+	m.size = unmarked
 	for _, slot := range m.fetch() {
 		m.keep(slot)
 	}

@@ -18,6 +18,8 @@ DECLARE(remainder) DECLARE(fma) DECLARE(fma_float) DECLARE(compress_bits) DECLAR
 DECLARE(sin) DECLARE(cos) DECLARE(tan) DECLARE(exp) DECLARE(log) DECLARE(pow) DECLARE(multiply)
 DECLARE(sha1) DECLARE(sha256) DECLARE(sha256_plain) DECLARE(sha512) DECLARE(ghash) DECLARE(chacha20) DECLARE(poly1305)
 DECLARE(crc32) DECLARE(crc32c) DECLARE(adler32) DECLARE(guarded_crc32) DECLARE(guarded_crc32c) DECLARE(guarded_adler32)
+DECLARE(partition_ints) DECLARE(partition_longs) DECLARE(partition_floats) DECLARE(partition_doubles)
+DECLARE(sort_ints) DECLARE(sort_longs) DECLARE(sort_floats) DECLARE(sort_doubles)
 
 #define DECLARE_LONG(name) LONG_ROUTINE(name, void, list);
 DECLARE_LONG(aes_encrypt) DECLARE_LONG(aes_decrypt) DECLARE_LONG(aes_encrypt_chained) DECLARE_LONG(aes_decrypt_chained)
@@ -139,6 +141,20 @@ var (
 var Math = []*Routine{
 	{"sin", C.jvm_routine_sin, 0}, {"cos", C.jvm_routine_cos, 0}, {"tan", C.jvm_routine_tan, 0},
 	{"exp", C.jvm_routine_exp, 0}, {"log", C.jvm_routine_log, 0}, {"pow", C.jvm_routine_pow, 0},
+}
+
+// SortSteps partition a range of an array, and sort one of at most LongestSorted elements.
+type SortSteps struct{ Partition, Short *Routine }
+
+// LongestSorted is more than the class library leaves to an insertion sort.
+const LongestSorted = C.LONGEST_SORTED
+
+// Sorting has them by the descriptor of the elements.
+var Sorting = map[byte]*SortSteps{
+	'I': {&Routine{"partition_ints", C.jvm_routine_partition_ints, 0}, &Routine{"sort_ints", C.jvm_routine_sort_ints, AVX2}},
+	'J': {&Routine{"partition_longs", C.jvm_routine_partition_longs, 0}, &Routine{"sort_longs", C.jvm_routine_sort_longs, AVX2}},
+	'F': {&Routine{"partition_floats", C.jvm_routine_partition_floats, 0}, &Routine{"sort_floats", C.jvm_routine_sort_floats, AVX2}},
+	'D': {&Routine{"partition_doubles", C.jvm_routine_partition_doubles, 0}, &Routine{"sort_doubles", C.jvm_routine_sort_doubles, AVX2}},
 }
 
 // These routines may touch a mapped file. They return Faulted if it has been truncated.

@@ -10,6 +10,7 @@
 #define LONG_ROUTINE(name, type, list) uint64_t jvm_routine_##name(const type *list)
 
 enum { ARRAY_LENGTH = 12, ARRAY_ELEMENTS = 16 }; // routine.go compares these with Go's
+enum { LONGEST_SORTED = 512 }; // by sort.c at once
 #define BYTES(object, offset) ((uint8_t *)((object) + (offset)))
 #define ARRAY(type, object) ((type *)((object) + ARRAY_ELEMENTS))
 #define LENGTH(object) (*(int32_t *)((object) + ARRAY_LENGTH))

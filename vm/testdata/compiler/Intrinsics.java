@@ -148,6 +148,19 @@ public class Intrinsics {
             Object any = List.of(longs, "no array", new String[size(5)]).get(size(2));
             return new Object[] {longs.clone(), bytes(size(20)).clone(), new byte[size(4)][size(9) - random.nextInt(20) / 19][size(300)], new int[2][size(2)][], Array.getLength(any)};
         });
+        check("sorting", 1500, () -> {
+            int size = size(900), from = size(size) / 4, spread = 1 + size(2000);
+            int[] ints = random.ints(size).map(n -> n % 7 == 0 ? Integer.MAX_VALUE : n % spread).toArray();
+            long[] longs = random.longs(size).map(n -> n % 5 == 0 ? Long.MAX_VALUE : n >> spread).toArray();
+            double[] doubles = Arrays.stream(ints).mapToDouble(n -> n % 3 / (double) (n % 100)).toArray();
+            float[] floats = new float[size];
+            for (int i = 0; i < size; i++) floats[i] = (float) doubles[i];
+            Arrays.sort(ints, from, size);
+            Arrays.sort(longs, 0, size - from);
+            Arrays.sort(doubles);
+            Arrays.sort(floats);
+            return new Object[] {ints, longs, doubles, floats};
+        });
         check("bits", 3000, () -> {
             long x = random.nextLong(), y = random.nextLong();
             int i = (int) x, j = (int) y;
