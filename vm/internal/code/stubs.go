@@ -29,6 +29,7 @@ var (
 var (
 	TLABTop    = x86.At(Thread, unsafe.Offsetof(anyThread.TLAB)+unsafe.Offsetof(anyThread.TLAB.Top))
 	TLABEnd    = x86.At(Thread, unsafe.Offsetof(anyThread.TLAB)+unsafe.Offsetof(anyThread.TLAB.End))
+	ToNextTLAB = x86.At(Thread, unsafe.Offsetof(anyThread.TLAB)+unsafe.Offsetof(anyThread.TLAB.ToNext))
 	StackLimit = x86.At(Thread, unsafe.Offsetof(anyThread.StackLimit))
 	PollWord   = x86.At(Thread, unsafe.Offsetof(anyThread.PollWord))
 

@@ -29,6 +29,10 @@ type TLAB struct {
 	Start Address `vm:"_start,HeapWord*"`
 	Top   Address `vm:"_top,HeapWord*"`
 	End   Address `vm:"_end,HeapWord*"`
+	// ToNext is the distance to the thread's next TLAB, which is a filler until then, or 0 if it has none yet.
+	ToNext Address
+	// Count is how many the thread has had since the last collection.
+	Count int
 }
 
 // TLABReserve is the room past a TLAB's end, in which a filler always fits.

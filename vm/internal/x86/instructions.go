@@ -251,6 +251,9 @@ func (a *Assembler) Return()                      { a.Bytes(0xc3) }
 // JumpToIf is JumpIf to an address.
 func (a *Assembler) JumpToIf(c Condition, target uintptr) { a.branchTo(target, 0x0f, 0x80|byte(c)) }
 
+// Prefetch brings memory into the second level of the cache. It cannot fault.
+func (a *Assembler) Prefetch(at Operand) { a.Op(Dword, 0x0f18, 2, at) }
+
 // Fence orders earlier stores before later loads.
 func (a *Assembler) Fence() {
 	const belowStack = -64

@@ -36,6 +36,8 @@ func (g *generator) bump(n *ir.Node, object, length x86.Reg) {
 		g.Store(x86.Dword, x86.At(object, layout.LengthOffset), length)
 	}
 	g.Move(code.TLABTop, x86.R(end))
+	g.Move(x86.R(x86.RAX), code.ToNextTLAB)
+	g.Prefetch(x86.At(end, 0).Indexed(x86.RAX, 0))
 	g.Bind(resume)
 }
 
