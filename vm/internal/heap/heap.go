@@ -116,16 +116,19 @@ func New(settings Settings) (*Heap, error) {
 	return h, nil
 }
 
-// reserve puts a heap with narrow references as high as they reach, which leaves the most room to C's heap.
+// reserve puts a heap with narrow references as high as they reach, and lower if Go's own heap happens to be there.
 func reserve(size int, narrow bool) (layout.Region, error) {
-	const lowest = 2 << 30 // above classes and code
-	var wanted address
-	if narrow && size < int(layout.NarrowLimit)-lowest {
-		wanted = layout.NarrowLimit.Plus(-size)
+	const lowest, step = 2 << 30, 1 << 30 // above classes and code
+	for start := int(layout.NarrowLimit) - size; narrow && start >= lowest; start -= step {
+		region, err := layout.ReserveNear(address(start), size)
+		if err != nil || region.End <= layout.NarrowLimit {
+			layout.UseNarrowReferences(true)
+			return region, err
+		}
+		region.Unmap()
 	}
-	region, err := layout.ReserveNear(wanted, size)
-	layout.UseNarrowReferences(narrow && region.End <= layout.NarrowLimit)
-	return region, err
+	layout.UseNarrowReferences(false)
+	return layout.Reserve(size)
 }
 
 // Used returns the bytes that objects and TLABs take.

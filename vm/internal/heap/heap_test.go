@@ -47,12 +47,6 @@ func newMutatorWith(t *testing.T, settings Settings, roots int) *mutator {
 	if err != nil || layout.NarrowReferences != settings.Narrow {
 		t.Fatalf("references take %d bytes: %v", 1<<layout.ReferenceShift, err)
 	}
-	t.Cleanup(func() {
-		region := layout.Region{Start: h.all.Bottom, End: h.all.End + hugePage}
-		if settings.Narrow { // the next such heap needs its place
-			region.Unmap()
-		}
-	})
 	secondField := firstField + int32(1)<<layout.ReferenceShift
 	shared := layout.Shared
 	shared.FillerKlass = newKlass(layout.TypeArrayKind, layout.ArrayLayoutHelper(layout.BooleanType+6, 2))

@@ -97,7 +97,8 @@ func (s *scavenger) evacuate(o oop) oop {
 		return oop(mark &^ layout.LockMask)
 	}
 	size, buffer, to, aged := o.Size(), &s.survivors, address(0), mark+1<<layout.AgeShift
-	if mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge && !s.survivorsAreFull {
+	staysYoung := mark&layout.LockMask != layout.HasMonitor && mark>>layout.AgeShift&layout.AgeMask < s.tenureAge
+	if staysYoung && !s.survivorsAreFull {
 		to = s.heap.roomFor(buffer, size)
 		s.survivorsAreFull = to == 0 && size <= largestBuffered
 	}
@@ -206,46 +207,6 @@ func (s *scavenger) scanInstance(o oop, k *layout.Klass, mayDiscover bool) {
 	case layout.ReferenceKind:
 		if slot := referent(o); !mayDiscover || !s.condemned(slot.Reference()) || !s.discover(o) {
 			s.keep(slot)
-		}
-	}
-}
-
-// scanOld treats the dirty parts of the old generation as roots, a stripe at a time.
-func (s *scavenger) scanOld(top address) {
-	for {
-		start := s.heap.Old.Bottom.Plus(s.claim() * stripeSize)
-		if start >= top {
-			return
-		}
-		s.scanCards(start, min(start+stripeSize, top))
-	}
-}
-
-// scanCards cleans each card first; keep dirties those that still point to young objects.
-// The last may stay dirty, since objects are being promoted into the rest of it.
-func (s *scavenger) scanCards(from, top address) {
-	const cardsInWord = 8
-	for start := from; start < top; start += cardSize {
-		card := CardBase + start>>CardShift
-		if card%cardsInWord == 0 && *card.U64() == 0 {
-			start += (cardsInWord - 1) * cardSize
-			continue
-		}
-		if *card.U8() == 0 {
-			continue
-		}
-		end := min(start+cardSize, top)
-		if end == start+cardSize {
-			*card.U8() = 0
-		}
-		for o := s.heap.starts.covering(start); address(o) < end; o += oop(o.Size()) {
-			switch k := o.Klass(); k.Kind {
-			case layout.TypeArrayKind:
-			case layout.ObjArrayKind:
-				s.keepAll(max(start, o.Slot(0)), min(end, o.Slot(int(o.Length()))))
-			default:
-				s.scanInstance(o, k, false)
-			}
 		}
 	}
 }

@@ -26,7 +26,8 @@ func (e *engine) help(in *instruction) {
 		e.leaveFrame(*e.operand(0).U64(), int(in.A)/layout.WordSize)
 	case cf.OpGetstatic, cf.OpPutstatic, cf.OpGetfield, cf.OpPutfield:
 		e.linkField(in)
-	case opGetByte, opGetChar, opGetInt, opGetLong, opGetRef, opGetWideRef, opPutByte, opPutInt, opPutLong, opPutRef, opAnyField:
+	case opGetByte, opGetChar, opGetInt, opGetLong, opGetRef, opGetWideRef,
+		opPutByte, opPutInt, opPutLong, opPutRef, opAnyField:
 		e.accessField(in)
 	case cf.OpLdc:
 		e.linkConstant(in)

@@ -75,7 +75,8 @@ func (e *engine) unwindCompiled() {
 func mayCatch(m *meta.Method, bci int, exception layout.Oop) bool {
 	for _, handler := range m.File.Code.Handlers {
 		if handler.Covers(bci) {
-			if caught := m.Pool.ResolvedClass(handler.CatchType); caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
+			caught := m.Pool.ResolvedClass(handler.CatchType)
+			if caught == nil || exception.Klass().IsSubtypeOf(caught.Klass) {
 				return true
 			}
 		}

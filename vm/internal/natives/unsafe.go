@@ -122,7 +122,8 @@ func exchangeReference(a rt.Args) layout.Oop {
 	defer heap.MarkCard(slot)
 	expected, value := a.Ref(3).Oop(), a.Ref(4).Oop()
 	if layout.NarrowReferences {
-		return layout.Widen(exchange(slot.U32(), expected.Narrow(), value.Narrow(), atomic.LoadUint32, atomic.CompareAndSwapUint32))
+		return layout.Widen(exchange(slot.U32(), expected.Narrow(), value.Narrow(),
+			atomic.LoadUint32, atomic.CompareAndSwapUint32))
 	}
 	return layout.Oop(exchange(slot.U64(), uint64(expected), uint64(value), atomic.LoadUint64, atomic.CompareAndSwapUint64))
 }

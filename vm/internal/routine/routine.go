@@ -151,10 +151,22 @@ const LongestSorted = C.LONGEST_SORTED
 
 // Sorting has them by the descriptor of the elements.
 var Sorting = map[byte]*SortSteps{
-	'I': {&Routine{"partition_ints", C.jvm_routine_partition_ints, 0}, &Routine{"sort_ints", C.jvm_routine_sort_ints, AVX2}},
-	'J': {&Routine{"partition_longs", C.jvm_routine_partition_longs, 0}, &Routine{"sort_longs", C.jvm_routine_sort_longs, AVX2}},
-	'F': {&Routine{"partition_floats", C.jvm_routine_partition_floats, 0}, &Routine{"sort_floats", C.jvm_routine_sort_floats, AVX2}},
-	'D': {&Routine{"partition_doubles", C.jvm_routine_partition_doubles, 0}, &Routine{"sort_doubles", C.jvm_routine_sort_doubles, AVX2}},
+	'I': {
+		&Routine{"partition_ints", C.jvm_routine_partition_ints, 0},
+		&Routine{"sort_ints", C.jvm_routine_sort_ints, AVX2},
+	},
+	'J': {
+		&Routine{"partition_longs", C.jvm_routine_partition_longs, 0},
+		&Routine{"sort_longs", C.jvm_routine_sort_longs, AVX2},
+	},
+	'F': {
+		&Routine{"partition_floats", C.jvm_routine_partition_floats, 0},
+		&Routine{"sort_floats", C.jvm_routine_sort_floats, AVX2},
+	},
+	'D': {
+		&Routine{"partition_doubles", C.jvm_routine_partition_doubles, 0},
+		&Routine{"sort_doubles", C.jvm_routine_sort_doubles, AVX2},
+	},
 }
 
 // These routines may touch a mapped file. They return Faulted if it has been truncated.

@@ -4,9 +4,15 @@ package x86
 type VectorOp uint16
 
 const (
-	prefix66, prefixF3         VectorOp = 1 << 12, 2 << 12
-	map0F, map0F38, map0F3A    VectorOp = 1 << 8, 2 << 8, 3 << 8
-	packed, packed38, packed3A          = prefix66 | map0F, prefix66 | map0F38, prefix66 | map0F3A
+	prefix66 VectorOp = 1 << 12
+	prefixF3 VectorOp = 2 << 12
+	map0F    VectorOp = 1 << 8
+	map0F38  VectorOp = 2 << 8
+	map0F3A  VectorOp = 3 << 8
+
+	packed   = prefix66 | map0F
+	packed38 = prefix66 | map0F38
+	packed3A = prefix66 | map0F3A
 )
 
 // The instructions on integers. A number is the bytes of a lane.
@@ -16,30 +22,54 @@ const (
 	// VStore8 writes the low 8 bytes.
 	VStore8 = packed | 0xd6
 
-	VAdd1, VAdd2, VAdd4, VAdd8 = packed | 0xfc, packed | 0xfd, packed | 0xfe, packed | 0xd4
-	VSub1, VSub2, VSub4, VSub8 = packed | 0xf8, packed | 0xf9, packed | 0xfa, packed | 0xfb
-	VAnd, VOr, VXor            = packed | 0xdb, packed | 0xeb, packed | 0xef
-	VMul4, VMin4, VMax4        = packed38 | 0x40, packed38 | 0x39, packed38 | 0x3d
-	VEqual4, VGreater4         = packed | 0x76, packed | 0x66
+	VAdd1     = packed | 0xfc
+	VAdd2     = packed | 0xfd
+	VAdd4     = packed | 0xfe
+	VAdd8     = packed | 0xd4
+	VSub1     = packed | 0xf8
+	VSub2     = packed | 0xf9
+	VSub4     = packed | 0xfa
+	VSub8     = packed | 0xfb
+	VAnd      = packed | 0xdb
+	VOr       = packed | 0xeb
+	VXor      = packed | 0xef
+	VMul4     = packed38 | 0x40
+	VMin4     = packed38 | 0x39
+	VMax4     = packed38 | 0x3d
+	VEqual4   = packed | 0x76
+	VGreater4 = packed | 0x66
 
-	VSpread1, VSpread2, VSpread4, VSpread8 = packed38 | 0x78, packed38 | 0x79, packed38 | 0x58, packed38 | 0x59
+	VSpread1 = packed38 | 0x78
+	VSpread2 = packed38 | 0x79
+	VSpread4 = packed38 | 0x58
+	VSpread8 = packed38 | 0x59
 
-	VSigned1To4, VSigned2To4, VSigned4To8 = packed38 | 0x21, packed38 | 0x23, packed38 | 0x25
-	VUnsigned1To4, VUnsigned2To4          = packed38 | 0x31, packed38 | 0x33
-	VPack4To2, VPack2To1                  = packed38 | 0x2b, packed | 0x67
+	VSigned1To4   = packed38 | 0x21
+	VSigned2To4   = packed38 | 0x23
+	VSigned4To8   = packed38 | 0x25
+	VUnsigned1To4 = packed38 | 0x31
+	VUnsigned2To4 = packed38 | 0x33
+	VPack4To2     = packed38 | 0x2b
+	VPack2To1     = packed | 0x67
 
 	// These are followed by a byte.
-	VShuffle4, VHalf = packed | 0x70, packed3A | 0x39
+	VShuffle4 = packed | 0x70
+	VHalf     = packed3A | 0x39
 )
 
 // The instructions on floats. With ForDoubles, the first five are those on doubles.
 const (
-	VAddFloats, VSubFloats, VMulFloats = map0F | 0x58, map0F | 0x5c, map0F | 0x59
-	VDivFloats, VSqrtFloats            = map0F | 0x5e, map0F | 0x51
-	ForDoubles                         = prefix66
+	VAddFloats  = map0F | 0x58
+	VSubFloats  = map0F | 0x5c
+	VMulFloats  = map0F | 0x59
+	VDivFloats  = map0F | 0x5e
+	VSqrtFloats = map0F | 0x51
+	ForDoubles  = prefix66
 
-	VIntsToFloats, VIntsToDoubles      = map0F | 0x5b, prefixF3 | map0F | 0xe6
-	VFloatsToDoubles, VDoublesToFloats = map0F | 0x5a, packed | 0x5a
+	VIntsToFloats    = map0F | 0x5b
+	VIntsToDoubles   = prefixF3 | map0F | 0xe6
+	VFloatsToDoubles = map0F | 0x5a
+	VDoublesToFloats = packed | 0x5a
 )
 
 // The sizes of vectors.

@@ -25,7 +25,8 @@ func (g *generator) bump(n *ir.Node, object, length x86.Reg) {
 		g.Op(x86.Qword, x86.Lea, end, x86.At(object, k.InstanceSize()))
 	} else { // a negative length is a huge one here
 		request = code.NewArray
-		g.Op(x86.Qword, x86.Lea, end, x86.At(object, layout.ElementsOffset+layout.WordSize-1).Indexed(length, k.ElementShift()))
+		roundedUp := x86.At(object, layout.ElementsOffset+layout.WordSize-1).Indexed(length, k.ElementShift())
+		g.Op(x86.Qword, x86.Lea, end, roundedUp)
 		g.ArithImm(x86.And, x86.Qword, x86.R(end), -layout.WordSize)
 	}
 	g.Arith(x86.Cmp, x86.Qword, end, code.TLABEnd)

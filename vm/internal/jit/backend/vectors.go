@@ -39,9 +39,10 @@ func (g *generator) vector(n *ir.Node) {
 	}
 	total := -1
 	for i, step := range steps {
-		if step.Op == ir.Counter {
+		switch step.Op {
+		case ir.Counter:
 			k.Vector(x86.VAdd4, k.size(ir.Int), k.results[i], k.results[i], x86.R(k.extras[i]))
-		} else if step.Op == ir.Phi {
+		case ir.Phi:
 			total = i
 		}
 	}

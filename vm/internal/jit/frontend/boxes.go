@@ -1,8 +1,6 @@
 package frontend
 
-import (
-	"example.com/jvmsa/vm/internal/jit/ir"
-)
+import "example.com/jvmsa/vm/internal/jit/ir"
 
 // A box from a cache or from the heap is one node, so that it can be left out if it is only unboxed.
 
@@ -24,7 +22,12 @@ func boxing(holderName string) intrinsic {
 		if cache.Op != ir.Object {
 			return nil, false
 		}
-		box := p.allocation(ir.Box, class, p.narrow(args[0], field.Kind()), cache, p.length(cache))
+		value, cached := p.narrow(args[0], field.Kind()), p.length(cache)
+		index := value.Aux - int64(ir.LowestCached(field.Kind()))
+		if value.Op == ir.Const && uint64(index) < uint64(cached.Aux) {
+			return p.loadElement(cache, p.int(int32(index)), 'L'), true
+		}
+		box := p.allocation(ir.Box, class, value, cache, cached)
 		box.Memory, box.Aux = field.Kind(), int64(field.Offset)
 		return box, true
 	}

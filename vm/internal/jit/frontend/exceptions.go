@@ -46,7 +46,8 @@ func (p *parser) catchFrom(call *ir.Node) {
 
 // throw ends the path. It leaves the frame as it was, since a call goes on from there too.
 func (p *parser) throw(exception *ir.Node) {
-	defer func(f frame, before int, state *ir.State) { p.frame, p.before, p.state = f, before, state }(p.frame, p.before, p.state)
+	whole, before, state := p.frame, p.before, p.state
+	defer func() { p.frame, p.before, p.state = whole, before, state }()
 	p.slots = append(p.graph.Values(p.shape.slots), p.slots[:p.shape.locals]...)
 	p.begin(p.bci)
 	for _, handler := range p.method.File.Code.Handlers {

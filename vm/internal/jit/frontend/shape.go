@@ -62,7 +62,8 @@ func (f *Frontend) shapeFor(m *meta.Method, entry int, handlers []cf.Handler) *s
 
 func newShape(m *meta.Method, entry int, handlers []cf.Handler) *shape {
 	body := &m.File.Code
-	s := &shape{code: body.Bytes, handlers: handlers, locals: int(body.MaxLocals), ordinal: make([]int32, len(body.Bytes)+1)}
+	s := &shape{code: body.Bytes, handlers: handlers, locals: int(body.MaxLocals)}
+	s.ordinal = make([]int32, len(body.Bytes)+1)
 	s.slots = s.locals + int(body.MaxStack)
 	var instructions []int
 	for bci := 0; bci < len(s.code); bci += cf.InstructionLength(s.code, bci) {

@@ -10,7 +10,9 @@ import (
 
 func init() {
 	const short = "(Ljava/lang/Class;Ljava/lang/Object;JIILjava/util/DualPivotQuicksort$SortOperation;)V"
-	define("java/util/DualPivotQuicksort", methods{"sort" + short: (*parser).sortShortRange, "partition": (*parser).partition})
+	define("java/util/DualPivotQuicksort", methods{
+		"sort" + short: (*parser).sortShortRange, "partition": (*parser).partition,
+	})
 }
 
 // sortedRange checks the range. It returns no routines if the array's type is not known, or the processor cannot run them.

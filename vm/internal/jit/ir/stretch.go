@@ -36,7 +36,8 @@ func (l *countedLoop) addStretch() {
 		s.runUnrolled(together, rounds)
 	}
 	for _, b := range s.added {
-		for len(b.Nodes) > 0 && b.Succs[0] != l.header && s.absorb(b) {
+		for grew := len(b.Nodes) > 0; grew; {
+			grew = b.Succs[0] != l.header && s.absorb(b)
 		}
 	}
 	// The loop itself is now seldom gone round, which the allocator should know.
