@@ -111,8 +111,8 @@ func TestAHomeRunsItsToolsAndChildrenOnJvm(t *testing.T) {
 func TestReferencesAreNarrowWhereTheHeapAllows(t *testing.T) {
 	t.Parallel()
 	for option, want := range map[string]string{"-Xmx12g": "true", "-Xmx40g": "false", "-XX:-UseCompressedOops": "false"} {
-		p := ours(t).with(option).hang(t, "-cp", classes(t, "compiler"), "Trained", "wait")
-		if flags := satest.Text(t, "flags", p.Target()); !regexp.MustCompile(`UseCompressedOops\W+` + want).MatchString(flags) {
+		p := ours(t).hang(t, option, "-cp", classes(t, "compiler"), "Trained", "wait")
+		if flags := satest.Text(t, "flags", p.Target()); !regexp.MustCompile(`UseCompressedOops .* ` + want).MatchString(flags) {
 			t.Errorf("with %s, UseCompressedOops should be %s:\n%s", option, want, flags)
 		}
 		satest.Contains(t, satest.Text(t, "verify", p.Target()), "No problems")

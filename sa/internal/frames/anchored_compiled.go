@@ -175,12 +175,28 @@ func (f *scopedFrame) Monitors() (monitors []Monitor, err error) {
 	}
 	for i := f.header.Locks - 1; i >= 0 && !f.running && err == nil; i-- {
 		location, locationErr := f.dataAt(f.locations.Plus(dataWord * (f.header.Locals + f.header.Operands + i)))
-		object, objectErr := f.object(location)
-		if err = cmp.Or(locationErr, objectErr); !object.IsNull() {
-			monitors = append(monitors, Monitor{Object: object})
+		monitor, monitorErr := f.monitor(location)
+		if err = cmp.Or(locationErr, monitorErr); monitor.Object.Klass != nil {
+			monitors = append(monitors, monitor)
 		}
 	}
 	return monitors, err
+}
+
+// monitor gives only the class of an object that the code did without.
+func (f *scopedFrame) monitor(location int32) (Monitor, error) {
+	if tag := location & locationTagMask; location >= 0 || tag == f.header.InFrame || tag == f.header.Small {
+		object, err := f.object(location)
+		return Monitor{Object: object}, err
+	}
+	virtual, err := types.Read[struct {
+		Klass Address `vm:"VirtualObject::_klass"`
+	}](f.walk.u.DB, f.code.Data.Plus(-int(location&^locationTagMask)))
+	if err != nil {
+		return Monitor{}, err
+	}
+	k, err := f.walk.u.Klass(virtual.Klass)
+	return Monitor{Object: oops.Object{Klass: k}, Eliminated: true}, err
 }
 
 func (f *scopedFrame) Local(slot int, t oops.BasicType) (oops.Value, bool) {

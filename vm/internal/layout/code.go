@@ -58,7 +58,7 @@ const (
 
 // A VirtualObject is one that compiled code did without. A VirtualField follows for each that it used.
 type VirtualObject struct {
-	Klass uint32
+	Klass uint32 `vm:"_klass"`
 	// Identity is the same wherever the scopes of a site mean the same object.
 	Identity, Fields int32
 }
