@@ -22,6 +22,7 @@ type Sampler struct {
 	listed, awake []*Activity
 	// unexplained is the process's time that no listed thread accounts for: that of the threads which have ended.
 	unexplained time.Duration
+	lastTotal   time.Duration
 	shown       showing
 }
 
@@ -78,6 +79,11 @@ func (s *Sampler) Show(sample *Sample) {
 // Hundreds of threads may never run, so it reads them all only when the process's clock shows that some other has.
 func (s *Sampler) Poll() ([]*Activity, error) {
 	now, total := time.Now(), s.CPU()
+	// A zombie's clock and files can still be read, so nothing else tells it from a process that is idle.
+	if total == s.lastTotal && !s.process.exists() {
+		return nil, s.process.exited()
+	}
+	s.lastTotal = total
 	whole := len(s.listed) > 0 && total > 0
 	for _, a := range s.awake {
 		whole = s.update(a, now) && whole
