@@ -20,7 +20,7 @@ const generatedPrelude = `
     static class Shape {
         int i; long l; double d; byte b; Shape next;
         int size(int x) { return x + i; }
-        synchronized long bump(long x) { return l += x; }
+        synchronized long bump(long x) { if ((x & 15) == 7) throw new IllegalStateException(); return l += x; }
     }
     static class Wide extends Shape { int size(int x) { return x * 3 - b; } }
     static final class Odd extends Shape implements java.util.function.IntUnaryOperator {
@@ -42,7 +42,7 @@ const generatedPrelude = `
         for (int round = 0; round < %d; round++) {
             int k = round < %d ? round %% 3 : round * 40503 - 9999999;
             try { sum = sum * 31 + m%d(k, sum >> (round & 63), k / 4.0, shape(k)); } catch (RuntimeException e) { sum += e.getClass().getName().length(); }
-            sum ^= si + sl + Double.hashCode(sd);
+            sum ^= si + sl + Double.hashCode(sd) + (ss != null && Thread.holdsLock(ss) || Thread.holdsLock(ints) ? 1 : 0);
         }
         return sum + java.util.Arrays.hashCode(ints) + java.util.Arrays.hashCode(longs) + java.util.Arrays.hashCode(bytes)
             + java.util.Arrays.hashCode(chars) + java.util.Arrays.hashCode(floats);

@@ -6,7 +6,7 @@ import (
 )
 
 // Each generated class also has a loop over arrays, of the kinds that are unrolled or vectorised. Late in the run
-// its arrays are now and then the same one, and its indexes out of range.
+// its arrays are now and then the same one, and its indexes out of range. The first call is long enough to be entered at the loop.
 
 const loopPrelude = `
     static long sweeps() {
@@ -21,16 +21,16 @@ const loopPrelude = `
             boolean odd = round > 60 && round %% 3 == 0;
             int from = odd ? random.nextInt(9) - 3 : 4, to = odd ? random.nextInt(160) : 100 + round %% 40, shift = random.nextInt(odd ? 12 : 4);
             try {
-                sum = sum * 31 + sweep(I, odd ? I : K, J, D, B, odd ? B : A, S, C, F, from, to, shift, random.nextInt());
+                sum = sum * 31 + sweep(I, odd ? I : K, J, D, B, odd ? B : A, S, C, F, from, to, shift, random.nextInt(), round == 0 ? 60 : 1);
             } catch (RuntimeException e) { sum += e.toString().hashCode(); }
         }
         return sum + java.util.Arrays.deepHashCode(new Object[] {I, K, J, D, B, A, S, C, F});
     }
-    static long sweep(int[] I, int[] K, long[] J, double[] D, byte[] B, byte[] A, short[] S, char[] C, float[] F, int from, int to, int shift, int v) {
-        int x = v, j = shift; long w = v * 77L; float f = shift; double d = -shift;
-        for (%s) {
+    static long sweep(int[] I, int[] K, long[] J, double[] D, byte[] B, byte[] A, short[] S, char[] C, float[] F, int from, int to, int shift, int v, int times) {
+        int x = v, z = ~v, j = shift; long w = v * 77L; float f = shift; double d = -shift;
+        for (int again = 0; again < times; again++, v++) for (%s) {
 %s      }
-        return x + j + w;
+        return x + z + j + w;
     }
 `
 
@@ -48,14 +48,18 @@ func init() {
 			"({laneInt} | {laneInt})", "({laneInt} >> 3)", "({laneInt} >>> 7)", "({laneInt} << 9)", "(- {laneInt})", "(byte) {laneInt}", "(char) {laneInt}",
 			"(short) {laneInt}", "Math.max({laneInt}, {laneInt})", "({laneTest} ? {laneInt} : {laneInt})", "({laneTest} ? 1 : 0)", "({laneInt} / 3)",
 		},
-		"laneTest":   {"({laneInt} > {laneInt})", "({laneInt} <= {laneInt})", "({laneInt} < 0)", "(({laneInt} & 1) == 0)", "(({laneInt} & 2) != 0)"},
-		"laneLong":   {"({laneLong} + {laneLong})", "({laneLong} - {laneInt})", "({laneLong} ^ {laneLong})", "({laneLong} >>> 5)", "({laneLong} << 33)", "({laneLong} >> 2)"},
+		"laneTest": {"({laneInt} > {laneInt})", "({laneInt} <= {laneInt})", "({laneInt} < 0)", "(({laneInt} & 1) == 0)", "(({laneInt} & 2) != 0)"},
+		"laneLong": {
+			"({laneLong} + {laneLong})", "({laneLong} - {laneInt})", "({laneLong} ^ {laneLong})", "({laneLong} >>> 5)", "({laneLong} << 33)", "({laneLong} >> 2)",
+			"({laneLong} * {laneLong})", "Math.min({laneLong}, {laneLong})", "({laneLong} > w ? {laneLong} : 1L)", "({laneLong} < 0 ? {laneLong} : 1L)",
+		},
 		"laneFloat":  {"({laneFloat} + {laneFloat})", "({laneFloat} * {laneFloat})", "(- {laneFloat})", "Math.abs({laneFloat})", "(float) {laneInt}", "(float) {laneDouble}"},
 		"laneDouble": {"({laneDouble} - {laneFloat})", "({laneDouble} / {laneDouble})", "Math.sqrt(Math.abs({laneDouble}))", "(- {laneDouble})", "(double) {laneInt}"},
 		"laneStatement": {
 			"I[{at}] = {laneInt};", "K[{at}] += {laneInt};", "B[{at}] = (byte) {laneInt};", "A[{at}] ^= B[{at}] + v;", "S[{at}] = (short) {laneInt};",
 			"C[{at}] -= S[{at}];", "C[{at}] = (char) {laneInt};", "J[{at}] = {laneLong};", "F[{at}] = {laneFloat};", "D[{at}] = {laneDouble};",
 			"x += {laneInt};", "x ^= {laneInt};", "x = Math.min(x, {laneInt});", "x = x * 31 + {laneInt};", "w += {laneLong};", "w |= {laneLong};",
+			"w = Math.max(w, {laneLong});", "x += {laneInt}; w -= {laneLong}; z = Math.max(z, {laneInt});", "z &= {laneInt}; x = x + {laneInt} + {laneInt};",
 			"if ({laneTest}) x++;", "if ({laneTest}) I[{at}] = x;", "if ({laneInt} % 97 == 5) break;", "if ({laneTest}) continue;",
 		},
 	} {

@@ -49,7 +49,7 @@ func (e *engine) unwind() {
 func countsCatches(op uint8) bool { return op == opStore || op == cf.OpPop }
 
 // unwindCompiled returns to the top frame, if its code catches there. Otherwise it drops the
-// frame, unless the interpreter has a handler to run or a lock to release in it.
+// frame, unless the interpreter has a handler to run in it.
 func (e *engine) unwindCompiled() {
 	const tooOften = 100
 	java := e.Java
@@ -59,17 +59,31 @@ func (e *engine) unwindCompiled() {
 		java.Caught, java.Exception, java.Result = java.Exception, 0, 0
 		return
 	}
+	locked := false
 	for scope := range compiled.Scopes(site) {
-		catches := mayCatch(stack.ScopeMethod(scope), int(scope.BCI), java.Exception)
+		m := stack.ScopeMethod(scope)
+		catches := mayCatch(m, int(scope.BCI), java.Exception)
 		if catches && compiled.Catches.Add(1) == tooOften {
 			e.VM.Compiler.MissesHandler(compiled)
 		}
-		if catches || scope.Locks > 0 {
+		// To leave a method with any lock but its own is an error, which the interpreter throws.
+		if catches || scope.Locks > 1 || scope.Locks == 1 && !m.Flags.Has(cf.Synchronized) {
 			e.deoptimize()
 			return
 		}
+		locked = locked || scope.Locks > 0
+	}
+	if locked {
+		stack.Activation(java.Anchor).Frames(e.unlockAll)
 	}
 	java.Anchor = stack.Sender(java.Anchor)
+}
+
+func (e *engine) unlockAll(frame stack.Frame) (more bool) {
+	for _, o := range frame.Locks() {
+		e.Thread.Thread.Unlock(o)
+	}
+	return true
 }
 
 func mayCatch(m *meta.Method, bci int, exception layout.Oop) bool {

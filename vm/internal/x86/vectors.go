@@ -38,6 +38,10 @@ const (
 	VMax4     = packed38 | 0x3d
 	VEqual4   = packed | 0x76
 	VGreater4 = packed | 0x66
+	VEqual8   = packed38 | 0x29
+	VGreater8 = packed38 | 0x37
+	// VMulHalves multiplies the low 4 bytes of lanes of 8.
+	VMulHalves = packed | 0xf4
 
 	VSpread1 = packed38 | 0x78
 	VSpread2 = packed38 | 0x79

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"example.com/jvmsa/vm/internal/code"
 	"example.com/jvmsa/vm/internal/jit/ir"
 	"example.com/jvmsa/vm/internal/x86"
 )
@@ -19,11 +20,12 @@ type kernel struct {
 	node *ir.Node
 	// By step: where its result is, and where an access has its address or a counter its increment.
 	results, extras []x86.Reg
+	spare           x86.Reg // for the totals at the end
 }
 
 func (g *generator) vector(n *ir.Node) {
 	steps := n.Kernel.Steps
-	k := kernel{g, n.Kernel, n, make([]x86.Reg, len(steps)), make([]x86.Reg, len(steps))}
+	k := kernel{g, n.Kernel, n, make([]x86.Reg, len(steps)), make([]x86.Reg, len(steps)), g.regs.Temporary(ir.Double)}
 	for i := range steps {
 		k.prepare(i)
 	}
@@ -37,26 +39,23 @@ func (g *generator) vector(n *ir.Node) {
 	for i := range steps {
 		k.step(i)
 	}
-	total := -1
 	for i, step := range steps {
-		switch step.Op {
-		case ir.Counter:
+		if step.Op == ir.Counter {
 			k.Vector(x86.VAdd4, k.size(ir.Int), k.results[i], k.results[i], x86.R(k.extras[i]))
-		case ir.Phi:
-			total = i
 		}
 	}
 	g.ArithImm(x86.Add, x86.Dword, x86.R(round), int32(k.Lanes))
 	g.Arith(x86.Cmp, x86.Dword, round, x86.R(rounds))
 	g.JumpIf(x86.Below, &again)
-	if total < 0 {
-		g.EndVectors()
-		return
+	totals := 0
+	for i, step := range steps {
+		if step.Op == ir.Phi {
+			k.reduce(step, k.results[i])
+			k.Vector(x86.VStore8, x86.HalfVector, k.results[i], x86.NoReg, code.Argument(totals))
+			totals++
+		}
 	}
-	k.reduce(k.results[total])
 	g.EndVectors()
-	g.Op(sizeOf(n.Kind), x86.FromVector, k.results[total], x86.R(x86.RAX))
-	g.takeResult(n)
 }
 
 func (k kernel) lane(kind ir.Kind) x86.Size {
@@ -131,7 +130,7 @@ func (k kernel) spread(i int) {
 	step, r := k.Steps[i], k.results[i]
 	size := k.size(step.Kind)
 	switch {
-	case step.Op == ir.Phi && (k.Reduce == ir.Add || k.Reduce == ir.Xor): // these must count it once
+	case step.Op == ir.Phi && (step.Reduce == ir.Add || step.Reduce == ir.Xor): // these must count it once
 		k.Vector(x86.VStore8, x86.HalfVector, r, x86.NoReg, x86.R(r))
 	case step.Op == ir.Param, step.Op == ir.Phi, step.Op == ir.Counter:
 		k.Vector(spreads[k.lane(step.Kind)], size, r, x86.NoReg, x86.R(r))
@@ -168,9 +167,31 @@ func (k kernel) step(i int) {
 		from := k.Steps[step.Inputs[0]].Kind
 		k.Vector(vectorConversions[[2]ir.Kind{from, step.Kind}], max(size, k.size(from)), to, x86.NoReg, x86.R(input(0)))
 	case ir.Select:
-		k.selectLanes(step.Cond, to, input(0), input(1), input(2), input(3))
+		k.selectLanes(step.Cond, step.Kind, to, input(0), input(1), input(2), input(3))
 	default:
-		k.Vector(k.opFor(step.Op, step.Kind), size, to, input(0), x86.R(input(1)))
+		k.combine(step.Op, step.Kind, to, input(0), input(1))
+	}
+}
+
+// combine makes up for the instructions on longs that AVX2 lacks. Only a product needs a register other than its operands.
+func (k kernel) combine(op ir.Op, kind ir.Kind, to, x, y x86.Reg) {
+	const half = 32
+	switch size := k.size(kind); {
+	case kind == ir.Long && op == ir.Min:
+		k.selectLanes(ir.Less, kind, to, x, y, x, y)
+	case kind == ir.Long && op == ir.Max:
+		k.selectLanes(ir.Greater, kind, to, x, y, x, y)
+	case kind == ir.Long && op == ir.Mul:
+		k.ShiftVector(x86.RightUnsigned, size, x86.Qword, scratchVector, x, half)
+		k.Vector(x86.VMulHalves, size, scratchVector, scratchVector, x86.R(y))
+		k.ShiftVector(x86.RightUnsigned, size, x86.Qword, to, y, half)
+		k.Vector(x86.VMulHalves, size, to, to, x86.R(x))
+		k.Vector(x86.VAdd8, size, to, to, x86.R(scratchVector))
+		k.ShiftVector(x86.Left, size, x86.Qword, to, to, half)
+		k.Vector(x86.VMulHalves, size, scratchVector, x, x86.R(y))
+		k.Vector(x86.VAdd8, size, to, to, x86.R(scratchVector))
+	default:
+		k.Vector(k.opFor(op, kind), size, to, x, x86.R(y))
 	}
 }
 
@@ -185,7 +206,7 @@ func (k kernel) storeVector(i int) {
 		k.Vector(x86.VStore, size, from, x86.NoReg, k.element(i))
 		return
 	}
-	k.upperHalf(from)
+	k.upperHalf(scratchVector, from)
 	k.Vector(x86.VPack4To2, x86.HalfVector, scratchVector, from, x86.R(scratchVector))
 	op := x86.VStore
 	if size < x86.HalfVector {
@@ -195,20 +216,23 @@ func (k kernel) storeVector(i int) {
 	k.Vector(op, x86.HalfVector, scratchVector, x86.NoReg, k.element(i))
 }
 
-func (k kernel) upperHalf(from x86.Reg) {
-	k.Vector(x86.VHalf, x86.WholeVector, from, x86.NoReg, x86.R(scratchVector))
+func (k kernel) upperHalf(to, from x86.Reg) {
+	k.Vector(x86.VHalf, x86.WholeVector, from, x86.NoReg, x86.R(to))
 	k.Bytes(1)
 }
 
 // selectLanes makes do with the two comparisons that the processor has.
-func (k kernel) selectLanes(cond ir.Cond, to, x, y, yes, no x86.Reg) {
+func (k kernel) selectLanes(cond ir.Cond, kind ir.Kind, to, x, y, yes, no x86.Reg) {
 	if cond&1 != 0 {
 		cond, yes, no = cond.Not(), no, yes
 	}
-	op, size := x86.VGreater4, k.size(ir.Int)
+	op, equal, size := x86.VGreater4, x86.VEqual4, k.size(kind)
+	if kind == ir.Long {
+		op, equal = x86.VGreater8, x86.VEqual8
+	}
 	switch cond {
 	case ir.Equal:
-		op = x86.VEqual4
+		op = equal
 	case ir.Less:
 		x, y = y, x
 	}
@@ -217,17 +241,15 @@ func (k kernel) selectLanes(cond ir.Cond, to, x, y, yes, no x86.Reg) {
 }
 
 // reduce leaves the total of all lanes in the first.
-func (k kernel) reduce(total x86.Reg) {
+func (k kernel) reduce(phi ir.Step, total x86.Reg) {
 	const swapPairs, swapNeighbours = 0b01_00_11_10, 0b10_11_00_01
-	kind := k.node.Kind
-	combine := func() { k.Vector(k.opFor(k.Reduce, kind), x86.HalfVector, total, total, x86.R(scratchVector)) }
-	if k.size(kind) == x86.WholeVector {
-		k.upperHalf(total)
-		combine()
+	if k.size(phi.Kind) == x86.WholeVector {
+		k.upperHalf(k.spare, total)
+		k.combine(phi.Reduce, phi.Kind, total, total, k.spare)
 	}
-	for _, order := range []byte{swapPairs, swapNeighbours}[:x86.Qword/k.lane(kind)] {
-		k.Vector(x86.VShuffle4, x86.HalfVector, scratchVector, x86.NoReg, x86.R(total))
+	for _, order := range []byte{swapPairs, swapNeighbours}[:x86.Qword/k.lane(phi.Kind)] {
+		k.Vector(x86.VShuffle4, x86.HalfVector, k.spare, x86.NoReg, x86.R(total))
 		k.Bytes(order)
-		combine()
+		k.combine(phi.Reduce, phi.Kind, total, total, k.spare)
 	}
 }

@@ -70,6 +70,39 @@ func (b *Block) receive(a arrival) {
 	}
 }
 
+// takeArrivals leaves a block without predecessors.
+func (b *Block) takeArrivals() []arrival {
+	arrivals := make([]arrival, len(b.Preds))
+	for i, pred := range b.Preds {
+		arrivals[i] = arrival{from: pred, succ: slices.Index(pred.Succs[:], b)}
+		for _, phi := range b.Phis {
+			arrivals[i].values = append(arrivals[i].values, phi.Args[i])
+		}
+	}
+	for _, phi := range b.Phis {
+		phi.Args = nil
+	}
+	b.Preds = nil
+	return arrivals
+}
+
+// copyHeader starts an empty block as a loop's header does, with phis and a poll, and lets some edges arrive at it.
+func (g *Graph) copyHeader(to, header *Block, arrivals []arrival) {
+	for _, phi := range header.Phis {
+		g.addPhi(to, phi.Kind)
+	}
+	for _, a := range arrivals {
+		to.receive(a)
+	}
+	to.LoopState = g.substitution(func(v *Node) *Node {
+		if i := slices.Index(header.Phis, v); i >= 0 {
+			return to.Phis[i]
+		}
+		return v
+	}).state(header.LoopState)
+	g.add(to, Poll, Void).State = to.LoopState
+}
+
 // addPhi gives a block a phi that has no arguments yet.
 func (g *Graph) addPhi(b *Block, kind Kind) *Node {
 	phi := g.NewNode(Phi, kind)

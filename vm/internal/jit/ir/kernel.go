@@ -10,13 +10,12 @@ const VectorSize = 32
 
 // A Kernel is the body of a Vector node, which does several rounds of a loop at once.
 // The node's first argument is the number of rounds, a multiple of Lanes.
+// It leaves its totals in the thread's Arguments, in order.
 type Kernel struct {
 	Lanes int
 	// IntSize is the bytes that an int has in a lane. It is less than 4 where the other bits never matter.
 	IntSize int
 	Steps   []Step
-	// Reduce combines the lanes of a Phi into the node's value.
-	Reduce Op
 }
 
 // A Step computes a vector. Besides the operations on numbers, it may be:
@@ -34,6 +33,7 @@ type Step struct {
 	Shift    uint8
 	Aux      int64 // an offset, or the bits to shift by
 	Argument int
+	Reduce   Op    // combines the lanes of a Phi
 	Inputs   []int // earlier steps
 	// InPlace marks a step whose result takes the place of its first input, a total.
 	InPlace bool

@@ -31,8 +31,8 @@ func (v *vectoriser) translate(n *Node) int {
 		sign = 1 << 31
 	}
 	switch op, integral := n.Op, !n.Kind.IsFloating(); {
-	case op == Add, op == Sub, op == And, op == Or, op == Xor, op == Sqrt, op == Mul && n.Kind != Long,
-		op == Div && !integral, (op == Min || op == Max) && n.Kind == Int:
+	case op == Add, op == Sub, op == And, op == Or, op == Xor, op == Mul, op == Min, op == Max, op == Sqrt,
+		op == Div && !integral:
 	case op.Is(Shifts) && op != Rotate && args[1].Op == Const && (op != Shr || n.Kind == Int):
 		step.Aux, args = args[1].Aux, args[:1]
 	case op == Neg && integral:
@@ -46,7 +46,7 @@ func (v *vectoriser) translate(n *Node) int {
 	case op == Convert && (args[0].Kind == Int || !integral && args[0].Kind.IsFloating()):
 	case op == Test && n.Cond <= LessEqual && args[0].Kind == Int:
 		step.Op, args = Select, []*Node{args[0], args[1], v.constant(Int, 1), v.constant(Int, 0)}
-	case op == Select && n.Cond <= LessEqual && args[0].Kind == Int && n.Kind == Int:
+	case op == Select && n.Cond <= LessEqual && args[0].Kind == n.Kind:
 	default:
 		return v.fail()
 	}

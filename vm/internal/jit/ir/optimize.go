@@ -11,6 +11,7 @@ var passes = []struct {
 	{"removing dead code", (*Graph).removeDeadCode},
 	{"replacing objects", (*Graph).replaceObjects},
 	{"removing range checks", (*Graph).removeRangeChecks},
+	{"separating nested loops", (*Graph).separateNests},
 	{"hoisting", (*Graph).hoist},
 	{"selecting", (*Graph).selectInsteadOfBranching},
 	{"removing dead code again", (*Graph).removeDeadCode},

@@ -254,3 +254,22 @@ func TestCountedLoops(t *testing.T) {
 		}
 	}
 }
+
+func TestAnInnerLoopGetsItsOwnHeader(t *testing.T) {
+	s := newSketch()
+	bound := s.param(Int)
+	s.count(s.int(0), bound, func(i *Node) {
+		header := i.Block
+		row := s.addPhi(header, Int)
+		row.Args = []*Node{bound, row}
+		s.guard(NotEqual, s.add(Mul, Int, row, row), bound, i)
+		header.Frequency, s.block.Frequency = 100, 99
+	})
+	header := s.Blocks[1]
+	next := s.add(Add, Int, header.Phis[1], s.int(1))
+	s.add(Goto, Void)
+	header.receive(arrival{s.block, 0, []*Node{s.int(0), next}})
+	if text := s.optimized(t); strings.Count(text, "(hoisted)") != 1 || strings.Count(text, "= mul") != 1 {
+		t.Errorf("the row's work is not hoisted:\n%s", text)
+	}
+}

@@ -59,18 +59,8 @@ func (s *stretch) follow(a arrival, frequency float64) { s.newBlock(frequency).r
 // addTop makes the loop's new header, which takes over the predecessors and the poll of the old one.
 func (s *stretch) addTop() {
 	header := s.header
-	top, poll := s.newBlock(header.Frequency/fewestRounds), header.Nodes[0]
-	top.Preds, header.Preds = header.Preds, nil
-	for _, pred := range top.Preds {
-		pred.Succs[slices.Index(pred.Succs[:], header)] = top
-	}
-	for _, phi := range header.Phis {
-		s.addPhi(top, phi.Kind).Args, phi.Args = phi.Args, nil
-	}
-	s.entering = top.Phis
-	poll.State = s.substitution(s.atTop).state(poll.State)
-	top.LoopState, header.LoopState, header.Nodes = poll.State, nil, header.Nodes[1:]
-	s.Append(top, poll)
+	s.copyHeader(s.newBlock(header.Frequency/fewestRounds), header, header.takeArrivals())
+	s.entering, header.LoopState, header.Nodes = s.block.Phis, nil, header.Nodes[1:]
 }
 
 func (s *stretch) atTop(v *Node) *Node {

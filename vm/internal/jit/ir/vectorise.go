@@ -1,6 +1,10 @@
 package ir
 
-import "slices"
+import (
+	"slices"
+
+	"example.com/jvmsa/vm/internal/code"
+)
 
 // What the registers allow.
 const (
@@ -17,7 +21,6 @@ type vectoriser struct {
 	indexes  map[int]linear
 	steps    map[*Node]int
 	accesses []*Node
-	total    *Node // the phi that is no counter
 	failed   bool
 }
 
@@ -151,45 +154,39 @@ func (v *vectoriser) conflicts(earlier, later *Node) bool {
 		earlier.Shift != later.Shift || earlier.Aux != later.Aux
 }
 
-// reduce accepts one total, which the loop only combines with other values, by one operation.
+// A total is a phi that the loop only combines with other values, by one operation.
+type total struct {
+	phi *Node
+	op  Op
+}
+
 func (v *vectoriser) reduce(phi *Node) {
 	last := phi.Args[1]
-	ordered := last.Kind == Int && (last.Op == Min || last.Op == Max)
-	if v.total != nil || phi.Kind.IsFloating() || !ordered && !slices.Contains([]Op{Add, And, Or, Xor}, last.Op) {
+	if phi.Kind.IsFloating() || !slices.Contains([]Op{Add, And, Or, Xor, Min, Max}, last.Op) {
 		v.fail()
 		return
 	}
-	v.total, v.Reduce = phi, last.Op
-	v.accumulate(last)
+	v.accumulate(total{phi, last.Op}, last)
 }
 
-func (v *vectoriser) accumulate(n *Node) int {
-	if n == v.total {
-		return v.emit(Step{Op: Phi, Kind: n.Kind, Argument: v.input(n)})
+func (v *vectoriser) accumulate(t total, n *Node) int {
+	if n == t.phi {
+		return v.emit(Step{Op: Phi, Kind: n.Kind, Argument: v.input(n), Reduce: t.op})
 	}
+	const longestChain = 4
 	for i, sofar := range n.Args {
-		if n.Op == v.Reduce && v.continuesTotal(sofar) {
-			inputs := []int{v.accumulate(sofar), v.vector(n.Args[1-i])}
+		if v.continues(t, sofar, longestChain) {
+			inputs := []int{v.accumulate(t, sofar), v.vector(n.Args[1-i])}
 			return v.emit(Step{Op: n.Op, Kind: n.Kind, Inputs: inputs, InPlace: true})
 		}
 	}
 	return v.fail()
 }
 
-func (v *vectoriser) continuesTotal(n *Node) bool {
-	const longest = 4
-	for level, depth := []*Node{n}, 0; depth < longest; depth++ {
-		var next []*Node
-		for _, link := range level {
-			if link == v.total {
-				return true
-			} else if link.Op == v.Reduce && !v.invariant(link) {
-				next = append(next, link.Args...)
-			}
-		}
-		level = next
-	}
-	return false
+// continues reports whether a value is the total so far, within some operations of its phi.
+func (v *vectoriser) continues(t total, n *Node, within int) bool {
+	return n == t.phi || within > 0 && n.Op == t.op && !v.invariant(n) &&
+		(v.continues(t, n.Args[0], within-1) || v.continues(t, n.Args[1], within-1))
 }
 
 // unlessOverlapping leaves the rounds to the loop itself if two arrays that must differ turn out to be one.
@@ -213,15 +210,16 @@ func (s *stretch) runKernel(v *vectoriser, rounds *Node) {
 		}
 		args = append(args, s.atTop(input))
 	}
-	n := s.add(s.block, Vector, Void, args...)
-	n.Kernel = &v.Kernel
-	var values []*Node
-	for _, phi := range s.header.Phis {
-		if phi == v.total {
-			n.Kind, values = phi.Kind, append(values, n)
-		} else {
-			values = append(values, s.after(rounds, phi))
+	s.add(s.block, Vector, Void, args...).Kernel = &v.Kernel
+	values, totals := make([]*Node, len(s.header.Phis)), 0
+	for i, phi := range s.header.Phis {
+		if s.steps[phi] != 0 {
+			values[i] = s.after(rounds, phi)
+			continue
 		}
+		values[i] = s.add(s.block, OrderedLoad, phi.Kind, s.NewNode(Thread, Long))
+		values[i].Memory, values[i].Aux = byte(phi.Kind), int64(code.Argument(totals).Offset)
+		totals++
 	}
 	s.add(s.block, Goto, Void)
 	s.header.receive(arrival{s.block, 0, values})
