@@ -28,8 +28,10 @@ func handlersInUse(m *meta.Method, sites profile.Method) (used []cf.Handler) {
 }
 
 // mayCatch reports whether a compiled handler covers the current instruction, here or in a caller that it can be left for.
-func (p *parser) mayCatch() bool {
-	return len(p.shape.handlersAt(p.bci)) > 0 || p.parent != nil && len(p.locks) == 0 && p.parent.mayCatch()
+func (p *parser) mayCatch() bool { return len(p.shape.handlersAt(p.bci)) > 0 || p.callerMayCatch() }
+
+func (p *parser) callerMayCatch() bool {
+	return p.parent != nil && (len(p.locks) == 0 || len(p.locks) == 1 && p.isSynchronized()) && p.parent.mayCatch()
 }
 
 // catchFrom follows a call. To throw an exception into the code, the runtime returns with it in the thread.
@@ -57,7 +59,10 @@ func (p *parser) throw(exception *ir.Node) {
 	}
 	switch {
 	case p.block == nil:
-	case p.parent != nil && len(p.locks) == 0 && p.parent.mayCatch():
+	case p.callerMayCatch():
+		if len(p.locks) > 0 {
+			p.unlock(p.locks[0])
+		}
 		p.parent.throw(exception)
 	default:
 		p.exit(code.Throw, nil, exception)
