@@ -1,6 +1,10 @@
 package ir
 
-import "math"
+import (
+	"math"
+
+	"example.com/jvmsa/vm/internal/obj"
+)
 
 // This file has which operations on numbers a Kernel can do, and how.
 
@@ -57,8 +61,8 @@ func (v *vectoriser) translate(n *Node) int {
 }
 
 func (v *vectoriser) narrow(input int, to byte) int {
-	switch spare := int64(32 - 8*sizeOf(to)); {
-	case sizeOf(to) >= v.IntSize:
+	switch spare := int64(32 - 8*obj.SizeOf(to)); {
+	case obj.SizeOf(to) >= v.IntSize:
 		return input
 	case to == 'C':
 		return v.withConstant(And, Int, input, math.MaxUint16)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"example.com/jvmsa/vm/internal/code"
+	"example.com/jvmsa/vm/internal/obj"
 )
 
 // What the registers allow.
@@ -58,8 +59,8 @@ func (v *vectoriser) narrowestInt() int {
 			_, isLimit := v.limits[n]
 			switch {
 			case isLimit, n.Op == Goto, n.Kind == Int && slices.Contains([]Op{Add, Sub, And, Or, Xor, Neg}, n.Op):
-			case n.Memory != 0 && (size == 0 || size == sizeOf(n.Memory)):
-				size = sizeOf(n.Memory)
+			case n.Memory != 0 && (size == 0 || size == obj.SizeOf(n.Memory)):
+				size = obj.SizeOf(n.Memory)
 			default:
 				return whole
 			}
@@ -71,18 +72,6 @@ func (v *vectoriser) narrowestInt() int {
 	return min(size, whole)
 }
 
-func sizeOf(memory byte) int {
-	switch memory {
-	case 'Z', 'B':
-		return 1
-	case 'C', 'S':
-		return 2
-	case 'I', 'F':
-		return 4
-	}
-	return 8
-}
-
 // fits sets the number of lanes, and reports whether the processor has the registers and the instructions.
 func (v *vectoriser) fits() bool {
 	vectors, widest, packs := 0, v.IntSize, false
@@ -91,12 +80,12 @@ func (v *vectoriser) fits() bool {
 		case step.Op == Counter:
 			vectors += 2
 		case step.Op == Store:
-			packs = packs || sizeOf(step.Memory) < v.IntSize
+			packs = packs || obj.SizeOf(step.Memory) < v.IntSize
 		case !step.InPlace:
 			vectors++
 		}
 		if step.Kind != Int && step.Kind != Void {
-			widest = max(widest, sizeOf(byte(step.Kind)))
+			widest = max(widest, obj.SizeOf(byte(step.Kind)))
 		}
 	}
 	v.Lanes = VectorSize / widest
@@ -122,14 +111,14 @@ func (v *vectoriser) input(values ...*Node) int {
 func (v *vectoriser) access(n *Node) {
 	index, ok := v.indexOf(n)
 	if !ok || v.countedLoop.steps[index.counter] != 1 || !v.invariant(n.Args[0]) || n.Memory == 'L' ||
-		1<<n.Shift != sizeOf(n.Memory) {
+		1<<n.Shift != obj.SizeOf(n.Memory) {
 		v.fail()
 		return
 	}
 	step := Step{Op: n.Op, Kind: n.Kind, Memory: n.Memory, Shift: n.Shift, Aux: n.Aux + index.offset<<n.Shift}
 	if n.Op == Store {
 		value := v.vector(n.Args[2])
-		if size := sizeOf(n.Memory); size < v.IntSize { // packing would saturate
+		if size := obj.SizeOf(n.Memory); size < v.IntSize { // packing would saturate
 			value = v.withConstant(And, Int, value, 1<<(8*size)-1)
 		}
 		step.Inputs = []int{value}
