@@ -111,7 +111,8 @@ func TestDumpsEqualTheirProcess(t *testing.T) {
 
 func TestAHealthyJVMsDumpsHaveNoFinding(t *testing.T) {
 	t.Parallel()
-	for _, p := range []*jdktest.Process{jdktest.Require(t, 21).Start(t, "-Xint", "Patient"), jdktest.StartServer(t, "TomcatShop healthy 4 10")} {
+	patient := jdktest.Require(t, 21).Start(t, "-Xint", "Patient", "loop")
+	for _, p := range []*jdktest.Process{patient, jdktest.StartServer(t, "TomcatShop healthy 4 10")} {
 		dumps := []string{saved(t, p.Jcmd(t, "Thread.print", "-l")), saved(t, p.Jcmd(t, "Thread.print", "-l"))}
 		same(t, "the findings", []sa.Finding{}, satest.JSON[sa.Diagnosis](t, append([]string{"diagnose"}, dumps...)...).Findings)
 	}

@@ -42,6 +42,8 @@ var reports = []reported{
 	{"barrierReset", "orphaned-wait", "3 of 4 arrived"},
 	{"smallHost", "pool-starvation", "lifecycle-*"},
 	{"droppedUpload", "stall", `"batch" waits for the result`},
+	{"plainQueueAsPool", "stall", "Reported.sessions (ArrayBlockingQueue, empty); that holds up 2 threads"},
+	{"exitOnEventLoop", "pool-starvation", "so the JVM cannot exit"},
 }
 
 // lateReports are methods of ReportedLately.java.
@@ -146,11 +148,16 @@ func TestALoneWaitIsNoted(t *testing.T) {
 
 func TestLongWaitsOfAHealthyProgramAreNoStall(t *testing.T) {
 	t.Parallel()
-	p := jdktest.Require(t, 25).Start(t, "-Xint", "Patient")
-	for _, target := range []string{satest.Snapshot(t, p), p.Target()} {
-		if findings := diagnosis(t, target).Findings; len(findings) > 0 {
-			t.Errorf("%+v", findings)
-		}
+	for _, way := range []string{"loop", "periodic", "again"} {
+		t.Run(way, func(t *testing.T) {
+			t.Parallel()
+			p := jdktest.Require(t, 25).Start(t, "-Xint", "Patient", way)
+			for _, target := range []string{satest.Snapshot(t, p), p.Target()} {
+				if findings := diagnosis(t, target).Findings; len(findings) > 0 {
+					t.Errorf("%+v", findings)
+				}
+			}
+		})
 	}
 }
 

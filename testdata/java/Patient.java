@@ -31,6 +31,29 @@ public class Patient {
 
     static void rest() throws Exception { synchronized (monitor) { monitor.wait(); } }
 
+    /** Consumers may take turns under a lock: in a loop, as a periodic task, or as one that submits itself again. */
+    static void takeInTurn() {
+        synchronized (inbox) {
+            try { kept.add(inbox.take()); } catch (InterruptedException e) { throw new IllegalStateException(e); }
+        }
+    }
+
+    static void takeAndComeAgain(Executor pool) {
+        takeInTurn();
+        pool.execute(() -> takeAndComeAgain(pool));
+    }
+
+    static void follow(String way) {
+        ScheduledExecutorService pool = Executors.newScheduledThreadPool(4);
+        for (int i = 0; i < 3; i++) {
+            switch (way) {
+                case "periodic": pool.scheduleWithFixedDelay(Patient::takeInTurn, 0, 1, TimeUnit.HOURS); break;
+                case "again": pool.execute(() -> takeAndComeAgain(pool)); break;
+                default: pool.execute(() -> { for (;;) takeInTurn(); });
+            }
+        }
+    }
+
     public static void main(String[] args) throws Exception {
         ServerSocket hub = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
         URL url = new URL("http://127.0.0.1:" + hub.getLocalPort() + "/changes");
@@ -40,6 +63,7 @@ public class Patient {
         Fixture.start("service", () -> { runUntilStopped(); return null; });
         Fixture.start("server", () -> { serve(); return null; });
         Fixture.start("consumer", () -> { for (;;) inbox.take(); });
+        follow(args[0]);
         Fixture.start("sweeper", () -> { for (;;) doorbell.acquire(); });
         Fixture.start("compactor", () -> { for (;;) nextRound(); });
         Fixture.start("flusher", () -> { for (;;) rest(); });

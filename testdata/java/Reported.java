@@ -383,4 +383,27 @@ public class Reported {
             return done.blockingGet();
         }).get());
     }
+
+    static final BlockingQueue<Object> sessions = new ArrayBlockingQueue<>(3);
+
+    /** Each request has a session, and takes a second under a monitor. No method is named for borrowing. */
+    static void plainQueueAsPool() {
+        CyclicBarrier together = new CyclicBarrier(3);
+        ExecutorService requests = Stuck.pool("request", 10);
+        for (int i = 0; i < 3; i++) {
+            sessions.add(new Object());
+            requests.submit(() -> {
+                Object first = sessions.take();
+                together.await();
+                synchronized (Reported.class) { sessions.add(sessions.take()); }
+                return sessions.add(first);
+            });
+        }
+    }
+
+    static void exitOnEventLoop() {
+        ExecutorService loop = Stuck.pool("loop", 1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> CompletableFuture.runAsync(() -> {}, loop).join()));
+        loop.execute(() -> System.exit(0));
+    }
 }

@@ -57,7 +57,17 @@ func (o *observer) describeObject(w *look.Wait, t thread, blocker oops.Object, s
 			!callsAny(future, []string{"take", "poll", "remove", "drainTo", "get"})
 	}
 	w.OneOff = !w.Timed && !w.On.Private && o.isOneOff(t, w)
+	w.TakesOne = !w.Timed && w.For == look.Item && o.runsOnce(frames)
 	o.awaited[w] = awaited{t, blocker, subject}
+}
+
+// runsOnce reports whether the program's frames have no loop, and belong to no task that is repeated or submits itself.
+func (o *observer) runsOnce(frames []runtime.Frame) bool {
+	comesAgain := func(f runtime.Frame) bool {
+		return look.IsOwn(f) && (o.ahead(f).Repeats || callsAny(o.ahead(f), []string{"submit", "execute", "schedule"}))
+	}
+	return slices.ContainsFunc(frames, look.IsOwn) && !slices.ContainsFunc(frames, comesAgain) &&
+		!look.In(frames, "java.util.concurrent.FutureTask", "runAndReset")
 }
 
 // isOneOff leaves main out, since that is the thread that is usually kept waiting on purpose.

@@ -88,6 +88,8 @@ type Wait struct {
 	EndedOwner string
 	// OneOff means that a thread other than main waits for one thing to happen, in no loop that would look for more work.
 	OneOff bool
+	// TakesOne means that an item is wanted in no loop and by no task that comes again, so not as a consumer wants one.
+	TakesOne bool
 	// Routine means that a wait in the kernel is what the thread is for: it asks in a loop, or does nothing but watch a child.
 	Routine bool
 	// Throttles means that a permit is wanted in order to start some work, and not as a sign that there is some.

@@ -32,7 +32,7 @@ func (q *inquiry) isContention(h *holdup) bool {
 
 func (q *inquiry) lockWaiters(h *holdup) []thread {
 	return slices.DeleteFunc(slices.Clone(h.held), func(t thread) bool {
-		return !t.Need().IsLock() && t.Need() != look.Class || q.takesTurns(t, h.roots[0])
+		return !t.Need().IsLock() && t.Need() != look.Class || q.takesTurns(t, q.end(t))
 	})
 }
 

@@ -44,6 +44,11 @@ func runsHooks(t thread) bool {
 	return look.In(t.Frames, "java.lang.ApplicationShutdownHooks", "runHooks")
 }
 
+// cannotExit ends the summary of a finding that has the thread that runs the hooks.
+func cannotExit(exiting thread) string {
+	return ", so the JVM cannot exit: " + exiting.Quoted() + " is running the shutdown hooks"
+}
+
 func (q *inquiry) deadlocks() {
 	for _, cycle := range cycles(q.last.Threads) {
 		timed := slices.ContainsFunc(cycle, isTimed)
@@ -68,7 +73,7 @@ func (q *inquiry) deadlocks() {
 				f.Kind, f.Summary = ClassInitDeadlock, f.Summary+" while "+t.Wait.On.Mirrors+" is being initialised"
 			}
 			if runsHooks(t) {
-				f.Summary += ", so the JVM cannot exit: " + t.Quoted() + " is running the shutdown hooks"
+				f.Summary += cannotExit(t)
 			}
 		}
 		if timed {

@@ -17,7 +17,7 @@ func (q *inquiry) holdsUpWork(h *holdup) bool {
 	}
 	wanting, requests := 0, 0
 	for i, t := range h.all() {
-		if q.wants(t, h) && !q.takesTurns(t, root) || t != root && q.awaitsWork(t, root, i < len(h.roots)) {
+		if q.wants(t, h) && !q.takesTurns(t, q.end(t)) || t != root && q.awaitsWork(t, root, i < len(h.roots)) {
 			wanting++
 		}
 		if crew := q.crewOf[t]; crew != nil && crew.Kind == look.Server {
@@ -145,7 +145,7 @@ func (q *inquiry) awaitsWork(t, root thread, alongside bool) bool {
 
 // takesTurns knows the idle threads that queue up to be the one that accepts, selects or takes.
 func (q *inquiry) takesTurns(t, root thread) bool {
-	if t == root || !t.Need().IsLock() || !q.idles(root) {
+	if t == root || !t.Need().IsLock() || !q.idles(root) || root.Wait != nil && root.Wait.TakesOne {
 		return false
 	}
 	own := t.Frames[min(look.OwnDepth(t.Frames), len(t.Frames)):]

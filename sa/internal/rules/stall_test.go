@@ -98,6 +98,20 @@ func TestStalls(t *testing.T) {
 				a, b := s.waits("a", look.Result, future, "Shop.a"), s.waits("b", look.Result, ledger, "Shop.b")
 				b.Wait.QueuedIn, a.Wait.QueuedIn = s.pool(1, 0, a), s.pool(1, 0, b)
 			}},
+		{name: "a pool's worker exits, and a hook waits for that pool", looks: 1, findings: "pool-starvation",
+			phrases: []string{"so the JVM cannot exit", `"loop" waits for "hook" to end`, `"hook" waits for the queued`},
+			play: func(s scene) {
+				hook := s.waits("hook", look.Result, future, "Shop.stop")
+				loop := s.waits("loop", look.End, look.Object{}, "java.lang.ApplicationShutdownHooks.runHooks", "Shop.quit")
+				loop.Wait.Owners, hook.Wait.QueuedIn = []thread{hook}, s.pool(1, 0, loop)
+			}},
+		{name: "the holder of a lock takes one item, and is no consumer", looks: 6, findings: "stall",
+			phrases: []string{"Shop.lines", "holds up 2 threads"},
+			play: func(s scene) {
+				holder := s.waits("holder", look.Item, lines, "Shop.serve")
+				holder.Wait.TakesOne = true
+				several(2, "web", func(name string) thread { return s.blocked(name, ledger, holder, "Shop.serve") })
+			}},
 		{name: "a deadlock explains the pool behind it", looks: 6, findings: "deadlock", phrases: []string{"It holds up 1 other thread", "5 tasks queued"},
 			play: func(s scene) {
 				a := s.blocked("a", ledger, nil, "Shop.a")
@@ -161,6 +175,12 @@ func TestWhatIsNoStall(t *testing.T) {
 			play: func(s scene) {
 				leader := s.waits("leader", look.Accept, look.Object{}, "java.net.ServerSocket.accept", "Shop.listen")
 				several(5, "follower", func(name string) thread { return s.blocked(name, ledger, leader, "Shop.listen") })
+			}},
+		{name: "consumers take turns, beside one that takes no lock", looks: 6, notes: "unmoved",
+			play: func(s scene) {
+				s.waits("other", look.Item, lines, "Shop.drain")
+				leader := s.waits("leader", look.Item, lines, "Shop.consume")
+				several(5, "follower", func(name string) thread { return s.blocked(name, ledger, leader, "Shop.consume") })
 			}},
 		{name: "a producer runs ahead of an idle consumer", looks: 6, notes: "unmoved",
 			play: func(s scene) {

@@ -33,12 +33,20 @@ func (q *inquiry) starvedPools() {
 	}
 }
 
+// withOwners lists a thread and the owners ahead of it.
+func (q *inquiry) withOwners(t thread) []thread {
+	line := []thread{t}
+	for t.Owner() != nil && len(line) <= len(q.last.Threads) {
+		t = t.Owner()
+		line = append(line, t)
+	}
+	return line
+}
+
 // awaitedTask returns the wait of the last of the owners ahead of a thread.
 func (q *inquiry) awaitedTask(t thread) look.Wait {
-	for steps := 0; t.Owner() != nil && steps < len(q.last.Threads); steps++ {
-		t = t.Owner()
-	}
-	if t.Wait == nil {
+	line := q.withOwners(t)
+	if t = line[len(line)-1]; t.Wait == nil {
 		return look.Wait{}
 	}
 	return *t.Wait
@@ -71,17 +79,30 @@ func (q *inquiry) addStarved(crew *look.Crew) {
 	case isPool(crew):
 		f.Summary = fmt.Sprintf("every worker of %s waits for a task that is still in that pool's queue", crew.Name)
 	}
+	told := map[thread]bool{}
 	for _, member := range ring {
 		f.Threads = append(f.Threads, member.Workers...)
 		f.Evidence = append(f.Evidence, q.load(member))
-		for _, t := range member.Workers[:min(len(member.Workers), 2)] {
-			if t.Wait.QueuedIn != nil {
-				f.Evidence = append(f.Evidence, t.Quoted()+" waits for the queued "+t.Wait.Task, "  "+place(t.Frames))
+		for _, worker := range member.Workers[:min(len(member.Workers), 2)] {
+			for _, t := range q.withOwners(worker) {
+				if !told[t] {
+					told[t], f.Evidence = true, append(f.Evidence, q.stepToTask(t), "  "+place(t.Frames))
+				}
 			}
 		}
 	}
+	if i := slices.IndexFunc(f.Threads, runsHooks); i >= 0 {
+		f.Summary += cannotExit(f.Threads[i])
+	}
 	f.Severity = criticalIf(!slices.ContainsFunc(f.Threads, isTimed))
 	q.addWithBystanders(f)
+}
+
+func (q *inquiry) stepToTask(t thread) string {
+	if t.Owner() != nil {
+		return t.Quoted() + " " + q.doing(t)
+	}
+	return t.Quoted() + " waits for the queued " + t.Wait.Task
 }
 
 // pinnedCarriers is the starvation of the virtual threads' scheduler: each carrier is
