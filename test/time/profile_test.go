@@ -93,12 +93,13 @@ func TestViewsOfOneJVM(t *testing.T) {
 		t.Errorf("there are no C frames in %+v", mixed[0].Methods)
 	}
 	file := filepath.Join(t.TempDir(), "cpu.pb.gz")
-	satest.Text(t, "profile", p.Target(), "--for", "2s", "-o", file)
-	// A busy machine may leave the worker a handful of samples, so only what each of them has can be expected.
+	// On a busy machine the worker yields as few as 7 samples a second, and it takes dozens to be sure of one method.
+	const enough = "10s"
+	satest.Text(t, "profile", p.Target(), "--for", enough, "-o", file)
 	satest.Contains(t, jdktest.Output(t, exec.Command("go", "tool", "pprof", "-top", "-lines", file)),
-		"Type: cpu", "Split.round Split.java:")
-	satest.Contains(t, satest.Text(t, "top", p.Target(), "--count", "1", "--interval", "1s"),
-		"Split (pid", " heap ", "worker-0", " Split.")
+		"Type: cpu", "Split.counted Split.java:")
+	satest.Contains(t, satest.Text(t, "top", p.Target(), "--count", "1", "--interval", enough),
+		"Split (pid", " heap ", "worker-0", "Split.counted")
 	if first := satest.JSON[sa.ThreadList](t, "threads", p.Target(), "--sort", "cpu").Threads[0]; first.Name != "worker-0" || *first.RecentCPU == 0 {
 		t.Errorf("the busiest thread is %+v", first)
 	}
