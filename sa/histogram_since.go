@@ -12,7 +12,8 @@ import (
 func (j *JVM) compareWith(ctx context.Context, h *Histogram, options HistogramOptions) error {
 	var earlier *Histogram
 	before, err := j.earlier(options.Since, &h.Partial, func(since *JVM, result *Partial) (err error) {
-		if earlier, err = since.HistogramWith(ctx, HistogramOptions{Live: options.Live, Retained: options.Retained}); err == nil {
+		earlier, err = since.HistogramWith(ctx, HistogramOptions{Live: options.Live, Retained: options.Retained})
+		if err == nil {
 			*result = Partial{Gaps: append(result.Gaps, earlier.Gaps...)}
 		}
 		return err

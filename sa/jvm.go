@@ -25,7 +25,8 @@ type Options struct {
 	Sysroot, JDK string
 	// MaxPause is the longest that a call may hold a live target. At that limit it returns what it has.
 	MaxPause time.Duration
-	// Glance reads a running target without stopping it. Only its running threads are stopped, each by itself, to copy its stack.
+	// Glance reads a running target without stopping it.
+	// Only its running threads are stopped, each by itself, to copy its stack.
 	// A result then joins several moments, and may be wrong about what changed meanwhile, so confirm a finding without it.
 	// A diagnosis does without a pass over the heap. The calls that consist of one, and snapshots, stop the target as ever.
 	Glance bool

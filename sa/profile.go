@@ -54,7 +54,8 @@ type Profile struct {
 	// Samples counts them all, and Broken those whose stack could not be followed to its end. Those start with "[not unwound]".
 	Samples int `json:"samples"`
 	Broken  int `json:"broken"`
-	// CPU is the time that the process ran. VMCPU is the part of that of the VM's own threads, which only a mixed profile samples.
+	// CPU is the time that the process ran. VMCPU is the part of that of the VM's own threads,
+	// which only a mixed profile samples.
 	CPU   time.Duration `json:"cpuNanos"`
 	VMCPU time.Duration `json:"vmCpuNanos"`
 	// Methods have the hottest first, and Stacks the commonest.

@@ -62,7 +62,9 @@ func (q *Query) checkSyntax() error {
 }
 
 // query runs a copy of the expressions on each core.
-func (j *JVM) query(m *moment, class *oops.Klass, matches func(*oops.Klass) bool, options ObjectsOptions, list *ObjectList) error {
+func (j *JVM) query(
+	m *moment, class *oops.Klass, matches func(*oops.Klass) bool, options ObjectsOptions, list *ObjectList,
+) error {
 	loaded, _ := m.model.Loaded() // the walk has the gap
 	scope := query.Scope{
 		Classes: []*oops.Klass{class},

@@ -75,7 +75,8 @@ func (l *locator) routineAt(finder frames.CodeFinder, addr Address) (*Place, deb
 	if l.gap("the code at "+addr.String(), err); routine == nil {
 		return &Place{Kind: InCodeCache, Summary: "in the code cache, but in no compiled method"}, debugger.Range{}
 	}
-	return within(l.compiledPlace(routine.Method, fmt.Sprint("compilation ", routine.CompileID), routine.Code, addr), routine.Code, addr), routine.Code
+	place := l.compiledPlace(routine.Method, fmt.Sprint("compilation ", routine.CompileID), routine.Code, addr)
+	return within(place, routine.Code, addr), routine.Code
 }
 
 // within says in the summary where an address is, relative to the instructions.

@@ -6,7 +6,8 @@ import (
 )
 
 // Each generated class also has a loop over arrays, of the kinds that are unrolled or vectorised. Late in the run
-// its arrays are now and then the same one, and its indexes out of range. The first call is long enough to be entered at the loop.
+// its arrays are now and then the same one, and its indexes out of range.
+// The first call is long enough to be entered at the loop.
 
 const loopPrelude = `
     static long sweeps() {

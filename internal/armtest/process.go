@@ -42,7 +42,8 @@ func (p *Process) await(t testing.TB, pattern string) string {
 	return p.machine.Text(t, fmt.Sprintf(line, pattern, p.PID))
 }
 
-// Ask returns the JVM's own thread dump, and the histogram that it prints after a collection, which moves objects. It can be asked once.
+// Ask returns the JVM's own thread dump, and the histogram that it prints after a collection, which moves objects.
+// It can be asked once.
 func (p *Process) Ask(t testing.TB) (dump, histogram string) {
 	t.Helper()
 	p.machine.Text(t, "kill -QUIT "+p.PID)

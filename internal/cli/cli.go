@@ -27,7 +27,8 @@ func Main(args []string) command.Status {
 	return NewTree(console).Execute(ctx, args)
 }
 
-// ballast spares a short run the collections of a heap that starts at 4 MB. Untouched, it takes no memory, but ulimit counts it.
+// ballast spares a short run the collections of a heap that starts at 4 MB.
+// Untouched, it takes no memory, but ulimit counts it.
 func ballast() []byte {
 	const size = 16 << 20
 	if debugger.MemoryRoom().Bytes < 16*size {

@@ -19,7 +19,9 @@ func letGoWhenSuspended() {
 		runtime.LockOSThread()
 		for range signals {
 			// Go cannot give a caught signal its default action back, so SIGSTOP stands in for it.
-			debugger.LetGoDuring(func() { _ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGSTOP) }) // it may always signal itself
+			debugger.LetGoDuring(func() {
+				_ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGSTOP) // it may always signal itself
+			})
 			// A read from the terminal repeats its signal until then. To continue discards those, as in the kernel.
 			select {
 			case <-signals:

@@ -71,7 +71,8 @@ func countFlag(flags *pflag.FlagSet, name string, value int, help string) *int {
 }
 
 func loaderFlag(flags *pflag.FlagSet, loader **sa.Address) {
-	flags.Func("loader", "where several loaders have the class, the `ADDRESS` of one; 0 is the boot loader", func(text string) error {
+	const usage = "where several loaders have the class, the `ADDRESS` of one; 0 is the boot loader"
+	flags.Func("loader", usage, func(text string) error {
 		addr, err := debugger.ParseAddress(text)
 		*loader = &addr
 		return err

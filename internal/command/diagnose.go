@@ -66,8 +66,9 @@ var memoryCommand = Command{
 
 var eventsCommand = Command{
 	Name: "events", Group: Why, Args: "[TEXT]",
-	Summary:  "Show the VM's recent events, as an hs_err file has them",
-	Details:  "Collections, compilations, deoptimisations, exceptions and more. TEXT keeps those that contain it, or whose log does.",
+	Summary: "Show the VM's recent events, as an hs_err file has them",
+	Details: "Collections, compilations, deoptimisations, exceptions and more. " +
+		"TEXT keeps those that contain it, or whose log does.",
 	Examples: []string{"events CORE", "events TARGET exceptions"},
 	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		list, err := call.JVM.Events(ctx)

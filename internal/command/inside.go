@@ -13,8 +13,9 @@ import (
 
 var whatisCommand = Command{
 	Name: "whatis", Group: Inside, Args: "ADDRESS...",
-	Summary:  "Say what an address is",
-	Details:  "It may be in an object, a JNI handle, a compiled method, a stub, metadata, a thread's stack or a symbol.\n" + addressHelp,
+	Summary: "Say what an address is",
+	Details: "It may be in an object, a JNI handle, a compiled method, a stub, metadata, a thread's stack or a symbol.\n" +
+		addressHelp,
 	Examples: []string{"whatis CORE 0x00007f3a1c2d4e80", "whatis TARGET JVM_Yield+16"},
 	Prepare: WithoutFlags(func(ctx context.Context, call *Call) (Result, error) {
 		addresses := make([]sa.Address, len(call.Args))

@@ -61,7 +61,8 @@ func writeProfile(ctx context.Context, call *Call, options sa.ProfileOptions, ou
 			return p.Flush()
 		}
 	default:
-		return Result{}, Usagef("the file's name must end in .html for a flame graph, .pb.gz for pprof, or .txt for collapsed stacks")
+		return Result{}, Usagef(
+			"the file's name must end in .html for a flame graph, .pb.gz for pprof, or .txt for collapsed stacks")
 	}
 	// An interrupt ends the sampling, and not the writing.
 	return out.write(context.WithoutCancel(ctx), call, func(w io.Writer) (*sa.Written, error) {

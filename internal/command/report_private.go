@@ -65,7 +65,9 @@ func withhold(p *page.Page, included map[string]bool) {
 
 const (
 	mask       = "***"
-	secretName = `[\w.-]*(?i:passw|passphrase|pwd|secret|token|credential|(?:api|access|private)[._-]?key|authorization)[\w.-]*|[\w.-]*[._-](?i:pass|key)\b`
+	secretName = `[\w.-]*(?i:passw|passphrase|pwd|secret|token|credential` +
+		`|(?:api|access|private)[._-]?key|authorization)[\w.-]*` +
+		`|[\w.-]*[._-](?i:pass|key)\b`
 )
 
 var (

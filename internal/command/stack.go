@@ -34,7 +34,8 @@ var stackCommand = Command{
 			case options.Count < 1 || options.Interval < 0:
 				return Result{}, Usagef("--count must be at least 1, and --interval cannot be negative")
 			case options.Group && (options.Locals || options.ThreadLocals || options.Locks):
-				return Result{}, Usagef("--group shows what threads share, so it cannot go with --locals, --thread-locals or --locks")
+				return Result{}, Usagef(
+					"--group shows what threads share, so it cannot go with --locals, --thread-locals or --locks")
 			}
 			if options.Waits = call.JSON; !call.JSON {
 				// The text of a group has none of its threads' own stacks.

@@ -31,8 +31,9 @@ func recentCPU(t sa.Thread) float64 { return *cmp.Or(t.RecentCPU, new(float64)) 
 
 var threadsCommand = Command{
 	Name: "threads", Group: Why, Target: SeveralTargets,
-	Summary:  "List the threads, one to a line",
-	Details:  "By default these are the platform threads that the application can see.\n--sort cpu watches a running JVM for half a second, and sorts by what each used then.",
+	Summary: "List the threads, one to a line",
+	Details: "By default these are the platform threads that the application can see.\n" +
+		"--sort cpu watches a running JVM for half a second, and sorts by what each used then.",
 	Examples: []string{"threads TARGET --sort cpu", "threads CORE --all", "threads TARGET --virtual --state BLOCKED"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		var selection sa.Selection

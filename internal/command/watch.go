@@ -25,7 +25,8 @@ it stops only running threads, each for microseconds. It logs one line for each 
 	Examples: []string{"watch 4242 --dir /var/lib/sa", "watch --match shop.jar --dir /var/lib/sa --exec ./page-me"},
 	Prepare: func(flags *pflag.FlagSet) Run {
 		w := &watch.Watch{Report: reportOfIncident}
-		flags.Func("match", "watch each JVM whose command line matches `REGEXP`, through restarts", func(pattern string) (err error) {
+		const matchUsage = "watch each JVM whose command line matches `REGEXP`, through restarts"
+		flags.Func("match", matchUsage, func(pattern string) (err error) {
 			w.Match, err = regexp.Compile(pattern)
 			return err
 		})

@@ -13,7 +13,8 @@ func ServerCommand(t testing.TB, line string) *exec.Cmd {
 	path := jdk.ClassPath(t) + ":" + Jars(t, strings.Fields(`
 		tomcat10-annotations-api tomcat10-api tomcat10-catalina tomcat10-coyote tomcat10-dbcp tomcat10-jaspic-api tomcat10-jni
 		tomcat10-juli tomcat10-servlet-api tomcat10-util tomcat10-util-scan
-		jetty9-util jetty9-io jetty9-http jetty9-server servlet-api HikariCP slf4j-api slf4j-nop h2 postgresql mariadb-java-client
+		jetty9-util jetty9-io jetty9-http jetty9-server servlet-api HikariCP slf4j-api slf4j-nop
+		h2 postgresql mariadb-java-client
 		netty-buffer netty-common netty-transport netty-codec netty-codec-http netty-handler netty-resolver jctools-core`)...)
 	path += ":" + jdk.Compile(t, "servers", path)
 	return jdk.Command(t, append([]string{"-Xmx128m", "-XX:TieredStopAtLevel=1", "-cp", path}, strings.Fields(line)...)...)

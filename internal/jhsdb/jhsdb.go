@@ -48,30 +48,36 @@ func tool(name, summary, example string, prepare func(*pflag.FlagSet) command.Ru
 	}
 }
 
-var jstack = tool("jstack", "Run `stack --all` with jhsdb's flags", "--pid 4242 --locks", func(flags *pflag.FlagSet) command.Run {
+var jstack = tool("jstack", "Run `stack --all` with jhsdb's flags", "--pid 4242 --locks", prepareJstack)
+
+func prepareJstack(flags *pflag.FlagSet) command.Run {
 	locks := flags.BoolP("locks", "l", false, "list each thread's java.util.concurrent locks")
 	mixed := flags.Bool("mixed", false, "add C and C++ frames")
 	flags.BoolP("verbose", "v", false, "accepted, and changes nothing")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
 		return delegate(ctx, call, "stack", "--all", fmt.Sprint("--locks=", *locks), fmt.Sprint("--mixed=", *mixed))
 	}
-})
+}
 
-var jinfo = tool("jinfo", "Show the properties and changed flags as jhsdb does", "--pid 4242 --flags", func(flags *pflag.FlagSet) command.Run {
+var jinfo = tool("jinfo", "Show the properties and changed flags as jhsdb does", "--pid 4242 --flags", prepareJinfo)
+
+func prepareJinfo(flags *pflag.FlagSet) command.Run {
 	onlyFlags := flags.Bool("flags", false, "only the VM's flags")
 	onlyProperties := flags.Bool("sysprops", false, "only the system properties")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
 		return command.Show(printSettings)(readSettings(ctx, call.JVM,
 			*onlyProperties || !*onlyFlags, *onlyFlags || !*onlyProperties))
 	}
-})
+}
 
-var jsnap = tool("jsnap", "Show the performance counters as jhsdb does", "--pid 4242 --all", func(flags *pflag.FlagSet) command.Run {
+var jsnap = tool("jsnap", "Show the performance counters as jhsdb does", "--pid 4242 --all", prepareJsnap)
+
+func prepareJsnap(flags *pflag.FlagSet) command.Run {
 	all := flags.Bool("all", false, "add those that are not a supported interface")
 	return func(ctx context.Context, call *command.Call) (command.Result, error) {
 		return command.Show(printCounters)(readCounters(ctx, call.JVM, *all))
 	}
-})
+}
 
 // delegate runs one of sa's own commands on the call's target.
 func delegate(ctx context.Context, call *command.Call, words ...string) (command.Result, error) {

@@ -13,7 +13,9 @@ import (
 	"example.com/jvmsa/sa"
 )
 
-var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "--pid 4242 --histo", func(flags *pflag.FlagSet) command.Run {
+var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "--pid 4242 --histo", prepareJmap)
+
+func prepareJmap(flags *pflag.FlagSet) command.Run {
 	modes := map[string]*bool{
 		"heap":          flags.Bool("heap", false, "show the heap's spaces"),
 		"histo":         flags.Bool("histo", false, "count the objects of each class"),
@@ -43,7 +45,7 @@ var jmap = tool("jmap", "Show the libraries or the heap, with jhsdb's flags", "-
 		}
 		return command.Show(printLibraries)(call.JVM.Libraries(ctx))
 	}
-})
+}
 
 func dumpHeap(ctx context.Context, call *command.Call, file string, gzip bool) (command.Result, error) {
 	if file == "" {

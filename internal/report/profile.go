@@ -60,12 +60,14 @@ func NotesOnProfile(profile *sa.Profile) (notes []string) {
 	unsampled := profile.CPU - time.Duration(profile.Samples)*profile.Interval
 	if !profile.Mixed {
 		if unsampled -= profile.VMCPU; profile.VMCPU*notable > profile.CPU && profile.VMCPU > profile.Interval {
-			notes = append(notes, fmt.Sprintf("The VM's own threads, such as the collector's and the compilers, used %s of the CPU time; --mixed samples them.",
+			notes = append(notes, fmt.Sprintf("The VM's own threads, such as the collector's and the compilers, "+
+				"used %s of the CPU time; --mixed samples them.",
 				percent(int64(profile.VMCPU), int64(profile.CPU))))
 		}
 	}
 	if !profile.Wall && unsampled*notable > 2*profile.CPU && unsampled > notable*profile.Interval {
-		notes = append(notes, fmt.Sprintf("%s of the CPU time fell between the samples, as on a crowded machine or with threads that soon end.",
+		notes = append(notes, fmt.Sprintf(
+			"%s of the CPU time fell between the samples, as on a crowded machine or with threads that soon end.",
 			percent(int64(unsampled), int64(profile.CPU))))
 	}
 	cost := profile.Cost

@@ -9,7 +9,8 @@ import (
 // Requests prints a line for each, and names a thread once.
 func Requests(p *Printer, list *sa.RequestList) {
 	if len(list.Requests) == 0 {
-		p.Printf("No thread is in a request of Tomcat, Jetty or the JDK's server, or in a statement of H2, PostgreSQL or MariaDB.\n")
+		p.Printf("No thread is in a request of Tomcat, Jetty or the JDK's server, " +
+			"or in a statement of H2, PostgreSQL or MariaDB.\n")
 		return
 	}
 	t := newTable("THREAD", ">AGE", "REQUEST")

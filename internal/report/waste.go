@@ -17,7 +17,8 @@ func Waste(p *Printer, list *sa.WasteList) {
 		total += list.Totals[kind]
 		kinds = append(kinds, Size(list.Totals[kind])+" in "+strings.ReplaceAll(kind, "-", " "))
 	}
-	if p.Printf("%s (%s) of the %s that is live could be saved", Size(total), percent(total, list.Live), Size(list.Live)); total > 0 {
+	p.Printf("%s (%s) of the %s that is live could be saved", Size(total), percent(total, list.Live), Size(list.Live))
+	if total > 0 {
 		p.Printf(":\n%s", strings.Join(kinds, ", "))
 	}
 	p.Printf(".\n")

@@ -32,7 +32,9 @@ func (s *Shell) builtins() []command.Command {
 	}
 }
 
-func builtin(name, args string, group command.Group, summary string, run func(context.Context, *command.Call) error) command.Command {
+func builtin(
+	name, args string, group command.Group, summary string, run func(context.Context, *command.Call) error,
+) command.Command {
 	return command.Command{Name: name, Args: args, Group: group, Summary: summary, Prepare: command.WithoutFlags(
 		func(ctx context.Context, call *command.Call) (command.Result, error) {
 			return command.Result{}, run(ctx, call)

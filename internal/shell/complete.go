@@ -66,7 +66,8 @@ func (c *completer) choices(words []string, typed string) (names []string, final
 		expanded = words[1]
 	}
 	var answer strings.Builder
-	_ = c.tree(&command.Console{Out: &answer, Err: io.Discard}).Execute(c.ctx, slices.Concat([]string{cobra.ShellCompNoDescRequestCmd}, words, []string{expanded})) // a failure offers nothing
+	request := slices.Concat([]string{cobra.ShellCompNoDescRequestCmd}, words, []string{expanded})
+	_ = c.tree(&command.Console{Out: &answer, Err: io.Discard}).Execute(c.ctx, request) // a failure offers nothing
 	lines := strings.Split(strings.TrimSuffix(answer.String(), "\n"), "\n")
 	directive, _ := strconv.Atoi(strings.TrimPrefix(lines[len(lines)-1], ":")) // without one, the default holds
 	for _, name := range lines[:len(lines)-1] {

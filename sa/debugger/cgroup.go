@@ -90,7 +90,8 @@ func groupDirs(membership string, mounts []cgroupMount, controller string) []str
 func findCgroup(membership string, mounts []cgroupMount) *Cgroup {
 	var c Cgroup
 	for i, dir := range groupDirs(membership, mounts, "memory") {
-		if limited := tighten(&c.Limit, cgroupNumber(cgroupWords(dir, "memory.max", "memory.limit_in_bytes"), 0)); limited || i == 0 {
+		limit := cgroupNumber(cgroupWords(dir, "memory.max", "memory.limit_in_bytes"), 0)
+		if limited := tighten(&c.Limit, limit); limited || i == 0 {
 			c.Usage = cgroupNumber(cgroupWords(dir, "memory.current", "memory.usage_in_bytes"), 0)
 			events := cgroupWords(dir, "memory.events", "memory.oom_control")
 			if i := slices.Index(events, "oom_kill"); i >= 0 {

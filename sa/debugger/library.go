@@ -122,7 +122,8 @@ func sourceName(debug *dwarf.Data, entry *dwarf.Entry) string {
 	const maxLinks = 4
 	entries := debug.Reader()
 	for links := 0; entry != nil && links < maxLinks; links++ {
-		if name := cmp.Or(attribute[string](entry, dwarf.AttrLinkageName), attribute[string](entry, dwarf.AttrName)); name != "" {
+		name := cmp.Or(attribute[string](entry, dwarf.AttrLinkageName), attribute[string](entry, dwarf.AttrName))
+		if name != "" {
 			return demangle.Filter(name)
 		}
 		origin := cmp.Or(attribute[dwarf.Offset](entry, dwarf.AttrAbstractOrigin),

@@ -234,7 +234,9 @@ func readCPU(id ThreadID) *CPU {
 	read := func(set elf.NType, words int) []byte {
 		data := make([]byte, words*WordSize)
 		vector := &unix.Iovec{Base: &data[0], Len: uint64(len(data))}
-		if _, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETREGSET, uintptr(id), uintptr(set), uintptr(unsafe.Pointer(vector)), 0, 0); errno != 0 {
+		_, _, errno := unix.Syscall6(unix.SYS_PTRACE, unix.PTRACE_GETREGSET,
+			uintptr(id), uintptr(set), uintptr(unsafe.Pointer(vector)), 0, 0)
+		if errno != 0 {
 			return nil
 		}
 		return data

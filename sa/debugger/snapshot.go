@@ -19,7 +19,9 @@ func (c *Copy) Snapshot() *Snapshot { return &Snapshot{copy: c} }
 
 // TakeSnapshot copies the parts of each mapping that keep returns, into
 // scratch. The target can resume as soon as it returns.
-func TakeSnapshot(ctx context.Context, target Target, stop *Stop, scratch *os.File, keep func(Mapping) []Range) (*Snapshot, error) {
+func TakeSnapshot(
+	ctx context.Context, target Target, stop *Stop, scratch *os.File, keep func(Mapping) []Range,
+) (*Snapshot, error) {
 	c, err := newCopy(target)
 	if err != nil {
 		return nil, err

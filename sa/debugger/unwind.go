@@ -97,7 +97,8 @@ func (u *Unwinder) siteAt(pc Address) *site {
 }
 
 // Unwind lists a thread's frames, innermost first, to the bottom of its stack
-// or to the first generated code. With an error, it returns those that could be read. It is for x86-64; see [Unwinder.UnwindCPU].
+// or to the first generated code. With an error, it returns those that could be read.
+// It is for x86-64; see [Unwinder.UnwindCPU].
 func (u *Unwinder) Unwind(registers Registers) ([]NativeFrame, error) {
 	return u.UnwindCPU(registers.cpu(), false)
 }

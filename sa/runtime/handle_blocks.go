@@ -62,7 +62,8 @@ func (vm *VM) eachLocalSlot(first, deleted Address, visit func(slot)) error {
 		if err != nil {
 			return err
 		}
-		// The link is not exported. It follows the pointers to the next block and the last, and what it leads to is checked as a block.
+		// The link is not exported. It follows the pointers to the next block and the last,
+		// and what it leads to is checked as a block.
 		if first, err = vm.model.Memory.Pointer(Address(block.NextAt).Plus(2 * debugger.WordSize)); err != nil {
 			return err
 		}

@@ -110,7 +110,8 @@ func (vm *VM) findStorageArray(jni jniRoots) ([]Address, error) {
 	}
 	module := vm.db.Module()
 	// Static data is at the module's end.
-	for end := module.End &^ (debugger.WordSize - 1); end > module.Start.Plus(step); end = end.Plus(reach*2*debugger.WordSize - step) {
+	alignedEnd := module.End &^ (debugger.WordSize - 1)
+	for end := alignedEnd; end > module.Start.Plus(step); end = end.Plus(reach*2*debugger.WordSize - step) {
 		words, err := vm.model.Memory.Pointers(end.Plus(-step), step/debugger.WordSize)
 		if err != nil {
 			return nil, err

@@ -200,7 +200,8 @@ func TestLoopAmongClassesIsAGap(t *testing.T) {
 
 func TestUnreadableVariableIsAGap(t *testing.T) {
 	t.Parallel()
-	// Deadlock's two methods end with monitorexit, aload_3, athrow and return. Without their code, no variable is known for a reference.
+	// Deadlock's two methods end with monitorexit, aload_3, athrow and return.
+	// Without their code, no variable is known for a reference.
 	data := bytes.ReplaceAll(recorded(t, 17), []byte{0xc3, 0x2d, 0xbf, 0xb1}, []byte{0xc3, 0x2d, 0xbf, 0xff})
 	outcome := satest.Run(t, "stack", "--locals", "--thread", "audit", write(t, data))
 	outcome.Fails(t, command.PartialAnswer, "the bytecode of Deadlock.audit makes no sense")

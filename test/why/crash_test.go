@@ -46,7 +46,8 @@ func section(log, from string) string {
 	return text + "\n"
 }
 
-// gdbFrames lists the crashed thread's frames down to the JNI function, as "ADDRESS" or for the test's own library "ADDRESS NAME:LINE".
+// gdbFrames lists the crashed thread's frames down to the JNI function,
+// as "ADDRESS" or for the test's own library "ADDRESS NAME:LINE".
 func gdbFrames(t *testing.T, jdk jdktest.JDK, core string) []string {
 	t.Helper()
 	output := jdktest.Output(t, exec.Command(jdktest.RequireProgram(t, "gdb"), "-nx", "-batch", "-iex", "set debuginfod enabled off",
@@ -129,7 +130,8 @@ func TestAJNICrashEqualsGdbAndTheCrashLog(t *testing.T) {
 	})
 }
 
-// sameEvents looks for each event of the crash log. The VM goes on logging while it writes that, so it asks only for the quiet logs.
+// sameEvents looks for each event of the crash log.
+// The VM goes on logging while it writes that, so it asks only for the quiet logs.
 func sameEvents(t *testing.T, core, log string) {
 	t.Helper()
 	events := satest.Text(t, "events", core)

@@ -175,7 +175,8 @@ func draw(root *node) *graph {
 		from, to := n.Y+nodeHeight/2, n.next.Y+nodeHeight/2
 		bend := n.X + nodeWidth + columnGap/2
 		g.Arrows = append(g.Arrows, arrow{
-			fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6", n.X+nodeWidth, from, bend+6, from, bend-12, to, n.next.X-8, to), n.InCycle,
+			fmt.Sprintf("M%d %dC%d %d %d %d %d %dh6", n.X+nodeWidth, from, bend+6, from, bend-12, to, n.next.X-8, to),
+			n.InCycle,
 		})
 	}
 	if g.Deadlock && slices.Contains(g.Nodes, root.next) {

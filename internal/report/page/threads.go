@@ -16,7 +16,8 @@ type threadView struct {
 	Groups []group
 	Count  int
 	States map[string]int
-	// Dumps counts those that were compared, Unmoved the threads that stayed, and Busiest are those that used most CPU meanwhile.
+	// Dumps counts those that were compared, Unmoved the threads that stayed,
+	// and Busiest are those that used most CPU meanwhile.
 	Dumps, Unmoved int
 	Busiest        []sa.ThreadStack
 }

@@ -97,7 +97,8 @@ func sentByAnother(info debugger.SignalInfo, pid int) bool {
 	return info.Signal != 0 && (info.Code == byKill || info.Code == byQueue) && info.Sender != pid
 }
 
-// overflowed goes by the stack pointer. With no room for a signal frame, the kernel ends the process at once, and records no address.
+// overflowed goes by the stack pointer. With no room for a signal frame, the kernel ends the process at once,
+// and records no address.
 func overflowed(d *look.Death, java thread) bool {
 	const guardSize = 32 << 10
 	if d.First.Signal != look.SIGSEGV || java == nil || d.Registers == nil {

@@ -23,7 +23,8 @@ type errorRecord struct {
 	line, size                    int
 }
 
-// The VM's own errors have ids from here on, and those of signals are their numbers. The next three are for lack of native memory.
+// The VM's own errors have ids from here on, and those of signals are their numbers.
+// The next three are for lack of native memory.
 const internalError = 0xe0000000
 
 func (s *Subject) fatalError() fatalError {

@@ -21,7 +21,9 @@ type Scanner interface {
 	// Orphans takes what some threads wait on, and returns those that no other thread could ever come to wake.
 	// It fails if any reference cannot be followed, since that one might lead to what is waited on.
 	// A thread of joins can do nothing until the one that it waits for has ended.
-	Orphans(waits map[*runtime.JavaThread]Address, joins map[*runtime.JavaThread]*runtime.JavaThread) ([]*runtime.JavaThread, error)
+	Orphans(
+		waits map[*runtime.JavaThread]Address, joins map[*runtime.JavaThread]*runtime.JavaThread,
+	) ([]*runtime.JavaThread, error)
 }
 
 // Answer passes over the heap as often as the questions take.

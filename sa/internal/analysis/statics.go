@@ -11,7 +11,8 @@ import (
 // Variables are the VM's own, by their mangled names.
 type Variables map[string]Address
 
-// ReadVariables reads libjvm's symbol table, without which there are none. That opens a file, so it is not for a stopped process.
+// ReadVariables reads libjvm's symbol table, without which there are none.
+// That opens a file, so it is not for a stopped process.
 func ReadVariables(target debugger.Target, db *types.Database) Variables {
 	if db.Module() == nil {
 		return Variables{}

@@ -110,7 +110,8 @@ type HotSpot struct {
 	FrameRegister int
 	// Interpreter is the layout of its frames, and OldInterpreter that of JDK 8, which has no word for the class's mirror.
 	Interpreter, OldInterpreter InterpreterSlots
-	// WrapperSlot counts words from the frame pointer of the VM's call into Java to its JavaCallWrapper, where that is not exported.
+	// WrapperSlot counts words from the frame pointer of the VM's call into Java to its JavaCallWrapper,
+	// where that is not exported.
 	WrapperSlot int
 	// Bytecode is the register that points at the instruction which the interpreter is running.
 	Bytecode int

@@ -30,7 +30,8 @@ func (r *request) allModules() {
 	}
 	var modules []oops.Object
 	add := func(v oops.Value) {
-		if module, _ := v.Object(); !module.IsNull() && !slices.Contains(modules, module) { // one that cannot be read is left out
+		module, _ := v.Object() // one that cannot be read is left out
+		if !module.IsNull() && !slices.Contains(modules, module) {
 			modules = append(modules, module)
 		}
 	}

@@ -15,7 +15,8 @@ const (
 	binsSize = binCount * 2 * debugger.WordSize
 	// afterBins is the bitmap of bins, which the link to the next arena follows.
 	afterBins = 16
-	// farthestBins bounds the fields before the bins, which have changed between releases. The last two are top and last_remainder.
+	// farthestBins bounds the fields before the bins, which have changed between releases.
+	// The last two are top and last_remainder.
 	farthestBins = 160
 	// A chunk starts with the size of the one before, and its own. If it is free, its links follow.
 	chunkHeader = 2 * debugger.WordSize

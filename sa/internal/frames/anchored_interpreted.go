@@ -131,7 +131,8 @@ func (f *headedFrame) References() ([]Address, error) {
 	for _, slot := range slots {
 		add(slot)
 	}
-	for slot := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1), f.walk.bounds.Start); slot < f.monitors.End; slot = slot.Word(1) {
+	lowest := max(f.operands.Start, f.operands.End.Word(-f.method.MaxStack-1), f.walk.bounds.Start)
+	for slot := lowest; slot < f.monitors.End; slot = slot.Word(1) {
 		add(slot)
 	}
 	return found.addresses, err

@@ -120,7 +120,8 @@ func (l *Live) Ways(class *oops.Klass, limit int) (ways []Way, instances int64, 
 		example node
 	}
 	var uses []use
-	err = heap.Each(l.tracer.model.Universe, l.Set, l.tracer.Progress("merging paths"), func(_ *heap.Reader, o heap.Header) error {
+	progress := l.tracer.Progress("merging paths")
+	err = heap.Each(l.tracer.model.Universe, l.Set, progress, func(_ *heap.Reader, o heap.Header) error {
 		if o.Klass != class {
 			return nil
 		}
@@ -180,7 +181,8 @@ func (m *merger) extend(way node, holder, o oops.Object) node {
 		return known
 	}
 	// The JDK's collections recur on a path without its going round.
-	for earlier, i := way, 0; earlier != 0 && i < longestRepeat && !jdkClass.MatchString(o.Klass.Name); earlier, i = m.turns[earlier].before, i+1 {
+	mayRepeat := !jdkClass.MatchString(o.Klass.Name)
+	for earlier, i := way, 0; mayRepeat && earlier != 0 && i < longestRepeat; earlier, i = m.turns[earlier].before, i+1 {
 		if then := m.turns[earlier]; (turn{way, then.class, then.slot, then.holder}) == t &&
 			m.turns[then.before].class == holder.Klass {
 			m.known[t] = earlier

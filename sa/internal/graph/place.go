@@ -140,7 +140,8 @@ func (p *Place) collection() *Place {
 	return p
 }
 
-// stepTo says what a reference means. Its field is empty for an array's element, and declarer is nil unless it is an instance's.
+// stepTo says what a reference means. Its field is empty for an array's element,
+// and declarer is nil unless it is an instance's.
 func (p *Place) stepTo(target *oops.Klass, traits Traits, field string, declarer *oops.Klass) step {
 	owner := p.collection()
 	if p.text && target.IsArray() {

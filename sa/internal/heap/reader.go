@@ -111,7 +111,8 @@ func (r *Reader) Header(addr Address) (Header, error) {
 	return r.anyHeader(addr)
 }
 
-// usual is for nearly every object: it is in the window, its class has been met, and its size is plain. For others it returns 0.
+// usual is for nearly every object: it is in the window, its class has been met, and its size is plain.
+// For others it returns 0.
 func (r *Reader) usual(addr Address) (*oops.Klass, int) {
 	const longestHeader = 24
 	offset := uint64(addr - r.start)

@@ -78,7 +78,8 @@ type HeapAnswers struct {
 	Retainer *Retainer
 	// Loaders are read along with the errors, if one is for metaspace. The kind with the most classes is first.
 	Loaders []Loaders
-	// Orphans has the ids of the threads that nothing can wake but an interrupt. It is nil unless the whole heap could be marked.
+	// Orphans has the ids of the threads that nothing can wake but an interrupt.
+	// It is nil unless the whole heap could be marked.
 	Orphans map[int64]bool
 }
 

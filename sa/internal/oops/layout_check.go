@@ -28,7 +28,8 @@ func (u *Universe) CheckLayout() error {
 		return nil
 	}
 	return debugger.Errorf(debugger.Unsupported,
-		"the JVM's first classes are not where sa expects, with headers of %d bytes and references of %d; its heap is damaged, or it needs a newer sa",
+		"the JVM's first classes are not where sa expects, with headers of %d bytes and references of %d; "+
+			"its heap is damaged, or it needs a newer sa",
 		u.HeaderSize, u.RefSize)
 }
 

@@ -82,7 +82,8 @@ type RecordComponent struct {
 	Annotations, TypeAnnotations []byte
 }
 
-// RecordComponents returns those of a record class. Its error is of kind Unsupported unless they match the class's instance fields.
+// RecordComponents returns those of a record class.
+// Its error is of kind Unsupported unless they match the class's instance fields.
 func (k *Klass) RecordComponents() ([]RecordComponent, error) {
 	const wordsAfterInner = 4
 	raw, err := types.Read[struct {

@@ -16,8 +16,8 @@ func blame(d *look.Death) string {
 	case d.Sent || d.OutOfMemory() != "" || d.File != "":
 		return ""
 	case d.WasRefusedMemory():
-		return "The system refused memory to the JVM. Lower -Xmx or the number of threads, or raise the limit: the machine's, the " +
-			"container's, `ulimit -v` or vm.max_map_count."
+		return "The system refused memory to the JVM. Lower -Xmx or the number of threads, " +
+			"or raise the limit: the machine's, the container's, `ulimit -v` or vm.max_map_count."
 	case d.Compiling != "":
 		return "The fault is in the JVM's compiler. Try a newer JDK."
 	case !known:
@@ -26,7 +26,8 @@ func blame(d *look.Death) string {
 		caller := d.Frames[slices.IndexFunc(d.Frames, look.IsOwn)]
 		return "The fault is most likely that of " + caller.Class + "." + caller.Method + ", which gave Unsafe a bad address."
 	case culprit.Kind != runtime.C:
-		return "It died in Java code, which cannot fault by itself: suspect Unsafe, a native library that damaged the heap, or the compiler. " +
+		return "It died in Java code, which cannot fault by itself: " +
+			"suspect Unsafe, a native library that damaged the heap, or the compiler. " +
 			"Try -Xcheck:jni, and -XX:CompileCommand=exclude," + culprit.Class + "::" + culprit.Method + "."
 	case !isOfJDK(culprit):
 		return "The fault is in the application's native library " + culprit.Library +

@@ -91,7 +91,8 @@ func (q *inquiry) checked() []string {
 		checked = append(checked, "waits on objects that nothing else can reach")
 	}
 	if l.Kernel != nil && len(l.Kernel.Limits) > 0 {
-		checked = append(checked, "the limits on descriptors, threads, mappings and the container, and threads stuck in the kernel")
+		checked = append(checked,
+			"the limits on descriptors, threads, mappings and the container, and threads stuck in the kernel")
 	}
 	return checked
 }

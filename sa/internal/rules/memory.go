@@ -125,7 +125,8 @@ func (q *inquiry) describeShortage(r resource) Finding {
 		}
 	case r == heapSpace && !m.HeapIs(roomyHeap):
 		return Finding{
-			Severity: Warning, Summary: "one huge request did not fit in the heap, or else what filled the heap has been freed since",
+			Severity: Warning,
+			Summary:  "one huge request did not fit in the heap, or else what filled the heap has been freed since",
 			Evidence: []string{q.heapLine()}, Next: []string{"exceptions TARGET OutOfMemoryError"},
 		}
 	case r == heapSpace:

@@ -13,7 +13,8 @@ import (
 const (
 	// maxHelperDepth is how deep a loop may call into the program's own methods.
 	maxHelperDepth = 1
-	// minSpinCPU must be used without a rest. On a loaded machine, one round of a loop that does rest may outlast several looks.
+	// minSpinCPU must be used without a rest. On a loaded machine, one round of a loop that does rest may
+	// outlast several looks.
 	minSpinCPU = 400 * time.Millisecond
 	// restsPerSafepoint is how often the VM may put a running thread to sleep for one.
 	restsPerSafepoint = 4
@@ -36,7 +37,8 @@ func (q *inquiry) spins() {
 			Kind: Spin, Severity: Warning, Threads: threads,
 			Summary: fmt.Sprintf("%s %s in %s%s",
 				names(threads), agree(threads, "spins"), q.spinsIn(first), q.hotCallee(first)),
-			Evidence: append([]string{fmt.Sprintf("%s was in that method at all %d looks over %s, never rested, and got %s of a processor:",
+			Evidence: append([]string{fmt.Sprintf(
+				"%s was in that method at all %d looks over %s, never rested, and got %s of a processor:",
 				first.Quoted(), len(q.looks), seconds(q.window()), percent(min(cpu, q.window()), q.window()))},
 				trace(first.Frames)...),
 			Next: []string{stackCommand("--locals --count 3", threads...), "threads TARGET --sort cpu"},

@@ -92,7 +92,8 @@ func (q *inquiry) hopes(root thread) []string {
 	case w.On.Address == 0 || !q.last.Depth.Links:
 		return nil
 	case look.Borrows(root.Frames) || w.For == look.Permit:
-		return []string{"No thread was found that is about to give one back. They may have leaked, or these threads may hold them all."}
+		return []string{"No thread was found that is about to give one back. " +
+			"They may have leaked, or these threads may hold them all."}
 	}
 	return []string{"No thread was found that is about to end the wait."}
 }

@@ -121,7 +121,8 @@ func (q *inquiry) pinnedCarriers() {
 			Evidence: []string{
 				fmt.Sprintf("Pinned: %s. Ready to run, with no carrier: %d.", names(pinned), crew.Queued),
 				pinned[0].Quoted() + " " + q.doing(pinned[0]), "  " + place(pinned[0].Frames),
-				"A virtual thread keeps its carrier in a native call or a static initialiser, and before JDK 24 in a synchronized block.",
+				"A virtual thread keeps its carrier in a native call or a static initialiser, " +
+					"and before JDK 24 in a synchronized block.",
 			},
 			Next: []string{stackCommand("--locals", pinned...), "pools TARGET"},
 		})

@@ -175,7 +175,8 @@ func (q *inquiry) duration(threads []thread) string {
 	case !q.watched():
 		text = "This is one look, which cannot tell slow from stuck."
 	case known:
-		text = fmt.Sprintf("Nothing moved in the %s that it was watched, and by the kernel's clock the wait has lasted at least %s.", seconds(q.window()), seconds(still))
+		text = fmt.Sprintf("Nothing moved in the %s that it was watched, "+
+			"and by the kernel's clock the wait has lasted at least %s.", seconds(q.window()), seconds(still))
 	default:
 		text = fmt.Sprintf("Nothing moved in the %s that it was watched; --for watches longer.", seconds(q.window()))
 	}

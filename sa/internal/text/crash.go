@@ -64,7 +64,8 @@ type crashLines struct {
 const longestCrash = 64 << 20
 
 var (
-	crashStart   = regexp.MustCompile(`^# (?:A fatal error has been detected by|There is insufficient memory for) the Java Runtime Environment`)
+	crashStart = regexp.MustCompile(
+		`^# (?:A fatal error has been detected by|There is insufficient memory for) the Java Runtime Environment`)
 	crashSection = regexp.MustCompile(`^-+ +(?:S U M M A R Y|T H R E A D|P R O C E S S|S Y S T E M) +-+$`)
 )
 

@@ -55,7 +55,8 @@ func (c *Crash) message() string {
 }
 
 func (c *Crash) readSignal(d *look.Death) {
-	info := find(c.text, `^siginfo: ?si_signo[:=] ?(\d+|\w+).*si_code[:=] ?(-?\d+).*?(?:si_addr[:=] ?0x(\w+)|(?:si_)?pid: (\d+).*)?$`)
+	info := find(c.text, `^siginfo: ?si_signo[:=] ?(\d+|\w+).*si_code[:=] ?(-?\d+)`+
+		`.*?(?:si_addr[:=] ?0x(\w+)|(?:si_)?pid: (\d+).*)?$`)
 	name := cmp.Or(find(c.text, `^# +(SIG\w+) \(0x\w+\) at pc=`)[1], find(info[0], `SIG[A-Z]+`)[0])
 	// Other systems have other numbers.
 	for signal := syscall.Signal(1); signal < 32 && name != ""; signal++ {
@@ -86,7 +87,8 @@ func (c *Crash) mappings() [][]string {
 
 var (
 	nativeFrame = regexp.MustCompile(`^[CV] +(?:\[(.+?)\+0x(\w+)\]|0x\w+)(?: +(.*?)(?:\+0x\w+)?(?: +\(\S+:\d+\))?)?$`)
-	javaFrame   = regexp.MustCompile(`^([jJA]) +(?:\d+%? +)?(?:(?:[cC][12]|jvmci|JVMCI) +)?(\S+)\.([^\s.(]+)(\(\S*?\)[^\s+]+)(?:\+(\d+))?(?: ([\w.]+(?:@\S+)?))?`)
+	javaFrame   = regexp.MustCompile(`^([jJA]) +(?:\d+%? +)?(?:(?:[cC][12]|jvmci|JVMCI) +)?` +
+		`(\S+)\.([^\s.(]+)(\(\S*?\)[^\s+]+)(?:\+(\d+))?(?: ([\w.]+(?:@\S+)?))?`)
 )
 
 // frames are the C frames at the top, and then the Java ones, which the log has even where its unwinder gave up.

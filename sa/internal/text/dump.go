@@ -218,7 +218,8 @@ func (d *Dump) findOwners() {
 		awaited := t.Awaited()
 		for _, f := range t.Frames {
 			for _, lock := range f.Locks {
-				// A thread has let go of the monitor that it waits on, and some releases list one that it is entering as locked.
+				// A thread has let go of the monitor that it waits on, and some releases list one that it
+				// is entering as locked.
 				if lock.State == runtime.Locked && (lock.Address != awaited.Address || awaited.State == runtime.ParkedFor) {
 					owners[key(lock.Object)] = t
 				}
@@ -283,10 +284,12 @@ func (d *Dump) noteGaps() {
 	}
 	if len(d.cycleEdges) > 0 && len(d.Cycles()) == 0 {
 		e := d.cycleEdges[0]
-		d.Gaps = append(d.Gaps, fmt.Sprintf("the dump says that %q and %q are deadlocked, but has no locks to show for it", e.waiter, e.owner))
+		d.Gaps = append(d.Gaps,
+			fmt.Sprintf("the dump says that %q and %q are deadlocked, but has no locks to show for it", e.waiter, e.owner))
 	}
 	if d.strange > 0 {
-		d.Gaps = append(d.Gaps, fmt.Sprintf("lines that look like a dump's and are not understood: %d, the first being %.120q", d.strange, d.firstStrange))
+		d.Gaps = append(d.Gaps, fmt.Sprintf("lines that look like a dump's and are not understood: %d, the first being %.120q",
+			d.strange, d.firstStrange))
 	}
 }
 

@@ -10,7 +10,8 @@ import (
 	"example.com/jvmsa/sa/runtime"
 )
 
-// jsonLines gathers a dump of Thread.dump_to_file -format=json, whose schema is in the documentation of HotSpotDiagnosticMXBean.
+// jsonLines gathers a dump of Thread.dump_to_file -format=json,
+// whose schema is in the documentation of HotSpotDiagnosticMXBean.
 type jsonLines struct {
 	text  bytes.Buffer
 	depth int

@@ -82,7 +82,8 @@ func init() {
 		}),
 		kind("J", `JVM version is (\S+)`, func(p *dumpParser, m []string) { p.begin(m[1]) }),
 		kind(`"`, `"(.*)" (#\d+ virtual) mounted on ".*" #\d+`, (*dumpParser).hotSpotHeading),
-		kind(`"`, `"(.*)"\s+(?:daemon )?(?:prio=\d+ )?Id=(\d+) ([A-Z_]+)(?: on (\S+))?(?: owned by ".*" Id=(\d+))?(?: \(.*\))?`, (*dumpParser).beanHeading),
+		kind(`"`, `"(.*)"\s+(?:daemon )?(?:prio=\d+ )?Id=(\d+) ([A-Z_]+)`+
+			`(?: on (\S+))?(?: owned by ".*" Id=(\d+))?(?: \(.*\))?`, (*dumpParser).beanHeading),
 		kind(`"`, `"(.*)" id=(\d+) in ([A-Z_]+)(?: on lock=(\S+))?()(?: \(.*\))?`, (*dumpParser).beanHeading),
 		kind(`"`, `"(.*)" - Thread t@(\d+)()()()`, (*dumpParser).beanHeading),
 		kind(`"`, `"(.*)"\s+((?:#\d+|daemon|prio=|os_prio=)[^"]*(?:tid=|virtual)[^"]*)`, (*dumpParser).hotSpotHeading),
@@ -108,7 +109,8 @@ func init() {
 			p.dump.endless, p.thread = false, nil
 		}),
 		kind(`"`, `"(.*)":`, func(p *dumpParser, m []string) { p.thread, p.edge = nil, cycleEdge{waiter: m[1]} }),
-		kind("w", `waiting to lock [Mm]onitor[ @]0x(\w+) \([Oo]bject[ @]0x(\w+), .*|waiting for ownable synchronizer 0x(\w+), .*`,
+		kind("w", `waiting to lock [Mm]onitor[ @]0x(\w+) \([Oo]bject[ @]0x(\w+), .*`+
+			`|waiting for ownable synchronizer 0x(\w+), .*`,
 			func(p *dumpParser, m []string) {
 				p.edge.monitor, p.edge.object = hexadecimal(m[1]), hexadecimal(m[2]+m[3])
 			}),

@@ -8,7 +8,8 @@ import (
 )
 
 // agentFrame is jhsdb's.
-var agentFrame = regexp.MustCompile(`^- (\S+)\.([^\s.(]+)\(.*\) @bci=(\d+)(?:, line=(\d+))?.*?(?:\((Compiled|Interpreted) frame.*)?$`)
+var agentFrame = regexp.MustCompile(
+	`^- (\S+)\.([^\s.(]+)\(.*\) @bci=(\d+)(?:, line=(\d+))?.*?(?:\((Compiled|Interpreted) frame.*)?$`)
 
 // parseFrame takes HotSpot's "at a.B.c(module/B.java:1)" and the class library's "at loader/module/a.B.c(B.java:1)".
 // Thread.dump_to_file first wrote the latter without "at".

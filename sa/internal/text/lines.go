@@ -173,8 +173,10 @@ const isoTime = `\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:?\d\d)`
 
 var (
 	colours = regexp.MustCompile("\x1b\\[[0-9;]*[mK]")
-	// knownPrefix is that of journald or syslog; or of kubectl --prefix or docker compose, and then that of --timestamps or CRI.
-	knownPrefix = regexp.MustCompile(`^(?:(?:` + isoTime + `|\pL{3,4}\.? [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?) ([\w.-]+ [\w./@-]+\[\d+\]):(?: |$)` +
+	// knownPrefix is that of journald or syslog; or of kubectl --prefix or docker compose,
+	// and then that of --timestamps or CRI.
+	knownPrefix = regexp.MustCompile(`^(?:(?:` + isoTime + `|\pL{3,4}\.? [ \d]\d \d\d:\d\d:\d\d(?:\.\d+)?) ` +
+		`([\w.-]+ [\w./@-]+\[\d+\]):(?: |$)` +
 		`|(?:(\[pod/\S+\]|[\w.-]+ +\|)(?: |$))?(?:(` + isoTime + `)(?: std(?:out|err) [FP])?(?: |$))?)`)
 )
 
@@ -210,8 +212,9 @@ func withoutPrefix(line string) (rest, source string, stamp time.Time) {
 }
 
 var (
-	firstWords = regexp.MustCompile(`Full thread dump |# (?:A fatal error has been|There is insufficient memory)|"[^"]*" #\d+ .*tid=`)
-	numbers    = regexp.MustCompile(`\d+`)
+	firstWords = regexp.MustCompile(
+		`Full thread dump |# (?:A fatal error has been|There is insufficient memory)|"[^"]*" #\d+ .*tid=`)
+	numbers = regexp.MustCompile(`\d+`)
 )
 
 // withoutOwnPrefix learns any other prefix, such as a service wrapper's, from what stands before a line that is known.

@@ -102,7 +102,8 @@ func bind() (int, error) {
 	return socket, err
 }
 
-// RemoveSocket is called as the process ends, and as it starts: a tool would try the socket of a killed process with the same id.
+// RemoveSocket is called as the process ends, and as it starts:
+// a tool would try the socket of a killed process with the same id.
 func RemoveSocket() { _ = unix.Unlink(socketPath()) }
 
 func serve(t *rt.Thread) {

@@ -30,7 +30,9 @@ func answer(t *rt.Thread, operation string, args [argumentCount]string) (status 
 	var err error
 	if thrown := t.Try(func() { reply, err = perform(t, operation, args) }); thrown != obj.Null {
 		reply = meta.TypeOf(thrown).ExternalName()
-		t.Try(func() { reply = obj.TextOf(t.CallMethod(thrown, "toString", "()Ljava/lang/String;").Ref()) }) // else the class must do
+		t.Try(func() { // else the class must do
+			reply = obj.TextOf(t.CallMethod(thrown, "toString", "()Ljava/lang/String;").Ref())
+		})
 		return failed, reply + "\n"
 	}
 	if err != nil {
@@ -53,7 +55,8 @@ func perform(t *rt.Thread, operation string, args [argumentCount]string) (string
 	case "properties":
 		return diagnostic.Run(t, "VM.system_properties")
 	case "agentProperties":
-		return string(obj.Elements[byte](t.CallStatic("jdk/internal/vm/VMSupport", "serializeAgentPropertiesToByteArray", "()[B").Ref())), nil
+		serialized := t.CallStatic("jdk/internal/vm/VMSupport", "serializeAgentPropertiesToByteArray", "()[B")
+		return string(obj.Elements[byte](serialized.Ref())), nil
 	case "dumpheap":
 		if args[2] != "" {
 			args[2] = "-gz=" + args[2]

@@ -143,7 +143,8 @@ const (
 	classFlags  = Public | Final | Super | Interface | Abstract | Synthetic | Annotation | Enum
 	innerFlags  = classFlags | Private | Protected | Static
 	fieldFlags  = Public | Private | Protected | Static | Final | Volatile | Transient | Synthetic | Enum
-	methodFlags = Public | Private | Protected | Static | Final | Synchronized | Bridge | Varargs | Native | Abstract | Strict | Synthetic
+	methodFlags = Public | Private | Protected | Static | Final | Synchronized |
+		Bridge | Varargs | Native | Abstract | Strict | Synthetic
 )
 
 // Has reports whether any of the given flags is set.

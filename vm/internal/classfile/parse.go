@@ -149,7 +149,8 @@ func (p *parser) checkVersion() {
 	case minor != PreviewMinor:
 		refuse("%s (class file version %d.%d) was compiled with an invalid non-zero minor version", name, major, minor)
 	case major != Java25:
-		refuse("%s (class file version %d.%d) needs the preview features of another release; those of version %d.%d are supported",
+		refuse("%s (class file version %d.%d) needs the preview features of another release; "+
+			"those of version %d.%d are supported",
 			name, major, minor, Java25, PreviewMinor)
 	case !p.Preview:
 		refuse("Preview features are not enabled for %s (class file version %d.%d). Try running with '--enable-preview'",

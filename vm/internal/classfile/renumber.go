@@ -16,7 +16,8 @@ const (
 	DefaultForm
 )
 
-// Renumber returns a copy of an attribute in which each constant pool index is replaced. It stops where the attribute is malformed.
+// Renumber returns a copy of an attribute in which each constant pool index is replaced.
+// It stops where the attribute is malformed.
 func Renumber(attribute []byte, form AnnotationForm, replace func(Index) Index) []byte {
 	renumbered := bytes.Clone(attribute)
 	r := renumberer{rest: renumbered, replace: replace}

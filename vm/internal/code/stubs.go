@@ -62,12 +62,14 @@ type Exit uint32
 
 // The exits.
 const (
-	Returned       Exit = iota // the anchor is at a Link
-	Calls                      // a method that has no code
-	Selects                    // an interface method that is not in the receiver's itable
-	Requests                   // what the site says
-	Invalidated                // a call has returned into invalid code
-	NativeReturned             // a Downcall needs Go to finish it; the anchor is its frame, and the first argument its outer JNI frames
+	Returned    Exit = iota // the anchor is at a Link
+	Calls                   // a method that has no code
+	Selects                 // an interface method that is not in the receiver's itable
+	Requests                // what the site says
+	Invalidated             // a call has returned into invalid code
+	// NativeReturned is for a Downcall that needs Go to finish it. The anchor is its frame, and the first argument
+	// its outer JNI frames.
+	NativeReturned
 )
 
 // Stubs are the routines that compiled code calls.

@@ -95,7 +95,8 @@ func Find(t *rt.Thread, name string, source Source) Command {
 	return all[i]
 }
 
-// Execute runs a command for each line of a text, and returns what they print. It throws IllegalArgumentException for a bad one.
+// Execute runs a command for each line of a text, and returns what they print.
+// It throws IllegalArgumentException for a bad one.
 func Execute(t *rt.Thread, text string, source Source) string {
 	c := &call{Thread: t, source: source}
 	for line := range strings.Lines(text) {

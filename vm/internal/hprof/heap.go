@@ -89,7 +89,8 @@ func (w *writer) thread(t *rt.Thread, serial int, classSerials map[*meta.Class]i
 				line = nativeLine
 			}
 			source := cmp.Or(m.Pool.SourceFile(), "Unknown Source")
-			w.record(tagFrame, buffer{}.u8(id).u8(w.text(m.Name)).u8(w.text(m.Descriptor)).u8(w.text(source)).u4(classSerials[m.Class]).u4(line))
+			names := buffer{}.u8(id).u8(w.text(m.Name)).u8(w.text(m.Descriptor)).u8(w.text(source))
+			w.record(tagFrame, names.u4(classSerials[m.Class]).u4(line))
 			frameIDs, depth = frameIDs.u8(id), depth+1
 			return true
 		})

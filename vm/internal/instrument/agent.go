@@ -98,7 +98,8 @@ func transform(t *rt.Thread, d *rt.Definition, redefined *meta.Class, k kind) (b
 
 // transform returns nil for no change.
 func (a *agent) transform(t *rt.Thread, d *rt.Definition, redefined *meta.Class, k kind) (data []byte) {
-	const descriptor = "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B"
+	const descriptor = "(Ljava/lang/Module;Ljava/lang/ClassLoader;Ljava/lang/String;" +
+		"Ljava/lang/Class;Ljava/security/ProtectionDomain;[BZ)[B"
 	if _, nested := a.transforming.LoadOrStore(t, true); nested {
 		return nil
 	}

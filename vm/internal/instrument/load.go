@@ -66,7 +66,8 @@ func load(t *rt.Thread, argument string, how entry) (failure, error) {
 		return badJar, fmt.Errorf("Failed to find %s manifest attribute in %s", how.attribute, jar)
 	}
 	if how != inMainJar && !appendToClassPath(t, jar) {
-		return notOnClassPath, fmt.Errorf("Unable to add %s to system class path - the system class loader does not define the appendToClassPathForInstrumentation method or the method failed", jar)
+		return notOnClassPath, fmt.Errorf("Unable to add %s to system class path - the system class loader "+
+			"does not define the appendToClassPathForInstrumentation method or the method failed", jar)
 	}
 	for _, path := range bootClassPath(jar, manifest.get("Boot-Class-Path")) {
 		t.VM.AppendToBootPath(path)

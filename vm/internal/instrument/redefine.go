@@ -79,7 +79,8 @@ func prepare(t *rt.Thread, c *meta.Class, data []byte) replacement {
 		t.Throw(rt.UnsupportedOperationException, "class redefinition failed: attempted to %s", change)
 	}
 	t.Link(c)
-	if t.VM.Options.VerifyRemote && !bytes.Equal(r.file.Bytes(), c.File.Bytes()) { // whatever its loader, the new file is an agent's
+	// Whatever its loader, the new file is an agent's.
+	if t.VM.Options.VerifyRemote && !bytes.Equal(r.file.Bytes(), c.File.Bytes()) {
 		t.Verify(c, r.file)
 	}
 	return r

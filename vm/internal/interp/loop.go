@@ -33,7 +33,8 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		case opLoad:
 			*(sp - 8).I64(), sp = *(fp + address(in.A)).I64(), sp-8
 		case opLoadLoad:
-			*(sp - 8).I64(), *(sp - 16).I64(), sp, ip = *(fp + address(in.A)).I64(), *(fp + address((ip + step).Instruction().A)).I64(), sp-16, ip+step
+			*(sp - 8).I64(), *(sp - 16).I64(), sp, ip =
+				*(fp + address(in.A)).I64(), *(fp + address((ip + step).Instruction().A)).I64(), sp-16, ip+step
 		case opLoad2:
 			*(sp - 16).I64(), sp = *(fp + address(in.A)).I64(), sp-16
 		case opStore:
@@ -256,7 +257,8 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			}
 			*sp.I64() = *(sp + 8).Oop().Element(*sp.I32(), 3).I64()
 		case cf.OpBastore:
-			if a := *(sp + 16).Oop(); a == 0 || *(sp + 8).U32() >= uint32(a.Length()) || *sp.U8() > 1 && a.Klass().ElementType() == layout.BooleanType {
+			if a := *(sp + 16).Oop(); a == 0 || *(sp + 8).U32() >= uint32(a.Length()) ||
+				*sp.U8() > 1 && a.Klass().ElementType() == layout.BooleanType {
 				goto help
 			}
 			*(sp + 16).Oop().Element(*(sp + 8).I32(), 0).I8(), sp = *sp.I8(), sp+24
@@ -277,7 +279,8 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			*(sp + 24).Oop().Element(*(sp + 16).I32(), 3).I64(), sp = *sp.I64(), sp+32
 		case cf.OpAastore:
 			a, value := *(sp + 16).Oop(), *sp.Oop()
-			if a == 0 || *(sp + 8).U32() >= uint32(a.Length()) || value != 0 && !value.Klass().IsSurelySubtypeOf(a.Klass().Array().Element) {
+			if a == 0 || *(sp + 8).U32() >= uint32(a.Length()) ||
+				value != 0 && !value.Klass().IsSurelySubtypeOf(a.Klass().Array().Element) {
 				goto help
 			}
 			slot := a.Element(*(sp + 8).I32(), layout.ReferenceShift&3)
@@ -399,7 +402,8 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 			goto call
 		case opCallChecked:
 			m := address(in.A).Method()
-			if o := *(sp + address(m.ArgumentsSize) - 8).Oop(); o == 0 || uint32(o.KlassAddress()) != in.B && uint32(o.KlassAddress()) != in.C {
+			if o := *(sp + address(m.ArgumentsSize) - 8).Oop(); o == 0 ||
+				uint32(o.KlassAddress()) != in.B && uint32(o.KlassAddress()) != in.C {
 				goto help
 			}
 			if callee = address(in.A); m.Index < 0 { // private
@@ -463,7 +467,8 @@ func loop(t *layout.JavaThread) (atLoopHead bool) {
 		continue
 
 	call:
-		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 && sp-address(m.FrameSize) >= t.StackLimit {
+		if m, entry := callee.Method(), callee.Method().Entry; entry != 0 && m.Countdown > 0 &&
+			sp-address(m.FrameSize) >= t.StackLimit {
 			m.Countdown--
 			countCallSite(in)
 			top := sp + address(m.ArgumentsSize)

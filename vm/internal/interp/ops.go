@@ -29,7 +29,8 @@ const (
 
 	opLoadHandle = cf.OpcodeCount + iota - 6 // A: the handle
 
-	// A: the field's offset. A static field's has its mirror's handle in B, and opPutByte the largest value that needs no narrowing.
+	// A: the field's offset. A static field's has its mirror's handle in B,
+	// and opPutByte the largest value that needs no narrowing.
 	opGetByte
 	opGetChar
 	opGetInt

@@ -69,7 +69,8 @@ func (e *engine) countCall(m *meta.Method, top address) {
 }
 
 func (e *engine) fits(compiled *code.Method, top address) bool {
-	return compiled != nil && top.Plus(-layout.SizeOf[layout.Link]()-layout.WordSize-int(compiled.StackNeeded)) >= e.Java.StackLimit
+	return compiled != nil &&
+		top.Plus(-layout.SizeOf[layout.Link]()-layout.WordSize-int(compiled.StackNeeded)) >= e.Java.StackLimit
 }
 
 // enterCompiled is invoke for a method that has code, and room on the stack.

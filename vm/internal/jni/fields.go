@@ -41,7 +41,8 @@ func getFieldID(static bool) body {
 		f := fieldOfKind(class, name, descriptor, static)
 		switch {
 		case f != nil && static && f.File.ConstantValue != 0 && f.Class.State() < layout.BeingInitialized:
-			f.Set(obj.Null, t.Literal(&f.Pool.File.Pool, f.File.ConstantValue)) // of an interface, which this does not initialise
+			// It is a constant of an interface, which this does not initialise.
+			f.Set(obj.Null, t.Literal(&f.Pool.File.Pool, f.File.ConstantValue))
 		case f != nil:
 		case static:
 			t.Throw(rt.NoSuchFieldError, "%s", name)

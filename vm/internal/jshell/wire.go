@@ -58,7 +58,8 @@ func (s *session) serve(t *rt.Thread) {
 		}
 		s.out = nil
 		problem := s.answer(command(h.Code))
-		reply, _ := binary.Append(nil, binary.BigEndian, header{uint32(headerSize + len(s.out)), h.ID, replyFlag, uint16(problem)}) // its size is fixed
+		head := header{uint32(headerSize + len(s.out)), h.ID, replyFlag, uint16(problem)}
+		reply, _ := binary.Append(nil, binary.BigEndian, head) // its size is fixed
 		t.Block(func() { _, err = s.connection.Write(append(reply, s.out...)) })
 	}
 }

@@ -64,19 +64,23 @@ func hotSpotKind(name string) string {
 // lacking lists the settings that do more than tune HotSpot, and that this VM does not follow, by what it does instead.
 var lacking = map[string]string{
 	"this VM has no Flight Recorder":                                "+FlightRecorder StartFlightRecording FlightRecorderOptions",
-	"this VM has no class data sharing, and writes no archive":      "ArchiveClassesAtExit DumpLoadedClassList AOTConfiguration +AutoCreateSharedArchive +DumpSharedSpaces",
 	"this VM does not track native memory":                          "NativeMemoryTracking MallocLimit +PrintNMTStatistics",
 	"this VM does not check JNI calls":                              "+CheckJNICalls",
 	"this VM has no JVMCI":                                          "+EnableJVMCI +EnableJVMCIProduct +UseJVMCICompiler +UseGraalJIT",
 	"this VM takes compiler commands from -XX:CompileCommand alone": "CompileCommandFile CompilerDirectivesFile",
 	"this VM dumps the heap only on request or when it is full":     "+HeapDumpBeforeFullGC +HeapDumpAfterFullGC",
-	"this VM does not stop or end for that reason": "AbortVMOnException +AbortVMOnSafepointTimeout +AbortVMOnVMOperationTimeout " +
-		"+AbortVMOnCompilationFailure SelfDestructTimer +PauseAtStartup +PauseAtExit +ShowMessageBoxOnError DiagnoseSyncOnValueBasedClasses",
-	"this VM behaves as HotSpot does without it": "+AllowRedefinitionToAddDeleteMethods +AllowParallelDefineClass +RelaxAccessControlCheck " +
-		"+IgnoreEmptyClassPaths +ShowHiddenFrames +ShowCarrierFrames +WhiteBoxAPI +UseEpsilonGC +PerfDataSaveToFile PerfDataSaveFile " +
-		"+SuppressFatalErrorMessage +AllowUserSignalHandlers +DisplayVMOutputToStderr +SafepointTimeout AllocateHeapAt hashCode " +
-		"MaxJNILocalCapacity ThreadPriorityPolicy -ClassUnloading -CompactStrings -VMContinuations -MaxFDLimit -DisplayVMOutput " +
-		"-DumpPrivateMappingsInCore -DumpSharedMappingsInCore -JavaMonitorsInStackTrace",
+	"this VM has no class data sharing, and writes no archive": "" +
+		"ArchiveClassesAtExit DumpLoadedClassList AOTConfiguration +AutoCreateSharedArchive +DumpSharedSpaces",
+	"this VM does not stop or end for that reason": "" +
+		"AbortVMOnException +AbortVMOnSafepointTimeout +AbortVMOnVMOperationTimeout +AbortVMOnCompilationFailure " +
+		"SelfDestructTimer +PauseAtStartup +PauseAtExit +ShowMessageBoxOnError DiagnoseSyncOnValueBasedClasses",
+	"this VM behaves as HotSpot does without it": "" +
+		"+AllowRedefinitionToAddDeleteMethods +AllowParallelDefineClass +RelaxAccessControlCheck " +
+		"+IgnoreEmptyClassPaths +ShowHiddenFrames +ShowCarrierFrames +WhiteBoxAPI +UseEpsilonGC +PerfDataSaveToFile " +
+		"PerfDataSaveFile +SuppressFatalErrorMessage +AllowUserSignalHandlers +DisplayVMOutputToStderr " +
+		"+SafepointTimeout AllocateHeapAt hashCode MaxJNILocalCapacity ThreadPriorityPolicy -ClassUnloading " +
+		"-CompactStrings -VMContinuations -MaxFDLimit -DisplayVMOutput -DumpPrivateMappingsInCore " +
+		"-DumpSharedMappingsInCore -JavaMonitorsInStackTrace",
 }
 
 // applyFlag applies what follows -XX:.

@@ -121,7 +121,9 @@ func (p *parser) applyImplications() {
 
 // takeShellPort reports whether an option is the one by which jshell has its second process connect to it.
 func (p *parser) takeShellPort(option string) bool {
-	match := regexp.MustCompile(`^-(?:agentlib:jdwp=|Xrunjdwp:)transport=dt_socket,address=(?:localhost|127\.0\.0\.1):(\d{1,5})(?:,suspend=y|,includevirtualthreads=.)*$`).FindStringSubmatch(option)
+	match := regexp.MustCompile(`^-(?:agentlib:jdwp=|Xrunjdwp:)transport=dt_socket,` +
+		`address=(?:localhost|127\.0\.0\.1):(\d{1,5})` +
+		`(?:,suspend=y|,includevirtualthreads=.)*$`).FindStringSubmatch(option)
 	if match != nil {
 		p.ShellPort, _ = strconv.Atoi(match[1]) // it is a number
 	}

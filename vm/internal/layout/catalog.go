@@ -18,7 +18,8 @@ var structTypes = []reflect.Type{
 	reflect.TypeFor[Space](), reflect.TypeFor[CollectedHeap](), reflect.TypeFor[GenerationalHeap](), reflect.TypeFor[TLAB](),
 	reflect.TypeFor[OSThread](), reflect.TypeFor[Thread](), reflect.TypeFor[JavaThread](), reflect.TypeFor[ThreadsList](),
 	reflect.TypeFor[Flag](),
-	reflect.TypeFor[CompiledMethod](), reflect.TypeFor[Site](), reflect.TypeFor[ScopeHeader](), reflect.TypeFor[VirtualObject](),
+	reflect.TypeFor[CompiledMethod](), reflect.TypeFor[Site](), reflect.TypeFor[ScopeHeader](),
+	reflect.TypeFor[VirtualObject](),
 	reflect.TypeFor[Link](), reflect.TypeFor[CompileTask](),
 	reflect.TypeFor[ReplayText](),
 }

@@ -69,7 +69,8 @@ func methodHandle(t *rt.Thread, p *meta.Pool, index classfile.Index) obj.Ref {
 	} else {
 		if named.IsInterface() != (p.File.Pool.Tag(member) == classfile.TagInterfaceMethodref) {
 			t.Throw(rt.IncompatibleClassChangeError,
-				"Inconsistent constant pool data in classfile for class %s: method '%s' is referred to by the wrong kind of entry",
+				"Inconsistent constant pool data in classfile for class %s: "+
+					"method '%s' is referred to by the wrong kind of entry",
 				c, classfile.SourceMethod(named.Name, name, descriptor))
 		}
 		memberType = methodType(t, c, descriptor)

@@ -105,7 +105,8 @@ func linkField(t *rt.Thread, from, named *meta.Class, name, descriptor string) *
 			from, accessWords(f.Flags), f.Class, name, t.PlacesOf(from, f.Class))
 	case from.Loader != f.Class.Loader:
 		t.ConstrainLoaders(descriptor, from.Loader, f.Class.Loader, func(className string) string {
-			return fmt.Sprintf("loader constraint violation: when resolving field \"%s\" of type %s, the class loader %s of the current class, %s, "+
+			return fmt.Sprintf("loader constraint violation: when resolving field \"%s\" of type %s, "+
+				"the class loader %s of the current class, %s, "+
 				"and the class loader %s for the field's defining %s, %s, have different Class objects for type %[2]s",
 				name, classfile.ExternalName(className), from.Loader.Name(),
 				from, f.Class.Loader.Name(), f.Class.KindName(), f.Class)
@@ -173,8 +174,10 @@ func linkMethod(t *rt.Thread, from, named *meta.Class, name, descriptor string, 
 			from, accessWords(m.Flags), m, t.PlacesOf(from, m.Class))
 	case from.Loader != m.Class.Loader:
 		t.ConstrainLoaders(descriptor, from.Loader, m.Class.Loader, func(className string) string {
-			return fmt.Sprintf("loader constraint violation: when resolving method '%s' the class loader %s of the current class, %s, "+
-				"and the class loader %s for the method's defining class, %s, have different Class objects for the type %s used in the signature",
+			return fmt.Sprintf("loader constraint violation: when resolving method '%s' "+
+				"the class loader %s of the current class, %s, "+
+				"and the class loader %s for the method's defining class, %s, "+
+				"have different Class objects for the type %s used in the signature",
 				m, from.Loader.Name(), from.Name, m.Class.Loader.Name(), m.Class.Name, className)
 		})
 	}

@@ -165,7 +165,8 @@ func threadInfo(t *rt.Thread, s *snapshot.Thread, depth int32, withMonitors bool
 	}
 	blocked, waited := s.Contention.Blocked, s.Contention.Waited
 	return t.Construct(threadInfoClass,
-		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
+		"(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ"+
+			"[Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V",
 		s.Object.Value(), obj.Int(int32(status)), s.Awaited.Value(), owner.Value(),
 		obj.Long(blocked.Count), timed(blocked), obj.Long(waited.Count), timed(waited),
 		reflection.NewStackTrace(t, frames).Value(), monitors.Value(), depths.Value(),

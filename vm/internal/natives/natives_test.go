@@ -22,7 +22,8 @@ var (
 	bypassedName  = regexp.MustCompile(`BYPASSED\((\w+)\)`)
 )
 
-// nativeFunctions returns each Java_ function of the JDK's libraries, with a function of libjvm that it calls and the VM lacks, or "".
+// nativeFunctions returns each Java_ function of the JDK's libraries,
+// with a function of libjvm that it calls and the VM lacks, or "".
 func nativeFunctions(t *testing.T, home string) map[string]string {
 	t.Helper()
 	bypassed, functions := map[string]bool{}, map[string]string{}

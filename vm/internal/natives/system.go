@@ -82,7 +82,8 @@ func throwCopyElement(t *rt.Thread, source, target *meta.Class) {
 		t.Throw(rt.ArrayStoreException, "arraycopy: type mismatch: can not copy %s[] into %s[]", source, target)
 	}
 	t.Throw(rt.ArrayStoreException,
-		"arraycopy: element type mismatch: can not cast one of the elements of %s[] to the type of the destination array, %s", source, target)
+		"arraycopy: element type mismatch: can not cast one of the elements of %s[] "+
+			"to the type of the destination array, %s", source, target)
 }
 
 func throwCopyBounds(t *rt.Thread, a rt.Args) {

@@ -39,7 +39,8 @@ func (r *Recorder) Begin(live compilation.World, request compilation.Request, sh
 			formatVersion, request.EntryLocks, obj.Bool(request.Cautious), obj.SizeOf('L')),
 		tree: r.tree, draft: r.draft, shown: shown, profiles: emptied(r.profiles), declared: emptied(r.declared),
 	}
-	r.tree = r.method(append(r.tree[:0], "compile"...), request.Method).number(int64(request.EntryBCI)).number(tier).word("inline")
+	r.tree = r.method(append(r.tree[:0], "compile"...), request.Method)
+	r.tree = r.tree.number(int64(request.EntryBCI)).number(tier).word("inline")
 	r.countAt, r.tree = len(r.tree), append(r.tree, "      "...)
 	r.addToTree(0, -1, request.Method)
 }
@@ -174,7 +175,8 @@ func (r *Recorder) declare(c *meta.Class) {
 	r.declared[c] = true
 	linked := c.State() >= layout.Linked
 	if !c.Generated {
-		r.body = append(r.body, "instanceKlass"...).word(c.Name).word(c.Loader.Kind().String()).flag(linked).number(int64(c.Checksum()))
+		r.body = append(r.body, "instanceKlass"...).word(c.Name).word(c.Loader.Kind().String())
+		r.body = r.body.flag(linked).number(int64(c.Checksum()))
 		r.write(nil)
 		return
 	}

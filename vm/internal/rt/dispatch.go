@@ -84,7 +84,8 @@ func (t *Thread) constrainOverride(c *meta.Class, m, super *meta.Method) {
 		return
 	}
 	t.ConstrainLoaders(m.Descriptor, m.Class.Loader, super.Class.Loader, func(className string) string {
-		return fmt.Sprintf("loader constraint violation for class %s: when selecting overriding method '%s' the class loader %s of the selected method's type %s "+
+		return fmt.Sprintf("loader constraint violation for class %s: when selecting overriding method '%s' "+
+			"the class loader %s of the selected method's type %s "+
 			"and the class loader %s for its super type %s have different Class objects for the type %s used in the signature",
 			c, m, m.Class.Loader.Name(), m.Class, super.Class.Loader.Name(), super.Class, classfile.ExternalName(className))
 	})
@@ -95,7 +96,8 @@ func (t *Thread) throwAbstract(receiver *meta.Class, resolved, selected *meta.Me
 	if resolved.IsAbstract() {
 		abstract = "abstract "
 	}
-	message := fmt.Sprintf("Receiver class %s does not define or inherit an implementation of the resolved method '%s%s %s(%s)' of %s %s.",
+	message := fmt.Sprintf("Receiver class %s does not define or inherit an implementation "+
+		"of the resolved method '%s%s %s(%s)' of %s %s.",
 		receiver, abstract, classfile.SourceType(classfile.ReturnType(resolved.Descriptor)), resolved.Name,
 		classfile.SourceParameters(resolved.Descriptor), resolved.Class.KindName(), resolved.Class)
 	if selected != nil && selected != resolved {

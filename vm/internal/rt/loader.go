@@ -34,7 +34,8 @@ func (t *Thread) LoaderOf(object obj.Ref) *meta.Loader {
 func (t *Thread) record(l *meta.Loader, c *meta.Class) *meta.Class {
 	answer, allowed := t.VM.constraints.Admit(l, c)
 	if !allowed {
-		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. A different class with the same name was previously loaded by %s.",
+		t.Throw(LinkageError, "loader constraint violation: loader %s wants to load class %s. "+
+			"A different class with the same name was previously loaded by %s.",
 			l.Name(), c, answer.Loader.Name())
 	}
 	l.Retain(answer.Loader)

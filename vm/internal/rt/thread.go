@@ -46,7 +46,8 @@ func ThreadOf(java *layout.JavaThread) *Thread { return (*Thread)(java.Peer) }
 func (vm *VM) Threads() []*Thread {
 	var threads []*Thread
 	for _, t := range thread.All() {
-		threads = append(threads, (*Thread)(unsafe.Pointer(t))) // its first field; the peer goes a moment before the thread does
+		// It is the Thread's first field. The peer goes a moment before the thread does.
+		threads = append(threads, (*Thread)(unsafe.Pointer(t)))
 	}
 	return threads
 }

@@ -67,7 +67,8 @@ func printDeadlock(t *rt.Thread, out *strings.Builder, cycle []*Thread) {
 		}
 		fmt.Fprintf(out, "\"%s\":\n  waiting %s,\n  which is held by \"%s\"\n\n", s.name(t), wait, s.Owner.name(t))
 	}
-	out.WriteString("Java stack information for the threads listed above:\n===================================================\n")
+	out.WriteString("Java stack information for the threads listed above:\n" +
+		"===================================================\n")
 	for _, s := range cycle {
 		fmt.Fprintf(out, "\"%s\":\n", s.name(t))
 		s.printFrames(out)
@@ -98,7 +99,8 @@ func (s *Thread) print(t *rt.Thread, out *strings.Builder) {
 	if t.Get(holder, "daemon").Bool() {
 		daemon = "daemon "
 	}
-	fmt.Fprintf(out, "\"%s\" #%d [%d] %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs tid=%#016x nid=%d %s  [0x0000000000000000]\n",
+	fmt.Fprintf(out, "\"%s\" #%d [%d] %sprio=%d os_prio=0 cpu=%.2fms elapsed=%.2fs "+
+		"tid=%#016x nid=%d %s  [0x0000000000000000]\n",
 		s.name(t), s.ID, s.NativeID, daemon, t.Get(holder, "priority").Int(), max(s.CPUTime(TotalClock), 0).Seconds()*1000,
 		s.age.Seconds(), uintptr(s.address), s.NativeID, activityNames[s.activity])
 	fmt.Fprintf(out, "   java.lang.Thread.State: %s\n", statusNames[s.Status])

@@ -126,7 +126,8 @@ func (h *chunkHeader) stack() []uint64 {
 }
 
 func (h *chunkHeader) places() []layout.Address {
-	return layout.SliceAt[layout.Address](layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]()+int(h.Words)*layout.WordSize), int(h.References))
+	afterWords := layout.AddressOf(h).Plus(layout.SizeOf[chunkHeader]() + int(h.Words)*layout.WordSize)
+	return layout.SliceAt[layout.Address](afterWords, int(h.References))
 }
 
 // Yield freezes the running continuation, unless it is pinned.

@@ -26,7 +26,8 @@ type Backend struct {
 
 func (b *Backend) reset() {
 	b.Reset()
-	b.out = code.Output{Code: &b.Assembler, Sites: b.out.Sites[:0], Data: append(b.out.Data[:0], 0)} // the empty list of references
+	b.out = code.Output{Code: &b.Assembler, Sites: b.out.Sites[:0], Data: b.out.Data[:0]}
+	b.out.Data = append(b.out.Data, 0) // the empty list of references
 	b.deferred = b.deferred[:0]
 	b.labels.Reset()
 	b.records.Reset()

@@ -5,7 +5,8 @@ import (
 	"example.com/jvmsa/vm/internal/routine"
 )
 
-// Digests, ciphers and the products of BigInteger. The arrays in their own fields have the sizes that their constructors gave them.
+// Digests, ciphers and the products of BigInteger.
+// The arrays in their own fields have the sizes that their constructors gave them.
 
 const (
 	providers = "sun/security/provider/"
@@ -28,14 +29,16 @@ func init() {
 		"implDecrypt": aesMode(routine.DecryptChained, "r"),
 	})
 	define(ciphers+"CounterMode", methods{"implCrypt": aesMode(routine.CounterMode, "counter", "encryptedCounter", "used")})
-	define(ciphers+"GHASH", methods{"processBlocks": calling(routine.GHASH, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
+	ghash := calling(routine.GHASH, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
 		size := p.binary(ir.Mul, args[2], p.int(aesBlock))
 		return []*ir.Node{args[0], p.span(args[0], args[1], size, 0, 0), size, p.nonNull(args[3]), p.nonNull(args[4])}
-	})})
+	})
+	define(ciphers+"GHASH", methods{"processBlocks": ghash})
 	define(ciphers+"ChaCha20Cipher", methods{"implChaCha20Block": calling(routine.ChaCha20, ir.Int, asGiven)})
-	define(ciphers+"Poly1305", methods{"processMultipleBlocks([BII[J[J)V": calling(routine.Poly1305, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
+	poly1305 := calling(routine.Poly1305, ir.Void, func(p *parser, args []*ir.Node) []*ir.Node {
 		return []*ir.Node{args[1], p.span(args[1], args[2], args[3], 0, 0), args[3], args[4], args[5]}
-	})})
+	})
+	define(ciphers+"Poly1305", methods{"processMultipleBlocks([BII[J[J)V": poly1305})
 
 	// The callers of these have checked the lengths, and made room for the product.
 	product := func(function *routine.Routine, order ...int) intrinsic {
