@@ -94,3 +94,13 @@ func TestANumberAmongOperandsIsNoRoot(t *testing.T) {
 		}
 	}
 }
+
+// ZGC's heap cannot be walked, so nothing but the buffers says where it has no object.
+func TestALeftoverInABufferIsNoRoot(t *testing.T) {
+	t.Parallel()
+	p := jdktest.Require(t, 21).Start(t, "-Xbatch", "-XX:+UseZGC", "-Xmx1g", "-XX:MinTLABSize=128k", "Leftover")
+	live := satest.Text(t, "histo", "--live", p.Target())
+	if !regexp.MustCompile(`\s1\s+16\s+Leftover\$Kept`).MatchString(live) {
+		t.Errorf("one Kept should be live:\n%s", live)
+	}
+}

@@ -18,6 +18,9 @@ type TLAB struct {
 	Outside bool
 }
 
+// Unused is the part that may still have what earlier objects left there.
+func (t TLAB) Unused() debugger.Range { return debugger.Range{Start: t.Top, End: t.End} }
+
 // Parsed is every object in a heap's regions, reachable or not.
 type Parsed struct {
 	regions []Region

@@ -39,16 +39,17 @@ func mayAwaitCollection(m *model.Model, t *runtime.JavaThread) bool {
 	return len(frames) > 0 && !slices.Contains(idlers, frames[0].Method.Name)
 }
 
-// findAllocated prepares the test of guessed roots. Where the regions cannot be had, it rules nothing out.
+// findAllocated prepares the test of guessed roots. Without the regions, it rules out only what buffers have unused.
 func (s *Set) findAllocated(vm *runtime.VM) {
-	s.Allocated = func(*heap.Reader, heap.Header, Address) bool { return true }
+	tlabs, _ := TLABs(s.model, vm) // the threads have the gap
+	s.Allocated = func(_ *heap.Reader, guess heap.Header, _ Address) bool {
+		return !slices.ContainsFunc(tlabs, func(t heap.TLAB) bool { return t.Unused().Contains(guess.Address) })
+	}
 	collector, ok := s.model.Heap.Collector.(heap.Parsable)
 	if !ok {
 		return
 	}
-	regions, err := collector.Regions()
-	tlabs, _ := TLABs(s.model, vm) // the threads have the gap
-	if err == nil {
+	if regions, err := collector.Regions(); err == nil {
 		s.Allocated = heap.Parse(s.model.Universe, regions, tlabs).Holds
 	}
 }
