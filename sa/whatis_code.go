@@ -128,11 +128,10 @@ func (l *locator) scopesAt(start, pc Address, exact bool) ([]code.Scope, error) 
 	if err != nil {
 		return nil, err
 	}
-	point, found, err := blob.Compiled.PointAt(pc)
-	if !found || exact && !point.Exact {
+	if point, _, err := blob.Compiled.PointAt(pc); err != nil || exact && !point.Exact {
 		return nil, err
 	}
-	return point.Scopes()
+	return frames.ScopesNear(l.model.Universe, blob, pc)
 }
 
 func (m *moment) blobAt(addr Address) (*code.Blob, error) {

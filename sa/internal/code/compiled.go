@@ -103,13 +103,14 @@ func (c *Compiled) IsDeoptimized(pc Address) bool {
 
 // A Point is a place in compiled code whose Java frames are recorded.
 type Point struct {
-	// Exact is false where it is only the nearest one after the address that was asked for.
+	PC Address
+	// Exact is false where it is only the next one after the address that was asked for.
 	Exact          bool
 	compiled       *Compiled
 	scope, objects int
 }
 
-// PointAt finds the point at pc, or else the nearest. It returns false if the method has none.
+// PointAt finds the point at pc, or else the next in memory. It returns false if the method has none.
 func (c *Compiled) PointAt(pc Address) (Point, bool, error) {
 	t, err := c.tables()
 	if err != nil {
@@ -122,7 +123,8 @@ func (c *Compiled) PointAt(pc Address) (Point, bool, error) {
 	for _, step := range []int{1, -1} {
 		for i := min(first, count-1); i >= 0 && i < count; i += step {
 			if scope := field(i, t.pcDesc.Scope); scope != 0 {
-				return Point{field(i, t.pcDesc.PC) == wanted, c, scope, field(i, t.pcDesc.Objects)}, true, nil
+				at := c.blob.Code.Start.Plus(field(i, t.pcDesc.PC))
+				return Point{at, at == pc, c, scope, field(i, t.pcDesc.Objects)}, true, nil
 			}
 		}
 	}

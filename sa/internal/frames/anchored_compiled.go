@@ -93,7 +93,7 @@ func (w *anchoredWalk) stepCompiled(at frameAnchor, running bool) (frameAnchor, 
 	if at.PC == code.Start { // the VM is about to enter it
 		return w.returnAt(at.SP)
 	}
-	site, err := w.siteFrom(code, at.PC)
+	site, err := w.siteNear(code, at.PC)
 	if err != nil || !running && code.Start.Plus(site.Offset) != at.PC {
 		return frameAnchor{}, cmp.Or(err, corrupt("the frame at %v returns to %v, which follows no call", at.SP, at.PC))
 	}

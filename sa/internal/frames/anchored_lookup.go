@@ -13,7 +13,7 @@ type CodeFinder interface {
 	RoutineAt(pc Address) (*Routine, error)
 	// RoutineOf returns nil for a method that is not compiled.
 	RoutineOf(method Address) (*Routine, error)
-	// ScopesAt returns the Java calls recorded at pc or, unless exact, at the nearest site after it, innermost first.
+	// ScopesAt returns the Java calls recorded at pc or, unless exact, at the first site that it leads to, innermost first.
 	ScopesAt(r *Routine, pc Address, exact bool) ([]code.Scope, error)
 }
 
@@ -47,7 +47,11 @@ func (a *anchored) RoutineOf(method Address) (*Routine, error) {
 }
 
 func (a *anchored) ScopesAt(r *Routine, pc Address, exact bool) (scopes []code.Scope, err error) {
-	site, err := a.siteFrom(r.machine, pc)
+	find := a.siteNear
+	if exact {
+		find = a.siteFrom
+	}
+	site, err := find(r.machine, pc)
 	if err != nil || exact && r.Code.Start.Plus(site.Offset) != pc {
 		return nil, err
 	}

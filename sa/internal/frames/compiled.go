@@ -65,7 +65,7 @@ func (w *walk) addScopes(at cursor, blob *code.Blob, method *oops.Method) error 
 		w.Frames = append(w.Frames, frame)
 		return nil
 	}
-	scopes, err := point.Scopes()
+	scopes, err := ScopesNear(w.u, blob, at.pc)
 	for i := 0; i < len(scopes) && err == nil; i++ {
 		contents := contents
 		if point.Exact && at.registers == nil {

@@ -2,21 +2,27 @@ package frames
 
 import "example.com/jvmsa/sa/debugger"
 
-// A view is a walk as an architecture sees it: an arch.Stack.
-type view struct{ *walk }
+// lenientMemory is an arch.Memory.
+type lenientMemory struct{ memory *debugger.Memory }
 
-func (v view) Word(addr uint64) uint64 {
-	word, _ := v.u.Memory.Pointer(Address(addr)) // a guess of 0 fails
+func (m lenientMemory) Word(addr uint64) uint64 {
+	word, _ := m.memory.Pointer(Address(addr)) // a guess of 0 fails
 	return uint64(word)
 }
 
-func (v view) Bytes(addr uint64, n int) []byte {
-	data, err := v.u.Memory.Bytes(Address(addr), n)
+func (m lenientMemory) Bytes(addr uint64, n int) []byte {
+	data, err := m.memory.Bytes(Address(addr), n)
 	if err != nil {
 		return nil
 	}
 	return data
 }
+
+// A view is a walk as an architecture sees it: an arch.Stack.
+type view struct{ *walk }
+
+func (v view) Word(addr uint64) uint64         { return lenientMemory{v.u.Memory}.Word(addr) }
+func (v view) Bytes(addr uint64, n int) []byte { return lenientMemory{v.u.Memory}.Bytes(addr, n) }
 
 func (v view) Above(sp uint64, words int) []uint64 {
 	if !v.IsOnStack(sp) {

@@ -2,6 +2,7 @@ package arm64
 
 import (
 	"encoding/binary"
+	"slices"
 	"testing"
 
 	"example.com/jvmsa/sa/internal/arch"
@@ -67,6 +68,35 @@ func TestAtomicsHaveNames(t *testing.T) {
 	for code, want := range map[uint32]string{0xc8e8fc22: "casal x8, x2, [x1]", 0xb8e10002: "ldaddal w1, w2, [x0]", 0xf82183ff: "swp x1, xzr, [sp]"} {
 		if got := decode(binary.LittleEndian.AppendUint32(nil, code), 0).Text; got != want {
 			t.Errorf("%08x is %q, and not %q", code, got, want)
+		}
+	}
+}
+
+func TestAheadFollowsTheFlowAndNotTheLayout(t *testing.T) {
+	const nop, ret, call = 0xd503201f, 0xd65f03c0, 0xd63f0100
+	m := machine{code: []uint32{
+		0: nop,
+		1: 0xb4000060, // cbz x0, 4
+		2: nop,
+		3: 0x14000003, // b 6
+		4: nop,
+		5: call,
+		6: 0xb4ffff80, // cbz x0, 2
+		7: ret,
+		8: nop,
+	}}
+	inside := func(pc arch.Address) bool { return pc < arch.Address(len(m.code)*length) }
+	for from, want := range map[arch.Address][]arch.Address{
+		1: {1, 2, 4, 3, 5, 6, 7},
+		2: {2, 3, 7}, // which jumps over the call
+		7: {7},
+	} {
+		var got []arch.Address
+		for at := range Arch.Ahead(from*length, inside, m) {
+			got = append(got, at/length)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("instruction %d leads to %v, and not %v", from, got, want)
 		}
 	}
 }
