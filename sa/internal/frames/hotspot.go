@@ -20,13 +20,6 @@ type hotSpot struct {
 	entryFrames
 }
 
-// entryFrames describes the frame through which the VM calls Java.
-type entryFrames struct {
-	CallStubReturn Address `vm:"StubRoutines::_call_stub_return_address"`
-	WrapperSlot    int     `vm:"frame::entry_frame_call_wrapper_offset,optional"`
-	WrapperAnchor  int     `vm:"offsetof JavaCallWrapper::_anchor"`
-}
-
 func newHotSpot(u *oops.Universe, cache *code.Cache) (Walker, error) {
 	entry, err := types.Globals[entryFrames](u.DB)
 	entry.WrapperSlot = cmp.Or(entry.WrapperSlot, u.Arch.WrapperSlot)
@@ -40,6 +33,7 @@ type javaThread struct {
 	StackBase Address      `vm:"_stack_base"`
 	StackSize int          `vm:"_stack_size"`
 	Mounted   Address      `vm:"_vthread,optional"`
+	Handles   Address      `vm:"_active_handles,optional"`
 	Polled    Address      `vm:"_saved_exception_pc,optional"`
 	InJava    int          `vm:"_thread_in_Java"`
 }
@@ -96,6 +90,11 @@ func (h *hotSpot) Walk(addr Address, cpu *debugger.CPU) Stack {
 	// On its way into or out of the VM, a thread has an anchor that may not be whole.
 	if thread.State == thread.InJava && (err != nil || stack.Err != nil) {
 		return w.fromRegisters(cpu)
+	}
+	if errors.Is(err, errBottom) {
+		if setAside, found := w.fromWrapper(cpu); found {
+			return setAside
+		}
 	}
 	return stack
 }
@@ -170,21 +169,6 @@ func (w *walk) callerAt(sp Address) (cursor, error) {
 		return cursor{}, err
 	}
 	return cursor{sp: sp, base: sp, fp: link[0], pc: w.unsigned(link[1])}, nil
-}
-
-// stepOverEntry skips the C frames between a call from Java to the VM and the VM's call back.
-func (w *walk) stepOverEntry(at cursor) (cursor, error) {
-	wrapper, err := w.u.Memory.Pointer(at.fp.Word(w.WrapperSlot))
-	if err != nil {
-		return cursor{}, err
-	}
-	// The wrapper starts with the thread, and then the handles that it has set aside.
-	front, err := w.u.Memory.Pointers(wrapper, 2)
-	if err != nil || front[0] != w.address || wrapper < at.fp {
-		return cursor{}, cmp.Or(w.u.Memory.Err(), corrupt("the frame at %v is not the VM's call into Java", at.sp))
-	}
-	w.Handles, w.CCallers = append(w.Handles, front[1]), append(w.CCallers, CCaller{len(w.Frames), at.fp})
-	return w.fromAnchor(wrapper.Plus(w.WrapperAnchor))
 }
 
 func (w *walk) stepOverStub(at cursor, blob *code.Blob) (cursor, error) {

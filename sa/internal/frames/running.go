@@ -32,6 +32,9 @@ func (w walk) fromRegisters(cpu *debugger.CPU) Stack {
 			return stack
 		}
 	}
+	if w.lacksEntry(cpu.SP()) {
+		return Stack{}
+	}
 	place := "C code"
 	if blob, err := w.code.Find(cpu.PC()); err == nil {
 		place = blob.Name
